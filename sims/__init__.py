@@ -1,0 +1,1 @@
+"""What happens on random data: samplers, sweeps, experiments and data sets."""

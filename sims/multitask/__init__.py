@@ -1,0 +1,1 @@
+"""Rate sweeps for Lounici et al. (2009)."""

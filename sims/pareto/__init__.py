@@ -1,0 +1,1 @@
+"""Rate sweeps and experiments for Wegel et al. (2025)."""

@@ -1,0 +1,1 @@
+"""What the papers say. Nothing here reads a file or prints."""
