@@ -1,0 +1,1 @@
+"""The report: a web page, its Markdown twin and their figures, from the results alone."""

@@ -1,0 +1,71 @@
+"""The figures that the report derives from rate checks, in the JSON form of a Plot."""
+
+from typing import Any
+
+import numpy as np
+
+from lemmalab.report.numbers import number, slope
+
+Record = dict[str, Any]
+BLACK = 6
+
+
+def rate_plot(check: Record) -> Record:
+    """A rate check's means with their intervals, the fitted line and the predicted slope."""
+    evidence = check["evidence"]
+    points = _points(evidence, "mean, with its interval", 0)
+    if evidence.get("repetitions") == 1:
+        points["label"] = "computed value"
+    series = [points]
+    if evidence.get("slope") is not None:
+        sign = {"upper": "≤ ", "lower": "≥ "}.get(evidence.get("bound"), "")
+        claimed = "false on purpose" if check.get("role") == "control" else "predicted"
+        fit = _line(evidence, evidence["slope"])
+        prediction = _line(evidence, evidence["exponent"])
+        series += [
+            {**fit, "label": f"fit: slope {slope(evidence['slope'])}", "colour": 0},
+            {
+                **prediction,
+                "label": f"{claimed}: {sign}{number(evidence['exponent'])}",
+                "style": "dashed",
+                "colour": 1,
+            },
+        ]
+    return _log_log(check["id"], evidence, evidence.get("quantity") or "mean", series)
+
+
+def _points(evidence: Record, label: str, colour: int) -> Record:
+    points = {"label": label, "x": _regressor(evidence), "y": evidence["means"]}
+    if evidence.get("mean_intervals"):
+        points["low"], points["high"] = zip(*evidence["mean_intervals"], strict=True)
+    return {**points, "style": "points", "colour": colour}
+
+
+def _regressor(evidence: Record) -> list[float]:
+    return evidence.get("regressor") or evidence["grid"]
+
+
+def _line(evidence: Record, exponent: float) -> Record:
+    """The power law of this exponent through the centre of the points, where the fit passes too."""
+    x, y = np.array([_regressor(evidence), evidence["means"]], dtype=float)
+    shown = (x > 0) & (y > 0)
+    if not shown.any():
+        return {"label": "", "x": [], "y": [], "style": "line"}
+    x, y = x[shown], y[shown]
+    ends = np.array([x.min(), x.max()])
+    heights = np.exp(np.log(y).mean() + exponent * (np.log(ends) - np.log(x).mean()))
+    return {"label": "", "x": ends.tolist(), "y": heights.tolist(), "style": "line"}
+
+
+def _log_log(title: str, evidence: Record, y_label: str, series: list[Record]) -> Record:
+    return {
+        "type": "plot",
+        "title": title,
+        "x_label": evidence.get("against") or evidence["over"],
+        "y_label": y_label,
+        "series": series,
+        "caption": "",
+        "log_x": True,
+        "log_y": True,
+        "equal_axes": False,
+    }

@@ -1,0 +1,41 @@
+"""Numbers as a reader wants them."""
+
+from collections.abc import Sequence
+
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+MINUS = "\N{MINUS SIGN}"
+
+
+def number(value: float | str | None, digits: int = 3) -> str:
+    """A few significant digits. Null stands in the results for a value that is not finite."""
+    if value is None:
+        return "not finite"
+    if isinstance(value, str):
+        return value
+    if value == 0:
+        return "0"
+    if 1e-3 <= abs(value) < 1e6 or (isinstance(value, int) and abs(value) < 1e9):
+        text = f"{value:,.0f}" if abs(value) >= 10**digits - 0.5 else f"{value:.{digits}g}"
+    else:
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        power = "10" + str(int(exponent)).translate(SUPERSCRIPTS)
+        factor = f"{float(mantissa):.{digits}g}"
+        text = power if factor == "1" else f"{factor}\N{MULTIPLICATION SIGN}{power}"
+    return text.replace("-", MINUS)
+
+
+def tick(value: float | str | None) -> str:
+    """An axis label, with enough digits to differ from its neighbours."""
+    return number(value, 6)
+
+
+def slope(value: float | None) -> str:
+    return "not finite" if value is None else f"{value:+z.3f}".replace("-", MINUS)
+
+
+def interval(ends: Sequence[float | None]) -> str:
+    return f"{number(ends[0])} to {number(ends[1])}"
+
+
+def count(amount: int, noun: str, plural: str = "") -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
