@@ -1,0 +1,17 @@
+"""The numba kernels, imported on first use: importing one compiles it or loads it from disk."""
+
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+
+
+@cache
+def kernel(name: str) -> ModuleType:
+    """Return the kernel module of the solver `name`."""
+    return import_module(f"theory.estimators.{name}_kernel")
+
+
+def compile_kernels() -> None:
+    """Fill numba's cache, so that workers started afterwards only load it."""
+    kernel("lasso")
+    kernel("group")
