@@ -1,0 +1,208 @@
+"""Claims, checks, and the options that `@check` sets."""
+
+import inspect
+import math
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal, Protocol, get_args
+
+import numpy as np
+
+from theory.checking.budgets import Context, Task
+from theory.checking.figures import Figure
+
+Role = Literal["printed", "reconstructed", "step", "repair", "sharper", "control"]
+Verdict = Literal["holds", "refuted", "inconclusive", "skipped", "error"]
+Finding = Literal["false", "missing-assumption", "step", "typo", "literal", "loose"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    """A statement of a paper. Its texts may hold LaTeX between dollar signs."""
+
+    id: str
+    title: str
+    statement: str
+    assumptions: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
+    unchecked: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A computed verdict, why it was reached, and the numbers behind it."""
+
+    verdict: Verdict
+    reason: str
+    evidence: dict[str, Any] = field(default_factory=dict)
+
+
+class Skipped(Exception):
+    """Raise this inside a check that cannot run here. The message says why, and what to do."""
+
+
+Plan = Generator[list[Task], list[Any], Outcome]
+"""Yields batches of tasks, is sent their results in order, and returns the outcome."""
+
+
+class Method(Protocol):
+    """How one kind of check reaches its verdict."""
+
+    @property
+    def kind(self) -> str: ...
+
+    def plan(self, check: "Check", context: Context) -> Plan:
+        """Decide what to compute next. This is cheap, and runs where the results are gathered."""
+
+    def work(self, check: "Check", context: Context, task: Task) -> Any:
+        """Compute one task. This may run in any process."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """What `@check` sets; see there."""
+
+    claim: Claim | None = None
+    name: str | None = None
+    role: Role = "printed"
+    finding: Finding | None = None
+    summary: str = ""
+    repair: str = ""
+    expected: Verdict | None = None
+    requires: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    tolerance: float | None = None
+    effort: float = 1.0
+    costly: bool = False
+    figures: Callable[[np.random.Generator], Sequence[Figure]] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    """A function, the method that judges it, and its options. Calling it calls the function."""
+
+    function: Callable[..., Any]
+    method: Method
+    options: Options = field(default_factory=Options)
+
+    def __post_init__(self) -> None:
+        if not inspect.isfunction(self.function):
+            raise TypeError("a check is declared on a plain function, with @check on top")
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*args, **kwargs)
+
+    @property
+    def location(self) -> tuple[Path, int]:
+        code = inspect.unwrap(self.function).__code__
+        return Path(code.co_filename), code.co_firstlineno
+
+    @property
+    def description(self) -> str:
+        return inspect.getdoc(self.function) or ""
+
+    @property
+    def claim(self) -> Claim:
+        """The claim given to `@check`, or else one made from the function itself."""
+        name = self.function.__name__
+        return self.options.claim or Claim(
+            id=f"{self.location[0].stem}/{name}",
+            title=name.replace("_", " "),
+            statement=self.description,
+            assumptions=tuple(self.options.requires),
+        )
+
+    @property
+    def id(self) -> str:
+        own = self.function.__name__.replace("_", "-") if self.options.claim else self.method.kind
+        return f"{self.claim.id}/{self.options.name or own}"
+
+    @property
+    def expected(self) -> Verdict:
+        return self.options.expected or ("refuted" if self.options.role == "control" else "holds")
+
+
+def check(
+    *,
+    claim: Claim | None = None,
+    name: str | None = None,
+    role: Role = "printed",
+    finding: Finding | None = None,
+    summary: str = "",
+    repair: str = "",
+    expected: Verdict | None = None,
+    requires: Mapping[str, Callable[..., Any]] | None = None,
+    tolerance: float | None = None,
+    effort: float = 1.0,
+    costly: bool = False,
+    figures: Callable[[np.random.Generator], Sequence[Figure]] | None = None,
+) -> Callable[[Check], Check]:
+    """Set the options of the check declared beneath.
+
+    claim: the statement that is checked; by default the function is a claim of its own.
+    name: the last part of the check's id.
+    role, finding: what the check is for, and what it shows about the paper.
+    summary, repair: the finding and its repair, in a sentence each.
+    expected: the verdict on record. It plays no part in computing the verdict.
+    requires: named preconditions of an inequality or identity, each a predicate that takes any
+        of the variables by name.
+    tolerance: relative to the sides (default 1e-9), or a rate's band (default 0.05).
+    effort: multiplies the number of instances that a search evaluates.
+    costly: skip the check in the quick profile.
+    figures: computes figures for the report from a random generator.
+    """
+    for argument, value, allowed in (
+        ("role", role, get_args(Role)),
+        ("finding", finding, (*get_args(Finding), None)),
+        ("expected", expected, (*get_args(Verdict), None)),
+    ):
+        if value not in allowed:
+            raise ValueError(f"{argument} must be one of {allowed}, got {value!r}")
+    if claim is not None and not isinstance(claim, Claim):
+        raise TypeError(f"claim must be a Claim, got {claim!r}")
+    if role == "control" and finding:
+        raise ValueError("a control is false on purpose, so it cannot carry a finding")
+    if tolerance is not None and not 0 <= tolerance < math.inf:
+        raise ValueError(f"tolerance must be finite and not negative, got {tolerance}")
+    if not 0 < effort < math.inf:
+        raise ValueError(f"effort must be positive and finite, got {effort}")
+    requires = requires or {}
+    if not isinstance(requires, Mapping) or not all(map(callable, requires.values())):
+        raise TypeError('requires must map names to predicates: {"positive": lambda x: x > 0}')
+    options = Options(
+        claim=claim,
+        name=name,
+        role=role,
+        finding=finding,
+        summary=summary,
+        repair=repair,
+        expected=expected,
+        requires=requires,
+        tolerance=tolerance,
+        effort=effort,
+        costly=costly,
+        figures=figures,
+    )
+
+    def configure(declared: Check) -> Check:
+        if not isinstance(declared, Check):
+            raise TypeError("@check goes above @inequality, @identity, @rate or @probability")
+        if requires and declared.method.kind not in ("inequality", "identity"):
+            raise ValueError("only an inequality or an identity takes preconditions")
+        return replace(declared, options=options)
+
+    return configure
+
+
+def regressed(verdict: str, expected: str, profile: str) -> bool:
+    """Say whether a verdict departs from the one on record."""
+    excused = verdict == "skipped" or (verdict == "inconclusive" and profile == "quick")
+    return verdict != expected and not excused
+
+
+def by_name(function: Callable[..., Any]) -> Callable[[Mapping[str, Any]], Any]:
+    """Wrap `function` so that it picks the arguments that it names from a mapping."""
+    parameters = inspect.signature(function).parameters
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
+        return lambda values: function(**values)
+    return lambda values: function(**{name: values[name] for name in parameters if name in values})

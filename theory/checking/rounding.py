@@ -1,0 +1,82 @@
+"""Tells a violation from rounding error, at whatever scale the sides have."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+import numpy as np
+
+from theory.arrays import Array
+from theory.checking.balls import Ball, as_balls, enclose, precision
+from theory.checking.comparison import unpack
+from theory.checking.domain import Point
+
+STEPS = 10.0 ** np.arange(-16, -4)
+PROBES = 10
+
+
+def settle_in_balls(
+    function: Callable[..., Any], inputs: dict[str, Any], tolerance: float, equal: bool
+) -> tuple[str, str] | Literal["rounding", "unsupported"]:
+    """Evaluate an apparent violation again in ball arithmetic; return its sides if it is real."""
+    with precision():
+        try:
+            sides = unpack(function(**{name: as_balls(value) for name, value in inputs.items()}))
+            entries = list(np.broadcast(*(np.array(s, object) for s in (sides.lhs, sides.rhs))))
+            pairs = [(enclose(lhs), enclose(rhs)) for lhs, rhs in entries]
+            error = enclose(np.max(sides.error))
+        except Exception:  # any library that the lemma calls may refuse a ball, in its own way
+            return "unsupported"
+        used_balls = any(isinstance(side, Ball) for pair in entries for side in pair)
+        if not used_balls or not all(side.is_finite() for pair in pairs for side in pair):
+            return "unsupported"
+        largest = max(abs(side).mid() for pair in pairs for side in pair)
+        for lhs, rhs in pairs:
+            excess, scale = (
+                (abs(lhs - rhs), largest) if equal else (lhs - rhs, abs(lhs).max(abs(rhs)))
+            )
+            if excess > tolerance * scale + error:
+                return lhs.str(12), rhs.str(12)
+    return "rounding"
+
+
+def noise_reaches(
+    level: float,
+    sides_at: Callable[[Point], tuple[float, float] | None],
+    point: Point,
+    ranges: Array,
+    rng: np.random.Generator,
+) -> bool:
+    """Say whether rounding moves either side by `level` or more near `point`.
+
+    Along a short line a smooth function's third differences keep their sign, and a kink or a jump
+    disturbs only a few, while rounding makes them all erratic (Moré and Wild, "Estimating
+    computational noise", 2011). `ranges` is how far each side varies over the whole domain.
+    """
+    if level < 1e-300:  # near underflow, floats lose their relative accuracy
+        return True
+    layout, centre = point.layout, point.coordinates
+    unit = layout.to_unit(centre)
+    on_face = (centre == layout.low) | (centre == layout.high)
+    at_centre = np.array(sides_at(point))
+    moved = np.zeros(2, bool)
+    for number, step in enumerate(STEPS):
+        direction = rng.uniform(0.5, 1, len(unit)) * np.where(unit > 0.5, -1, 1)
+        direction *= np.where(np.abs(unit - 0.5) < 0.49, rng.choice([-1, 1], len(unit)), 1)
+        if number % 2 and not on_face.all():
+            direction[on_face] = 0  # rounding on a face, as at a singular matrix, can be larger
+        stride = step * direction * (layout.high - layout.low)
+        line = [sides_at(point.moved(centre + k * stride)) for k in range(1, PROBES + 1)]
+        values = np.array([sides for sides in line if sides is not None]).reshape(-1, 2)
+        moved |= (values != at_centre).any(axis=0)
+        if len(values) == PROBES and max(map(_erratic_part, values.T)) >= level:
+            return True
+    # A side that varies elsewhere but is frozen here, as 1 - Phi(30) is, has lost its digits.
+    return bool((np.finfo(float).eps * ranges[~moved] >= level).any())
+
+
+def _erratic_part(values: Array) -> float:
+    differences = np.diff(values, 3)
+    signs = np.sign(differences[differences != 0])
+    if not np.isfinite(differences).all() or np.count_nonzero(np.diff(signs)) < 2:
+        return 0.0
+    return float(np.median(np.abs(differences)))

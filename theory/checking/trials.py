@@ -1,0 +1,136 @@
+"""Evaluates a lemma at points, and keeps the record of what was seen."""
+
+import math
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from theory.checking.claims import Check, Skipped, by_name
+from theory.checking.comparison import TOLERANCE, Comparison, NotANumber, compare
+from theory.checking.domain import Point
+from theory.checking.failures import CheckFailure, explain
+from theory.checking.plain import plain
+from theory.checking.rounding import noise_reaches, settle_in_balls
+
+SAFETY = 100
+"""A violation must be this many times the rounding noise measured round it."""
+
+
+class Trial(NamedTuple):
+    point: Point
+    result: Comparison
+
+
+class Trials:
+    """The instances of one search.
+
+    A violation in floats is only a `suspect` until `confirm` has ruled out rounding.
+    """
+
+    def __init__(
+        self, check: Check, requires: Mapping[str, Callable[..., Any]], rng: np.random.Generator
+    ) -> None:
+        self.check, self.rng = check, rng
+        self.equal = check.method.kind == "identity"
+        self.tolerance = TOLERANCE if check.options.tolerance is None else check.options.tolerance
+        self.preconditions = [by_name(predicate) for predicate in requires.values()]
+        self.evaluations = 0
+        self.passed: list[Trial] = []
+        self.suspects: list[Trial] = []
+        self.confirmed: list[Trial] = []
+        self.instances = self.trivial = 0
+
+    def evaluate(self, point: Point) -> Comparison | None:
+        """Compare the sides at `point`, or return None if a precondition fails there."""
+        self.evaluations += 1
+        inputs = point.inputs()
+        try:
+            for holds in self.preconditions:
+                if not holds(inputs):
+                    return None
+            return compare(self.check.function(**inputs), self.tolerance, equal=self.equal)
+        except NotANumber as error:
+            self._trap(point, "invalid", "NaN, from ")
+            raise self._failure(error, point) from error
+        except Skipped:
+            raise
+        except (Exception, SystemExit) as error:
+            raise self._failure(error, point) from error
+
+    def record(self, point: Point) -> Comparison | None:
+        """Evaluate `point` and count it as an instance."""
+        result = self.evaluate(point)
+        if result is not None:
+            self.instances += 1
+            self.trivial += result.trivial
+            if result.violated:
+                self.suspects.append(Trial(point, result))
+            elif not result.trivial:
+                self.passed.append(Trial(point, result))
+        return result
+
+    def confirm(self, trial: Trial) -> Trial | None:
+        """Return the violation, with exact sides if they can be had, unless it is rounding."""
+        point, result = trial
+        if result.exact_sides:
+            return trial if self._is_exact(trial) else self._without_exact_sides(trial)
+        settled = settle_in_balls(self.check.function, point.inputs(), self.tolerance, self.equal)
+        if isinstance(settled, tuple):
+            return Trial(point, result._replace(exact_sides=settled))
+        if settled == "rounding":
+            return None
+        if result.excess == math.inf:
+            self._trap(point, "over", "an infinite side, from ")
+            return trial
+        return None if self.is_noisy(point, result.excess / SAFETY) else trial
+
+    def review(self, count: int) -> None:
+        """Confirm some of the suspects: the extreme ones, and `count` spread between them."""
+        suspects, self.suspects = self.suspects, []
+        if not suspects:
+            return
+        order = sorted(range(len(suspects)), key=lambda index: -suspects[index].result.excess)
+        spread = [order[int(place)] for place in np.linspace(0, len(order) - 1, count)]
+        steepest = max(order, key=lambda index: suspects[index].result.ratio or 0)
+        for index in dict.fromkeys([order[0], steepest, 0, *spread]):
+            if confirmed := self.confirm(suspects[index]):
+                self.confirmed.append(confirmed)
+                if index not in (order[0], steepest) or order[0] == steepest or index == steepest:
+                    return
+
+    def is_noisy(self, point: Point, level: float) -> bool:
+        """Say whether rounding moves the sides by `level` or more near `point`."""
+
+        def sides_at(near: Point) -> tuple[float, float] | None:
+            result = self.evaluate(near)
+            return None if result is None else (result.lhs, result.rhs)
+
+        seen = np.array([trial.result[:2] for trial in self.passed[:200]]).reshape(-1, 2)
+        ranges = np.ptp(seen, axis=0) if len(seen) else np.zeros(2)
+        return noise_reaches(level, sides_at, point, ranges, self.rng)
+
+    def _is_exact(self, trial: Trial) -> bool:
+        """Whole numbers on both sides may be counts of a rounded result, unless all is rational."""
+        counts = all(side.lstrip("-").isalnum() for side in trial.result.exact_sides or ())
+        inputs = trial.point.inputs().values()
+        return not counts or all(isinstance(value, int | Fraction) for value in inputs)
+
+    @staticmethod
+    def _without_exact_sides(trial: Trial) -> Trial:
+        return Trial(trial.point, trial.result._replace(exact_sides=None))
+
+    def _trap(self, point: Point, condition: str, prefix: str) -> None:
+        """Evaluate again with a floating-point condition raised, to find the line behind it."""
+        try:
+            with np.errstate(**{condition: "raise"}):  # type: ignore[arg-type]
+                self.check.function(**point.inputs())
+        except FloatingPointError as error:
+            error.args = (f"{prefix}{error}",)
+            raise self._failure(error, point) from error
+
+    def _failure(self, error: BaseException, point: Point) -> CheckFailure:
+        inputs = ", ".join(f"{k} = {v}" for k, v in plain(point.inputs(), digits=6).items())
+        place = f" (at {inputs[:300]}{'...' * (len(inputs) > 300)})" if inputs else ""
+        return CheckFailure(explain(error, *self.check.location) + place)
