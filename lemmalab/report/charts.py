@@ -7,13 +7,13 @@ import numpy as np
 from lemmalab.report.numbers import number, slope
 
 Record = dict[str, Any]
-BLACK = 6
+BLACK, GREY = 6, 7
 
 
 def rate_plot(check: Record) -> Record:
     """A rate check's means with their intervals, the fitted line and the predicted slope."""
     evidence = check["evidence"]
-    points = _points(evidence, "mean, with its interval", 0)
+    points = _points(evidence, "mean, 95% interval", 0)
     if evidence.get("repetitions") == 1:
         points["label"] = "computed value"
     series = [points]
@@ -32,6 +32,54 @@ def rate_plot(check: Record) -> Record:
             },
         ]
     return _log_log(check["id"], evidence, evidence.get("quantity") or "mean", series)
+
+
+def shared_plot(title: str, evidences: list[Record]) -> Record:
+    """Several sweeps on one pair of axes, each with its fit."""
+    series = []
+    for colour, evidence in enumerate(evidences):
+        label = f"{evidence.get('quantity') or 'mean'}: slope {slope(evidence['slope'])}"
+        fit = {**_line(evidence, evidence["slope"]), "colour": colour}
+        series += [_points(evidence, label, colour), fit]
+    quantities = {evidence.get("quantity") or "mean" for evidence in evidences}
+    y_label = quantities.pop() if len(quantities) == 1 else "quantity named in the legend"
+    against = dict.fromkeys(evidence["against"] for evidence in evidences)
+    return {**_log_log(title, evidences[0], y_label, series), "x_label": " or ".join(against)}
+
+
+def exponent_plot(groups: dict[str, dict[int, Record]]) -> Record:
+    """Every measured exponent beside its prediction.
+
+    `groups` maps an outcome to its sweeps' evidence, by the sweep's place along the x axis.
+    """
+    sweeps = sorted(item for group in groups.values() for item in group.items())
+    x = [place + side for place, _ in sweeps for side in (-0.5, 0.5, np.nan)]
+    predicted = np.repeat([evidence["exponent"] for _, evidence in sweeps], 3)
+    band = np.repeat([evidence.get("tolerance") or 0 for _, evidence in sweeps], 3)
+    series: list[Record] = [
+        {
+            "label": "predicted, with its band",
+            "x": x,
+            "y": predicted.tolist(),
+            "low": (predicted - band).tolist(),
+            "high": (predicted + band).tolist(),
+            "colour": BLACK,
+        }
+    ]
+    for (label, group), colour in zip(groups.items(), (0, 2, 1, 3, GREY), strict=True):
+        if group:
+            ends = [evidence.get("interval") or (None, None) for evidence in group.values()]
+            low, high = zip(*ends, strict=True)
+            y = [evidence["slope"] for evidence in group.values()]
+            points = {"x": list(group), "y": y, "low": low, "high": high}
+            series.append({**points, "label": label, "style": "points", "colour": colour})
+    return {
+        "type": "plot",
+        "title": "Every measured exponent against its prediction",
+        "x_label": "sweep, numbered as in the table",
+        "y_label": "exponent",
+        "series": series,
+    }
 
 
 def _points(evidence: Record, label: str, colour: int) -> Record:

@@ -1,12 +1,13 @@
 """Numbers as a reader wants them."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 MINUS = "\N{MINUS SIGN}"
 
 
-def number(value: float | str | None, digits: int = 3) -> str:
+def number(value: float | str | None, digits: int = 3, separator: str = ",") -> str:
     """A few significant digits. Null stands in the results for a value that is not finite."""
     if value is None:
         return "not finite"
@@ -15,9 +16,11 @@ def number(value: float | str | None, digits: int = 3) -> str:
     if value == 0:
         return "0"
     if 1e-3 <= abs(value) < 1e6 or (isinstance(value, int) and abs(value) < 1e9):
-        text = f"{value:,.0f}" if abs(value) >= 10**digits - 0.5 else f"{value:.{digits}g}"
+        text = (
+            f"{value:{separator}.0f}" if abs(value) >= 10**digits - 0.5 else f"{value:.{digits}g}"
+        )
     else:
-        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        mantissa, exponent = f"{Decimal(value):.{digits - 1}e}".split("e")
         power = "10" + str(int(exponent)).translate(SUPERSCRIPTS)
         factor = f"{float(mantissa):.{digits}g}"
         text = power if factor == "1" else f"{factor}\N{MULTIPLICATION SIGN}{power}"

@@ -1,0 +1,151 @@
+"""A check's evidence in words: what was tried, how hard, and what came out."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from lemmalab.report.numbers import count, interval, number, slope
+from lemmalab.report.reading import Check, Record
+
+Facts = Iterator[tuple[str, str]]
+
+
+def facts(check: Check) -> list[tuple[str, str]]:
+    """Pairs of a heading and plain text."""
+    if not check.evidence:
+        return []
+    describe = {"rate": _rate, "probability": _probability, "experiment": _experiment}
+    return list(describe.get(check.kind, _search)(check))
+
+
+def gist(check: Check) -> str:
+    """The few numbers that fit on the check's own line."""
+    evidence = check.evidence
+    if check.fitted:
+        return f"slope {slope(evidence['slope'])} against {prediction(check)}"
+    if evidence.get("counterexample"):
+        return "exact counterexample" if evidence["counterexample"]["exact"] else "counterexample"
+    if "instances" in evidence:
+        tried = count(evidence["instances"], "instance")
+        if check.kind == "inequality" and evidence.get("worst_ratio") is not None:
+            return f"{tried}, ratio up to {number(evidence['worst_ratio'])}"
+        return tried
+    if evidence.get("trials"):
+        return f"{evidence['failures']:,} of {count(evidence['trials'], 'trial')}"
+    if "at_most" in evidence:
+        return f"{_exact(evidence)} against {number(evidence['at_most'])}"
+    return count(evidence["repetitions"], "repetition") if evidence.get("repetitions") else ""
+
+
+def prediction(check: Check) -> str:
+    sign = {"upper": "≤ ", "lower": "≥ "}.get(check.evidence.get("bound") or "", "")
+    return sign + number(check.evidence["exponent"])
+
+
+def run_facts(results: Record) -> Facts:
+    """The seed, the versions and the time taken."""
+    yield "Seed", str(results["seed"])
+    yield "Profile", results["profile"]
+    for name, value in (results.get("environment") or {}).items():
+        if isinstance(value, dict):
+            value = ", ".join(f"{package} {version}" for package, version in value.items())
+        yield name.capitalize(), number(value) if isinstance(value, float) else str(value)
+
+
+def _search(check: Check) -> Facts:
+    evidence = check.evidence
+    tried = count(evidence["instances"], "instance")
+    if evidence.get("exhaustive"):
+        tried += ", enumerated"
+    if evidence.get("nontrivial") is not None:
+        tried += f"; {evidence['nontrivial']:,} could have failed"
+    yield "Tried", tried
+    margin, ratio = evidence.get("worst_margin"), evidence.get("worst_ratio")
+    if margin is not None and check.kind == "identity":
+        yield "Agreement", f"the sides differ by {number(abs(margin))} at the worst instance"
+    elif margin is not None:
+        reach = "" if ratio is None else f"left/right reaches {number(ratio, 4)}; "
+        yield "Tightness", f"{reach}right minus left is {number(margin)} at the worst instance"
+    counterexample, worst = evidence.get("counterexample"), evidence.get("worst")
+    if counterexample:
+        how = "confirmed in exact arithmetic" if counterexample["exact"] else "in floating point"
+        yield "Counterexample", f"{_sides(counterexample)}, {how}"
+        yield from _instance(counterexample)
+    if worst and not (counterexample and worst["inputs"] == counterexample["inputs"]):
+        yield "Worst instance", _sides(worst)
+        yield from _instance(worst)
+    if evidence.get("preconditions"):
+        needs = evidence["preconditions"].items()
+        yield "Preconditions", "; ".join(f"{name}: {need}" for name, need in needs)
+
+
+def _sides(instance: Record) -> str:
+    sides = instance.get("exact_sides") or [instance["lhs"], instance["rhs"]]
+    digits = next((d for d in (4, 8, 12) if _value(sides[0], d) != _value(sides[1], d)), 4)
+    return f"left side {_value(sides[0], digits)}, right side {_value(sides[1], digits)}"
+
+
+def _instance(instance: Record) -> Facts:
+    if instance["inputs"]:
+        yield "at", _assignments(instance["inputs"])
+    if instance.get("details"):
+        yield "with", _assignments(instance["details"])
+
+
+def _rate(check: Check) -> Facts:
+    evidence = check.evidence
+    repetitions = evidence["repetitions"]
+    effort = "computed without sampling" if repetitions == 1 else f"{repetitions:,} replicates each"
+    yield "Tried", f"{evidence['over']} = {', '.join(map(_value, evidence['grid']))}; {effort}"
+    if evidence.get("settings"):
+        yield "Settings", _assignments(evidence["settings"])
+    if check.fitted:
+        fit = f"{slope(evidence['slope'])} against {evidence['against']}, on logarithmic axes"
+        yield "Slope", fit if repetitions == 1 else f"{fit}; interval {slope_interval(check)}"
+    band = evidence.get("tolerance")
+    yield "Claimed", prediction(check) + (f", give or take {number(band)}" if band else "")
+
+
+def slope_interval(check: Check) -> str:
+    return " to ".join(map(slope, check.evidence.get("interval") or ()))
+
+
+def _probability(check: Check) -> Facts:
+    evidence = check.evidence
+    if evidence.get("trials"):
+        yield "Tried", f"{count(evidence['trials'], 'trial')}; {evidence['failures']:,} failed"
+        yield "Probability", f"{interval(evidence['interval'])}, by exact binomial bounds"
+    else:
+        yield "Probability", f"{_exact(evidence)}, computed without sampling"
+    yield "Claimed", f"at most {number(evidence['at_most'])}"
+
+
+def _exact(evidence: Record) -> str:
+    """The text serves where a float would underflow."""
+    return _value(evidence.get("exact") or evidence.get("exact_text") or evidence.get("exact"), 3)
+
+
+def _experiment(check: Check) -> Facts:
+    yield "Tried", count(check.evidence["repetitions"], "repetition")
+    for difference in check.evidence.get("differences", ()):
+        text = f"{difference['name']}: {number(difference['mean'])}"
+        heading = "Must be positive" if difference.get("decides", True) else "Also measured"
+        yield heading, f"{text} (interval {interval(difference['interval'])})"
+
+
+def _assignments(values: Any) -> str:
+    if not isinstance(values, dict):
+        return _value(values)
+    return "; ".join(f"{name} = {_value(value)}" for name, value in values.items())
+
+
+def _value(value: Any, digits: int = 4) -> str:
+    """Any JSON value, rounded and cut short; results.json has it in full."""
+    if isinstance(value, list):
+        text = f"({', '.join(_value(entry, digits) for entry in value[:40])})"
+    elif isinstance(value, dict):
+        text = f"{{{_assignments(value)}}}"
+    elif isinstance(value, bool | str):
+        text = str(value)
+    else:
+        text = "none" if value is None else number(value, digits, separator="")
+    return text if len(text) <= 160 else text[:159] + "…"

@@ -1,0 +1,115 @@
+"""LaTeX as MathML that is safe to embed and that browsers set well."""
+
+import html
+import unicodedata
+from contextlib import suppress
+from functools import lru_cache
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+
+# What a formula may not do: link, name an element, or restyle the page.
+FORBIDDEN = {"href", "src", "style", "id", "class"}
+RELATIONS = set("=<>≤≥≲≳≍≈⟹⇒⟺⇔")
+SIGNS = set("+±\N{MINUS SIGN}")
+OPENING, CLOSING, BARS = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉"), set("|‖")
+ALPHABETS = {
+    "bold": "BOLD",
+    "bold-italic": "BOLD ITALIC",
+    "script": "SCRIPT",
+    "double-struck": "DOUBLE-STRUCK",
+    "fraktur": "FRAKTUR",
+    "sans-serif": "SANS-SERIF",
+}
+
+
+@lru_cache(maxsize=4096)
+def mathml(latex: str, display: bool = False) -> str | None:
+    """The formula as a row of <math> elements, or None if it is no LaTeX that we can set.
+
+    Browsers never break a line inside <math>, so there is one for each piece that TeX would
+    keep together. The tree is serialised here because latex2mathml's own string is not escaped.
+    """
+    try:
+        (row,) = convert_to_element(latex, display="block" if display else "inline")
+    except Exception:  # latex2mathml's errors share no base class
+        return None
+    if any(FORBIDDEN & set(element.attrib) for element in row.iter()):
+        return None
+    for element in row.iter():
+        _mend_token(element)
+    for element in list(row.iter("mrow")):
+        _mend_spacing(element)
+    opening = '<math displaystyle="true">' if display else "<math>"
+    return "<wbr>".join(
+        opening + "".join(tostring(element, "unicode") for element in piece) + "</math>"
+        for piece in _pieces(row)
+    )
+
+
+def _mend_token(element: Element) -> None:
+    """Adapts a symbol to MathML Core, the part of MathML that browsers implement."""
+    text = element.text = html.unescape(element.text or "")
+    if alphabet := ALPHABETS.get(element.get("mathvariant", "")):
+        element.text = "".join(_letter(letter, alphabet) for letter in text)
+        del element.attrib["mathvariant"]
+    if text in BARS | OPENING | CLOSING and element.get("stretchy") != "true":
+        element.tag, element.attrib = "mi", {"mathvariant": "normal"} if text in BARS else {}
+    elif text in BARS:
+        element.attrib |= {"lspace": "0", "rspace": "0"}
+    elif (element.tag == "mo" and len(text) > 1 and text[0].isalpha()) or text == "/":
+        element.tag, element.attrib = "mi", {}
+    if element.tag == "mover" and len(element) == 2 and element[1].tag == "mo":
+        element.set("accent", "true")
+
+
+def _letter(letter: str, alphabet: str) -> str:
+    name = unicodedata.name(letter, "").replace("LETTER ", "")
+    name = name.removeprefix("LATIN ").removeprefix("GREEK ")
+    for family in (f"MATHEMATICAL {alphabet}", alphabet):
+        with suppress(KeyError):
+            return unicodedata.lookup(f"{family} {name}")
+    return letter
+
+
+def _symbol(element: Element) -> str:
+    """The symbol that carries any scripts."""
+    scripted = element.tag.startswith(("msub", "msup", "munder")) and len(element)
+    return _symbol(element[0]) if scripted else element.text or ""
+
+
+def _mend_spacing(row: Element) -> None:
+    """Thin spaces around names such as log, and none after a leading sign."""
+    spaced: list[Element] = []
+    for element in row:
+        before, symbol = _symbol(spaced[-1]) if spaced else "(", _symbol(element)
+        if symbol in SIGNS and before in RELATIONS | OPENING | {","}:
+            element.set("form", "prefix")
+        operator = element.tag in ("mo", "mspace") or (spaced and spaced[-1].tag == "mo")
+        after_name = _is_name(before) and symbol not in OPENING | CLOSING
+        if not operator and (after_name or (_is_name(symbol) and before not in OPENING | {"/"})):
+            spaced.append(Element("mspace", width="0.17em"))
+        spaced.append(element)
+    row[:] = spaced
+
+
+def _is_name(symbol: str) -> bool:
+    return len(symbol) > 1 and symbol.isalpha()
+
+
+def _pieces(row: Element) -> list[list[Element]]:
+    """Splits a long formula outside its brackets: after a relation, a sum or a wide space."""
+    pieces: list[list[Element]] = [[]]
+    depth = 0
+    for element in row:
+        pieces[-1].append(element)
+        symbol = _symbol(element)
+        depth += (symbol in OPENING) - (symbol in CLOSING)
+        size = sum(len(part.text or "") for member in pieces[-1] for part in member.iter())
+        wide = element.tag == "mspace" and element.get("width") in ("1em", "2em")
+        joins = symbol in RELATIONS | SIGNS and element.tag == "mo" and "form" not in element.attrib
+        if wide or (joins and depth <= 0 and size > 8):
+            if joins:
+                element.set("form", "infix")
+            pieces.append([])
+    return [piece for piece in pieces if piece]
