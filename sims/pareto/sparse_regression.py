@@ -1,0 +1,107 @@
+"""One draw of the two-stage estimator's error in Example 1, for the sweeps of Corollary 1.
+
+The K objectives have equal weights, unit truths on interleaved supports, and AR(1) covariances
+whose correlations spread evenly from `correlation` to its negative.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from sims import samplers, wide_lasso
+from theory.arrays import Array
+from theory.estimators import lasso_gram, two_stage
+from theory.estimators.stage_two import pareto_points
+
+# The penalty is `strength` noise sqrt(log(d)/n). This strength just outweighs the noise.
+CALIBRATED = 2 * math.sqrt(2)
+PRINTED = 136.0
+# With this many unlabelled rows the covariances are as good as known.
+PLENTY = 10**12
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Cholesky `factors` (K, d, d), `betas` (K, d), `weights` (1, K) and their Pareto `point`."""
+
+    factors: Array
+    betas: Array
+    weights: Array
+    point: Array
+
+
+def penalty(strength: float, n: float, d: int, noise: float) -> float:
+    samplers.require_count("n", n)
+    samplers.require_count("d", d, 2)
+    return strength * noise * math.sqrt(math.log(d) / n)
+
+
+@lru_cache(maxsize=1)
+def problem(K: int, d: int, s: int, correlation: float, equal_truths: bool = False) -> Problem:
+    betas = samplers.sparse_truths(K, d, s)
+    if equal_truths:
+        betas[1:] = betas[0]
+    correlations = np.linspace(correlation, -correlation, K)
+    covariances = np.array([samplers.ar1_covariance(d, each) for each in correlations])
+    weights = np.full((1, K), 1 / K)
+    point = pareto_points(covariances, betas, weights)[0]
+    return Problem(np.linalg.cholesky(covariances), betas, weights, point)
+
+
+def error_from_statistics(
+    truth: Problem, n: int, N: int, noise: float, strength: float, rng: np.random.Generator
+) -> float:
+    """The error on Gaussian covariates, at a cost that does not depend on n or N."""
+    size = penalty(strength, n, len(truth.point), noise)
+    drawn = [
+        samplers.regression_statistics(factor, beta, noise, n, N, rng)
+        for factor, beta in zip(truth.factors, truth.betas, strict=True)
+    ]
+    fits = [lasso_gram(each.gram, each.correlation, size, check_gram=False) for each in drawn]
+    covariances = np.array([each.covariance for each in drawn])
+    estimate = pareto_points(covariances, np.array([fit.solution() for fit in fits]), truth.weights)
+    return float(np.linalg.norm(estimate[0] - truth.point))
+
+
+def error_from_rows(
+    truth: Problem,
+    n: int,
+    N: int,
+    noise: float,
+    strength: float,
+    law: str,
+    rng: np.random.Generator,
+) -> float:
+    """The error of the public `two_stage` on sampled rows."""
+    labeled = [
+        samplers.regression_rows(factor, beta, noise, n, rng, law)
+        for factor, beta in zip(truth.factors, truth.betas, strict=True)
+    ]
+    unlabeled = [samplers.covariate_rows(factor, N, rng, law) for factor in truth.factors]
+    size = penalty(strength, n, len(truth.point), noise)
+    estimate = two_stage(labeled, unlabeled, truth.weights, size).solution()
+    return float(np.linalg.norm(estimate[0] - truth.point))
+
+
+def error_with_identity(
+    n: int, d: int, s: int, noise: float, strength: float, rng: np.random.Generator
+) -> float:
+    """The error of two objectives whose covariances are known to be I. It needs no d x d matrix."""
+    betas, size = samplers.sparse_truths(2, d, s), penalty(strength, n, d, noise)
+    estimates = [
+        wide_lasso.sample_estimates(beta, np.zeros(d), noise, n, 0, size, rng).beta
+        for beta in betas
+    ]
+    return float(np.linalg.norm(np.mean(estimates - betas, axis=0)))
+
+
+def statistics_memory(d: int, K: int = 2) -> int:
+    """Bytes for one draw of `error_from_statistics`."""
+    return 8 * d**2 * (4 * K + 5)
+
+
+def rows_memory(n: int, N: int, d: int) -> int:
+    """Bytes for one draw of `error_from_rows` with two objectives."""
+    return 8 * d * 3 * (n + N) + statistics_memory(d)
