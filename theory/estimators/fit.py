@@ -12,11 +12,12 @@ from theory.arrays import Array, as_array
 
 TOLERANCE = 1e-10
 MAX_ITERATIONS = 100_000
-# Rounding leaves a relative gap of this order, so no tolerance asks for less.
-SMALLEST_GAP = 1e-12
+# The optimality conditions are met only up to rounding, which grows with the coefficients. A fit
+# that rounding leaves with a larger relative gap than this has not converged.
+ROUNDING_GAP = 1e-8
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Fit:
     """A solution with its certificate.
 
@@ -68,6 +69,8 @@ def as_penalties(name: str, value: ArrayLike, count: int, each: str) -> Array:
 
 def as_limits(tolerance: float, max_iterations: int) -> tuple[float, int]:
     """Return the two stopping options, checked."""
+    if tolerance is TOLERANCE and max_iterations is MAX_ITERATIONS:
+        return tolerance, max_iterations
     if not isinstance(max_iterations, (int, Integral)) or not 0 <= max_iterations < 2**63:
         raise ValueError(f"max_iterations must be a non-negative integer, got {max_iterations}")
     return as_non_negative("tolerance", tolerance), int(max_iterations)

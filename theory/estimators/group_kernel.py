@@ -19,7 +19,9 @@ Indices = NDArray[np.int64]
 
 EPSILON = 2.0**-52
 
-_helper = njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+_helper = njit(  # type: ignore[call-overload]
+    error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False
+)
 
 
 @_helper
@@ -80,11 +82,11 @@ def _minimise_block(curvature: Array, pull: Array, penalty: float, new: Array) -
 
 @_helper
 def _descend(
-    gram: Array, slope: Array, coef: Array, penalty: float, allowed: Array, budget: int
+    gram: Array, slope: Array, coef: Array, penalty: float, allowed: Array, budget: int, work: Array
 ) -> int:
     """Sweep over the blocks until none is off by more than `allowed`. Return the sweeps used."""
     size, T = coef.shape
-    pull, new = np.empty(T), np.empty(T)
+    pull, new = work[:T], work[T:]
     for sweeps in range(1, budget + 1):
         optimal = True
         for j in range(size):
@@ -105,7 +107,7 @@ def _descend(
     return budget
 
 
-@_helper
+@njit(error_model="numpy")
 def _restrict(X: Array, members: Indices) -> tuple[Array, Array]:
     """Return the working set's columns (T, n, size) and Gram matrices (size, size, T)."""
     T, n, _ = X.shape
@@ -231,7 +233,8 @@ def solve(
             for t in range(T):
                 local_slope[k, t], local_coef[k, t] = slope[members[k], t], coef[members[k], t]
         # A cap on each round keeps a wrong working set from using up the budget.
-        budget -= _descend(gram, local_slope, local_coef, penalty, allowed, min(budget, 50))
+        sweeps = min(budget, 50)
+        budget -= _descend(gram, local_slope, local_coef, penalty, allowed, sweeps, np.empty(2 * T))
         for k in range(size):
             for t in range(T):
                 coef[members[k], t] = local_coef[k, t]

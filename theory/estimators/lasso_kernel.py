@@ -27,12 +27,16 @@ ROWS, COLUMNS, GRAM = 0, 1, 2
 EPSILON = 2.0**-52
 MAX_ROUNDS = 200
 
-_helper = njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+# Python never calls a helper, and leaving out its wrappers shortens compilation. Helpers allocate
+# nothing, so they can do without reference counts, which weigh on a small solve.
+_helper = njit(  # type: ignore[call-overload]
+    error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False
+)
 
 
 @_helper
 def _subtract(target: Array, factor: float, source: Array) -> None:
-    for i in range(len(target)):
+    for i in range(len(source)):
         target[i] -= factor * source[i]
 
 
@@ -45,7 +49,7 @@ def _violation(slope: float, coef: float, level: float) -> float:
 def _sweep(gram: Array, slope: Array, coef: Array, level: float, allowed: Array) -> bool:
     """Minimise over each coordinate in turn, and say whether all were optimal already."""
     optimal = True
-    for j in range(len(coef)):
+    for j in range(len(gram)):
         if gram[j, j] > 0 and _violation(slope[j], coef[j], level) > allowed[j]:
             optimal = False
             pull = slope[j] + gram[j, j] * coef[j]
@@ -101,13 +105,18 @@ def _remove(factor: Array, active: Indices, size: int, position: int) -> None:
 
 @_helper
 def _active_set(
-    gram: Array, slope: Array, coef: Array, level: float, allowed: Array, budget: int
+    gram: Array,
+    slope: Array,
+    coef: Array,
+    level: float,
+    allowed: Array,
+    budget: int,
+    factor: Array,
+    step: Array,
+    active: Indices,
 ) -> int:
     """Take Newton steps on the signed support until `coef` is optimal. Return their number."""
-    count = len(coef)
-    factor, step = np.empty((count, count)), np.empty(count)
-    active = np.empty(count, np.int64)
-    size = np.int64(0)
+    count, size = len(gram), np.int64(0)
     for j in range(count):
         if coef[j] != 0 and gram[j, j] > 0:
             active[size] = j
@@ -155,11 +164,10 @@ def _active_set(
 
 
 @_helper
-def _enlarge(members: Indices, size: int, sizes: Array, floor: float, wanted: int) -> int:
-    """Add the columns with the largest `sizes` above `floor`, at most about twice `wanted`."""
-    ceiling = floor
-    for value in sizes:
-        ceiling = max(ceiling, value)
+def _enlarge(
+    members: Indices, size: int, sizes: Array, floor: float, ceiling: float, wanted: int
+) -> int:
+    """Add the columns with the largest `sizes` above `floor`: by bisection, up to 2 `wanted`."""
     cut = floor
     for _ in range(50):
         count = 0
@@ -173,41 +181,45 @@ def _enlarge(members: Indices, size: int, sizes: Array, floor: float, wanted: in
         else:
             ceiling = cut
         cut = (floor + ceiling) / 2
+    room = size + 2 * wanted  # No cut separates ties.
     for j in range(len(sizes)):
-        if sizes[j] > floor:
+        if sizes[j] > floor and size < room:
             members[size] = j
             size += 1
     return size
 
 
 @_helper
-def _restrict(matrix: Array, form: int, members: Indices, known: Array) -> tuple[Array, Array]:
-    """Return the working set's columns, as rows, and Gram matrix. `known` has the first columns."""
-    size = len(members)
-    if form == GRAM:
-        gram = np.empty((size, size))
-        for i in range(size):
-            for k in range(size):
-                gram[i, k] = matrix[members[i], members[k]]
-        return known, gram
-    old, n = known.shape
-    columns = np.empty((size, n))
-    for k in range(old):
+def _gather(matrix: Array, form: int, members: Indices, known: Array, columns: Array) -> None:
+    """Copy the working set's columns into the rows of `columns`. `known` has the first of them."""
+    (size, n), old = columns.shape, len(known)
+    for k in range(size if form == COLUMNS else old):
+        source = known[k] if k < old else matrix[members[k]]
         for i in range(n):
-            columns[k, i] = known[k, i]
-    if form == COLUMNS:
+            columns[k, i] = source[i]
+    for i in range(n if form == ROWS else 0):
         for k in range(old, size):
-            for i in range(n):
-                columns[k, i] = matrix[members[k], i]
-    else:
-        for i in range(n):
-            for k in range(old, size):
-                columns[k, i] = matrix[i, members[k]]
-    gram = np.dot(columns, columns.T)
-    for i in range(size):
-        for k in range(size):
-            gram[i, k] /= n
-    return columns, gram
+            columns[k, i] = matrix[i, members[k]]
+
+
+@_helper
+def _restrict(matrix: Array, members: Indices, gram: Array) -> None:
+    for i in range(len(gram)):
+        for k in range(len(gram)):
+            gram[i, k] = matrix[members[i], members[k]]
+
+
+@_helper
+def _fill_residual(
+    rows: Array, form: int, target: Array, coef: Array, members: Indices, size: int, residual: Array
+) -> None:
+    """Compute y - Xb from the gathered columns, or c - Gb from the whole Gram matrix."""
+    for i in range(len(target)):
+        residual[i] = target[i]
+    for k in range(size):
+        j = members[k]
+        if coef[j] != 0:
+            _subtract(residual, coef[j], rows[j if form == GRAM else k])
 
 
 @njit(
@@ -239,80 +251,101 @@ def solve(
     unless the form is GRAM, which does not know r. `scale` is |y|^2/n, or b'Gb for GRAM, and is
     NaN if the data are not finite.
     """
-    d, n = len(coef), len(target)
-    members, size = np.empty(d, np.int64), np.int64(0)
+    d, n = len(coef), 0 if form == GRAM else len(target)
+    members, residual, work = np.empty(d, np.int64), np.empty(len(target)), np.empty((6, d))
+    slope, sizes, norms = work[0], work[1], work[2]
+    local_slope, local_coef, allowed = work[3], work[4], work[5]
+    size = np.int64(0)
     for j in range(d):
         if coef[j] != 0:
             members[size] = j
             size += 1
-    columns, gram = _restrict(matrix, form, members[:size], np.empty((0, n)))
-    residual, sizes, rounding = np.empty(n), np.empty(d), np.empty(d)
+    columns, gram = np.empty((size, n)), np.empty((0, 0))
+    _gather(matrix, form, members, gram, columns)
+    for k in range(size):
+        j = members[k]
+        norms[k] = math.sqrt(matrix[j, j] if form == GRAM else np.dot(columns[k], columns[k]) / n)
     scale = 0.0 if form == GRAM else np.dot(target, target) / n
-    optimal, largest, slope = False, 0.0, residual
+    optimal, largest, share = False, 0.0, 1.0 if form == GRAM else 1 / n
 
     for rounds in range(MAX_ROUNDS + 1):
         # The slope is computed afresh, so that the certificate inherits no accumulated error.
-        for i in range(n):
-            residual[i] = target[i]
-        mass, support = math.sqrt(scale), 0
-        for k in range(size):
-            j = members[k]
-            if coef[j] != 0:
-                mass += math.sqrt(gram[k, k]) * abs(coef[j])
-                support += 1
-                if form == GRAM:
-                    _subtract(residual, coef[j], matrix[j])
-                else:
-                    _subtract(residual, coef[j], columns[k])
-        if form != GRAM:
-            slope = np.dot(residual, matrix) if form == ROWS else np.dot(matrix, residual)
+        _fill_residual(
+            matrix if form == GRAM else columns, form, target, coef, members, size, residual
+        )
+        if form == ROWS:
+            np.dot(residual, matrix, slope)
+        elif form == COLUMNS:
+            np.dot(matrix, residual, slope)
+        else:
             for j in range(d):
-                slope[j] /= n
+                slope[j] = residual[j]
+        # `mass` bounds the terms that the slope is summed from, and so its rounding error.
+        mass, support, finite = math.sqrt(scale), 0, 0
+        for k in range(size):
+            mass += norms[k] * abs(coef[members[k]])
+            support += coef[members[k]] != 0
         for j in range(d):
+            slope[j] *= share
             sizes[j] = abs(slope[j])
-            if not sizes[j] + mass < math.inf:
-                return False, 0.0, math.nan, math.nan
+            finite += sizes[j] + mass < math.inf
+        if finite < d:
+            return False, 0.0, math.nan, math.nan
 
         optimal, largest = True, level
-        noise = EPSILON * (8 + math.sqrt(size if form == GRAM else size + n))
+        noise = EPSILON * (8 + math.sqrt(size + n))
         for k in range(size):
             j = members[k]
-            rounding[k] = noise * (mass * math.sqrt(gram[k, k]) + level)
-            if _violation(slope[j], coef[j], level) > tolerance * level + rounding[k]:
+            rounding = noise * (mass * norms[k] + level)
+            if _violation(slope[j], coef[j], level) > tolerance * level + rounding:
                 optimal = False
-            largest = max(largest, sizes[j] - rounding[k])
+            largest = max(largest, sizes[j] - rounding)
             sizes[j] = 0.0
         for j in range(d):
-            largest = max(largest, sizes[j])
+            if sizes[j] > largest:
+                largest = sizes[j]
         optimal = optimal and largest <= level + tolerance * level
         if optimal or budget <= 0 or rounds == MAX_ROUNDS:
             break
 
         # Columns just short of the level join too, which often saves a pass over the data.
-        enlarged = _enlarge(members, size, sizes, 0.8 * level, max(16, support // 2, size // 4))
-        if enlarged > size:
-            size = enlarged
-            columns, gram = _restrict(matrix, form, members[:size], columns)
-        local_slope, local_coef, allowed = np.empty(size), np.empty(size), np.empty(size)
+        wanted = max(min(16, 6 + len(target) // 8), support // 2, size // 4)
+        size = _enlarge(members, size, sizes, 0.85 * level, largest, wanted)
+        if size > len(gram):
+            known, columns, gram = columns, np.empty((size, n)), np.empty((size, size))
+            if form == GRAM:
+                _restrict(matrix, members, gram)
+            else:
+                _gather(matrix, form, members, known, columns)
+                np.dot(columns, columns.T, gram)
+                for i in range(size):
+                    for k in range(size):
+                        gram[i, k] *= share
         for k in range(size):
-            if not gram[k, k] < math.inf:
-                return False, 0.0, math.nan, math.nan
+            norms[k] = math.sqrt(gram[k, k])
             local_slope[k], local_coef[k] = slope[members[k]], coef[members[k]]
-            allowed[k] = (tolerance * level + noise * (mass * math.sqrt(gram[k, k]) + level)) / 2
+            allowed[k] = (tolerance * level + noise * (mass * norms[k] + level)) / 2
+
+        # The sweeps may take about as long as the factorisation that they might save.
         done = False
-        for _ in range(min(budget, 4 + size // 16)):
+        for _ in range(min(budget, 3 + len(gram) // 16)):
             budget -= 1
             done = _sweep(gram, local_slope, local_coef, level, allowed)
             if done:
                 break
         if not done and budget > 0:
             steps = min(budget, 100 + 10 * size)
-            budget -= _active_set(gram, local_slope, local_coef, level, allowed, steps)
+            factor, active = np.empty((size, size)), np.empty(size, np.int64)
+            budget -= _active_set(
+                gram, local_slope, local_coef, level, allowed, steps, factor, sizes, active
+            )
         for k in range(size):
             coef[members[k]] = local_coef[k]
 
     shrink = level / largest if largest > level else 1.0
-    slackness = 0.0 if form == GRAM else (1 - shrink) ** 2 * np.dot(residual, residual) / n
+    slackness = (
+        0.0 if form == GRAM else (1 - shrink) * (1 - shrink) * np.dot(residual, residual) / n
+    )
     for k in range(size):
         j = members[k]
         slackness += 2 * abs(level * abs(coef[j]) - shrink * slope[j] * coef[j])

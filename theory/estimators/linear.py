@@ -1,5 +1,7 @@
 """Dense linear algebra that the estimators share, with singular cases resolved by least norm."""
 
+from typing import Any
+
 import numpy as np
 from scipy.linalg import lapack
 
@@ -60,9 +62,9 @@ def least_squares(X: Array, y: Array, tolerance: float) -> Fit:
     units = np.abs(X).max(axis=0)
     units[units == 0] = 1.0
     scaled = X / units
-    coef, _, rank, _ = np.linalg.lstsq(scaled, y)
+    solution, _, rank, _ = np.linalg.lstsq(scaled, y)
     # Rescaling protects short columns from the rank cut-off, but changes which norm is least.
-    coef = coef / units if rank == X.shape[1] else np.linalg.lstsq(X, y)[0]
+    coef: Any = solution / units if rank == X.shape[1] else np.linalg.lstsq(X, y)[0]
     missed = scaled @ np.linalg.lstsq(scaled, y - X @ coef)[0]
     gap = float(missed @ missed) / len(y)
     return Fit(coef, gap, bool(gap <= tolerance * (y @ y) / len(y)))

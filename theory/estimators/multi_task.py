@@ -9,7 +9,7 @@ from theory.arrays import Array, as_array
 from theory.estimators.compiled import kernel
 from theory.estimators.fit import (
     MAX_ITERATIONS,
-    SMALLEST_GAP,
+    ROUNDING_GAP,
     TOLERANCE,
     Fit,
     as_limits,
@@ -32,9 +32,9 @@ def group_lasso(
 ) -> Fit:
     """Minimise sum_t |X_t b_t - y_t|^2/(nT) + 2 penalty sum_j |B[j]|, for X (T, n, M), y (T, n).
 
-    `coef` is B (M, T), whose column t is b_t; rows off the support are exactly zero. A converged
-    fit meets the optimality conditions to within `tolerance` times the penalty, plus rounding, and
-    its gap is at most `tolerance` times the objective at zero.
+    `coef` is B (M, T), whose column t is b_t; rows off the support are exactly zero. Up to
+    rounding, a converged fit meets the optimality conditions to within `tolerance` times the
+    penalty, and has a gap of at most `tolerance` times the objective at zero.
     """
     X = np.ascontiguousarray(as_array("X", X, 3, check_finite=False))
     y = np.ascontiguousarray(as_array("y", y, 2, check_finite=False))
@@ -42,7 +42,7 @@ def group_lasso(
         raise ValueError(f"y must have shape (T, n) = {X.shape[:2]} to match X, got {y.shape}")
     penalty = as_non_negative("penalty", penalty)
     tolerance, remaining = as_limits(tolerance, max_iterations)
-    largest_gap = max(tolerance, SMALLEST_GAP)
+    largest_gap = max(tolerance, ROUNDING_GAP)
     if penalty == 0:
         return _unpenalised(as_array("X", X, 3), as_array("y", y, 2), largest_gap)
 

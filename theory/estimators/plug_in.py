@@ -25,7 +25,7 @@ from theory.estimators.stage_two import pareto_points
 StageOne = Literal["lasso", "group_lasso"] | Callable[[Samples, Any], Fit | ArrayLike]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class TwoStageFit(Fit):
     """The Pareto points `coef` (W, d), with the `betas` (K, d), gap and status of stage 1."""
 

@@ -42,8 +42,10 @@ def as_unlabeled(unlabeled: Sequence[ArrayLike | None] | None, K: int, d: int) -
         raise ValueError(f"unlabeled must have one array per objective ({K}), got {len(given)}")
     arrays = []
     for k, rows in enumerate(given):
-        empty = rows is None or (np.iterable(rows) and next(iter(rows), None) is None)
-        array = np.empty((0, d)) if empty else as_array(f"unlabeled[{k}]", rows, 2)
+        if rows is None or (np.iterable(rows) and next(iter(rows), None) is None):
+            arrays.append(np.empty((0, d)))
+            continue
+        array = as_array(f"unlabeled[{k}]", rows, 2)
         if array.shape[1] != d:
             raise ValueError(f"unlabeled[{k}] must have {d} columns, got shape {array.shape}")
         arrays.append(array)

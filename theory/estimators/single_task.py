@@ -10,7 +10,7 @@ from theory.arrays import Array, as_array
 from theory.estimators.compiled import kernel
 from theory.estimators.fit import (
     MAX_ITERATIONS,
-    SMALLEST_GAP,
+    ROUNDING_GAP,
     TOLERANCE,
     Fit,
     as_limits,
@@ -33,8 +33,8 @@ def lasso(
 ) -> Fit:
     """Minimise |Xb - y|^2/n + penalty |b|_1, for X (n, d) and y (n,). `coef` is (d,).
 
-    A converged fit meets the optimality conditions to within `tolerance` times the penalty, plus
-    rounding, and its gap is at most `tolerance` times |y|^2/n. Penalty 0 gives the least-squares
+    Up to rounding, a converged fit meets the optimality conditions to within `tolerance` times the
+    penalty, and has a gap of at most `tolerance` times |y|^2/n. Penalty 0 gives the least-squares
     solution of least norm.
     """
     X, y = _as_rows(X, y)
@@ -65,8 +65,8 @@ def lasso_gram(
 ) -> Fit:
     """Minimise b'Gb - 2c'b + penalty |b|_1, for G = X'X/n (d, d) and c = X'y/n (d,).
 
-    The optimality conditions are met up to rounding, and a converged fit's gap is at most
-    `tolerance` times b'Gb. Checking that G is symmetric positive semidefinite takes a Cholesky
+    This form is always solved to rounding; `tolerance` times b'Gb only bounds the gap that counts
+    as converged. Checking that G is finite, symmetric and positive semidefinite takes a Cholesky
     factorisation, often more than the solve; `check_gram=False` leaves that to the caller.
     """
     gram, correlation = _as_gram(gram, correlation, check_gram)
@@ -93,7 +93,7 @@ def solve_rows(
     X: Array, y: Array, penalty: float, coef: Array, tolerance: float, max_iterations: int
 ) -> Fit:
     """Solve `lasso` on contiguous arrays, starting from `coef` and overwriting it."""
-    largest_gap = max(tolerance, SMALLEST_GAP)
+    largest_gap = max(tolerance, ROUNDING_GAP)
     if penalty == 0:
         return least_squares(as_array("X", X, 2), as_array("y", y, 1), largest_gap)
     compiled = kernel("lasso")
@@ -115,7 +115,7 @@ def solve_gram(
     max_iterations: int,
 ) -> Fit:
     """Solve `lasso_gram` on C-ordered arrays, starting from `coef` and overwriting it."""
-    largest_gap = max(tolerance, SMALLEST_GAP)
+    largest_gap = max(tolerance, ROUNDING_GAP)
     if penalty == 0:
         coef = least_norm(as_array("gram", gram, 2), as_array("correlation", correlation, 1))
         gap = _excess_loss(gram, correlation, coef)
