@@ -1,6 +1,6 @@
 """Tells a violation from rounding error, at whatever scale the sides have."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 import numpy as np
@@ -54,17 +54,9 @@ def noise_reaches(
     """
     if level < 1e-300:  # near underflow, floats lose their relative accuracy
         return True
-    layout, centre = point.layout, point.coordinates
-    unit = layout.to_unit(centre)
-    on_face = (centre == layout.low) | (centre == layout.high)
-    at_centre = np.array(sides_at(point))
+    centre, at_centre = point.coordinates, np.array(sides_at(point))
     moved = np.zeros(2, bool)
-    for number, step in enumerate(STEPS):
-        direction = rng.uniform(0.5, 1, len(unit)) * np.where(unit > 0.5, -1, 1)
-        direction *= np.where(np.abs(unit - 0.5) < 0.49, rng.choice([-1, 1], len(unit)), 1)
-        if number % 2 and not on_face.all():
-            direction[on_face] = 0  # rounding on a face, as at a singular matrix, can be larger
-        stride = step * direction * (layout.high - layout.low)
+    for stride in _strides(point, rng):
         line = [sides_at(point.moved(centre + k * stride)) for k in range(1, PROBES + 1)]
         values = np.array([sides for sides in line if sides is not None]).reshape(-1, 2)
         moved |= (values != at_centre).any(axis=0)
@@ -72,6 +64,21 @@ def noise_reaches(
             return True
     # A side that varies elsewhere but is frozen here, as 1 - Phi(30) is, has lost its digits.
     return bool((np.finfo(float).eps * ranges[~moved] >= level).any())
+
+
+def _strides(point: Point, rng: np.random.Generator) -> Iterator[Array]:
+    """Yield steps of many lengths that stay inside the box.
+
+    Half are in proportion to the box. The others are in proportion to each coordinate's distance
+    from zero and the faces, and so keep to whatever made this point special.
+    """
+    low, centre, high = point.layout.low, point.coordinates, point.layout.high
+    room = np.minimum(np.abs(centre), np.minimum(centre - low, high - centre))
+    inwards = np.where(centre - low < high - centre, 1, -1)
+    for step in STEPS:
+        yield step * rng.uniform(0.5, 1, len(centre)) * inwards * (high - low)
+        if room.any():
+            yield 10 * step * rng.uniform(-1, 1, len(centre)) * room
 
 
 def _erratic_part(values: Array) -> float:

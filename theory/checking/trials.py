@@ -54,7 +54,7 @@ class Trials:
         except NotANumber as error:
             self._trap(point, "invalid", "NaN, from ")
             raise self._failure(error, point) from error
-        except Skipped:
+        except (Skipped, CheckFailure):
             raise
         except (Exception, SystemExit) as error:
             raise self._failure(error, point) from error

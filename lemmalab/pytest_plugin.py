@@ -1,0 +1,61 @@
+"""Lets plain `pytest my_lemmas.py` run an author's checks. pytest loads it by its entry point."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("lemmalab")
+    group.addoption("--lemmalab-seed", type=int, default=0, help="seed of the checks (default 0)")
+    group.addoption(
+        "--lemmalab-profile",
+        choices=["quick", "standard", "full"],
+        default="standard",
+        help="how hard to check an author's claims (default standard)",
+    )
+
+
+def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> Any:
+    # Most projects' tests have no checks, and should not pay for importing the core.
+    if "theory.checking" not in sys.modules:
+        return None
+    from lemmalab.claims_file import is_authors
+
+    return CheckItem.from_parent(collector, name=name, check=obj) if is_authors(obj) else None
+
+
+class CheckItem(pytest.Item):
+    """Passes on the expected verdict, is skipped without a verdict, and otherwise fails."""
+
+    def __init__(self, *, check: Any, **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self.check = check
+
+    def runtest(self) -> None:
+        from lemmalab.results import command
+        from theory.checking import run
+        from theory.checking.budgets import Context
+
+        seed, profile = (self.config.getoption(f"lemmalab_{name}") for name in ("seed", "profile"))
+        folder = os.environ.get("LEMMALAB_DATA_DIR")
+        data_dir = Path(folder) if folder else None
+        outcome = run(self.check, seed=seed, profile=profile, data_dir=data_dir)
+        if outcome.verdict == self.check.expected:
+            return
+        lines = [f"{outcome.verdict} (expected: {self.check.expected}). {outcome.reason}"]
+        if outcome.verdict in ("skipped", "inconclusive"):
+            pytest.skip(lines[0])
+        if "counterexample" in outcome.evidence:
+            for heading, key in (("Simplest", "counterexample"), ("Worst", "worst")):
+                instance = outcome.evidence[key]
+                lines.append("{}: {lhs} against {rhs} at {inputs}".format(heading, **instance))
+        replay = command([os.path.relpath(self.path), self.check.id], Context(seed, profile), None)
+        pytest.fail("\n".join([*lines, f"Replay: {replay}"]), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        path, line = self.check.location
+        return path, line - 1, self.name

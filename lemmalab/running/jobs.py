@@ -1,0 +1,66 @@
+"""What a worker does with a task, wherever the worker is."""
+
+import hashlib
+import threading
+import time
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Protocol
+
+from lemmalab.catalogue import ROOT, Address
+from lemmalab.claims_file import OWN_PACKAGES
+from theory.checking.budgets import Context, Task
+from theory.checking.running import work
+
+# Ball precision and the Hypothesis set-up are per process, and a cluster's workers have threads.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Job:
+    address: Address
+    context: Context
+    task: Task
+    code: str
+
+
+class Workers(Protocol):
+    """Somewhere to send jobs. A future gives `execute`'s result, or raises `WorkerDied`."""
+
+    @property
+    def count(self) -> int: ...
+
+    def submit(self, job: Job) -> Future[tuple[Any, float]]: ...
+
+
+class WorkerDied(Exception):
+    """One job took its worker down with it, repeatedly."""
+
+
+@cache
+def code_digest() -> str:
+    """Identify the code that computes verdicts."""
+    digest = hashlib.sha256()
+    for package in OWN_PACKAGES:
+        for path in sorted((ROOT / package).rglob("*.py")):
+            digest.update(path.read_text("utf-8").encode())
+    return digest.hexdigest()
+
+
+@cache
+def use_one_thread() -> None:
+    """Threads in BLAS would fight with the other workers, and change the order of sums."""
+    import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that it is limited too)
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1)
+
+
+def execute(job: Job) -> tuple[Any, float]:
+    """Return the task's result and the processor time that it took."""
+    with _ONE_AT_A_TIME:
+        use_one_thread()
+        check = job.address.resolve()
+        started = time.process_time()
+        return work(check, job.context, job.task), time.process_time() - started
