@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lemmalab.tables.cells import Indices, plural, quote
+from lemmalab.tables.cells import Indices
 from lemmalab.tables.design import (
     HELD_OUT,
     UNLABELLED,
@@ -17,9 +17,10 @@ from lemmalab.tables.design import (
     standardise,
     sums_of_products,
 )
-from lemmalab.tables.encoding import Dataset, encode, flags
+from lemmalab.tables.encoding import Dataset, encode
 from lemmalab.tables.fitting import METHODS, objectives, tuned_models, weight_grid
 from lemmalab.tables.leaks import leaking_features
+from lemmalab.tables.messages import flags, plural, quote
 from lemmalab.tables.reading import read_file, read_frame
 from lemmalab.tables.request import Request
 from lemmalab.tables.result import Front

@@ -1,5 +1,6 @@
 """What a cell means: a number, a word or a missing value."""
 
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from lemmalab.tables.messages import quote
 from theory.arrays import Array
 
 Indices = NDArray[np.intp]
@@ -39,17 +41,6 @@ def fold(text: str) -> str:
     """A key that is equal for the spellings of one word: ``North``, `` north`` and ``NORTH.``."""
     key = unicodedata.normalize("NFKC", tidy(text)).casefold().replace("\N{MINUS SIGN}", "-")
     return key.removesuffix(".") or key
-
-
-def quote(texts: Iterable[str], most: int = 5) -> str:
-    """A user's texts for a one-line message: quoted, shortened, with control codes escaped."""
-    shown = [repr(text if len(text) <= 40 else text[:37] + "...") for text in texts]
-    more = f" and {len(shown) - most:,} more" if len(shown) > most else ""
-    return ", ".join(shown[:most]) + more
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def decimal_mark(cells: Iterable[str], separator: str) -> str:
@@ -143,7 +134,8 @@ class ColumnReader:
             numbers[cell], codes[cell] = np.nan if self.as_text else self._number(key), -1
             if key in self.missing:
                 numbers[cell] = np.nan
-            elif numbers[cell] != numbers[cell]:
+                self.blanks[cell] = "nan"  # keeps later blocks on the fast path
+            elif math.isnan(numbers[cell]):
                 codes[cell] = self.index.setdefault(key, len(self.index))
                 if codes[cell] == len(self.spellings):
                     self.spellings.append(Counter())

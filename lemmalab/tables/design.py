@@ -8,8 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lemmalab.tables.cells import Indices, plural, quote
-from lemmalab.tables.encoding import Dataset, Variable, flags
+from lemmalab.tables.cells import Indices
+from lemmalab.tables.encoding import Dataset
+from lemmalab.tables.messages import flags, plural, quote
+from lemmalab.tables.variables import Variable
 from theory.arrays import Array
 
 # A row's part is its fold of the cross-validation, or one of these. A group's only training row

@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lemmalab.tables.cells import Column, ColumnReader, Indices, decimal_mark, fold, plural, tidy
+from lemmalab.tables.cells import Column, ColumnReader, Indices, decimal_mark, fold, tidy
+from lemmalab.tables.messages import plural
 from lemmalab.tables.request import Request
 
 if TYPE_CHECKING:
@@ -100,8 +101,9 @@ def _read_lines(lines: Iterator[str], capacity: int, request: Request) -> Table:
     sample = list(islice(rows, BLOCK_CELLS // len(names)))
     if not sample:
         raise ValueError("the table has a header but no rows")
+    numeric = [place for place in used if names[place] not in request.categorical]
     decimal = request.decimal or decimal_mark(
-        (row[place] for _, row in sample for place in used), separator
+        (row[place] for _, row in sample for place in numeric), separator
     )
     readers = {
         place: ColumnReader(

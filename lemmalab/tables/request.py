@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from lemmalab.tables.cells import fold, quote
+from lemmalab.tables.cells import fold
+from lemmalab.tables.messages import quote
 
 
 @dataclass(frozen=True)

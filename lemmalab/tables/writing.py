@@ -8,8 +8,8 @@ import pandas as pd
 
 from lemmalab.files import prepare_folder, write_all
 from lemmalab.report.drawing import draw
-from lemmalab.tables.cells import quote
 from lemmalab.tables.fitting import METHODS, TILTS
+from lemmalab.tables.messages import quote
 from lemmalab.tables.result import Front
 from theory.arrays import Array
 from theory.checking import Plot, Series
