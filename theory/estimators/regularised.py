@@ -16,6 +16,7 @@ from theory.estimators.fit import (
     as_penalties,
     stack,
 )
+from theory.estimators.linear import require_semidefinite
 from theory.estimators.samples import Labeled, Samples, as_labeled
 from theory.estimators.single_task import solve_gram, solve_rows
 
@@ -74,6 +75,18 @@ def _pooled(samples: Samples, weight: Array) -> tuple[Array, Array]:
     return X, scales * np.concatenate([y for _, y in samples])
 
 
+def _check_wrapped_matrices(expression: Any) -> None:
+    """Check the matrices that `psd_wrap` makes cvxpy take on trust."""
+    import cvxpy as cp
+    from scipy import sparse
+
+    if isinstance(expression, cp.psd_wrap) and expression.is_constant():
+        matrix = sparse.csr_array(expression.args[0].value, dtype=float).toarray()
+        require_semidefinite("a matrix that regulariser wraps", matrix)
+    for argument in expression.args:
+        _check_wrapped_matrices(argument)
+
+
 def _any_penalty(
     samples: Samples,
     weights: Array,
@@ -90,6 +103,7 @@ def _any_penalty(
         raise ValueError("regulariser must map a cvxpy variable to a scalar cvxpy expression")
     if not term.is_convex():
         raise ValueError("regulariser must be convex, by cvxpy's rules of composition")
+    _check_wrapped_matrices(term)
     fits = []
     for weight, strength in zip(weights, penalties, strict=True):
         X, y = _pooled(samples, weight)

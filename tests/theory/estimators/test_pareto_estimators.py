@@ -1,0 +1,211 @@
+import tracemalloc
+
+import cvxpy as cp
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from theory.estimators import Fit, direct, group_lasso, lasso, two_stage
+
+WEIGHTS = np.array([[1, 0], [0.3, 0.7], [0, 1]])
+
+
+def sample(d, sizes=(12, 17)):
+    rng = np.random.default_rng(d)
+    designs = [rng.normal(size=(n, d)) for n in sizes]
+    return [(X, 2 * X[:, k] + 0.5 * rng.normal(size=len(X))) for k, X in enumerate(designs)]
+
+
+def minimise(objective):
+    problem = cp.Problem(cp.Minimize(objective))
+    problem.solve(solver=cp.CLARABEL)
+    assert problem.status == cp.OPTIMAL
+    return problem.value
+
+
+def test_two_stage_worked_example():
+    # The betas are 3 - 1/2 and (-8 + 2)/4. The second moments are (1 + 1 + 16)/3 = 6 and 4.
+    labeled = [([[1], [1]], [2, 4]), ([[2]], [-4])]
+    fit = two_stage(labeled, [[[4]], []], [[0.25, 0.75]], [1, 4])
+    assert_allclose(fit.betas, [[2.5], [-1.5]])
+    assert_allclose(fit.solution(), [[(1.5 * 2.5 - 3 * 1.5) / 4.5]])
+
+
+@pytest.mark.parametrize("d", [5, 30, 90])
+def test_two_stage_against_least_squares_on_the_rows(d):
+    labeled, unlabeled = sample(d), [X for X, _ in sample(d + 1, (8, 3))]
+    unlabeled = [X[:, 1:] for X in unlabeled]
+    betas = [lasso(X, y, 0.4).coef for X, y in labeled]
+    assert all(beta.any() for beta in betas)
+    rows = [np.vstack([X, more]) for (X, _), more in zip(labeled, unlabeled, strict=True)]
+    points = two_stage(labeled, unlabeled, WEIGHTS, 0.4).solution()
+    for weight, point in zip(WEIGHTS, points, strict=True):
+        parts = [np.sqrt(weight[k] / len(rows[k])) * rows[k] for k in range(2)]
+        targets = np.concatenate([parts[k] @ betas[k] for k in range(2)])
+        assert_allclose(point, np.linalg.lstsq(np.vstack(parts), targets)[0], atol=1e-9)
+
+
+@pytest.mark.parametrize("nothing", [[], [[], []], [None, np.empty((0, 4))], np.empty((2, 0, 4))])
+def test_unlabelled_rows_may_be_absent(nothing):
+    expected = two_stage(sample(4), None, WEIGHTS, 0.2).coef
+    assert_array_equal(two_stage(sample(4), nothing, WEIGHTS, 0.2).coef, expected)
+
+
+@pytest.mark.parametrize(
+    "estimate",
+    [
+        lambda labeled: two_stage(labeled, None, WEIGHTS, 0.5),
+        lambda labeled: direct(labeled, WEIGHTS, 0.5),
+    ],
+)
+def test_few_wide_rows_need_no_square_matrix(estimate):
+    labeled = sample(3000)
+    estimate(labeled)
+    tracemalloc.start()
+    assert estimate(labeled).solution().any()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * 3000**2 / 10
+
+
+def test_group_lasso_as_stage_one():
+    labeled = sample(8, (15, 15))
+    expected = group_lasso(*zip(*labeled, strict=True), 0.2).solution().T
+    assert expected.any()
+    assert_allclose(two_stage(labeled, None, WEIGHTS, 0.2, stage_one="group_lasso").betas, expected)
+
+
+def test_group_lasso_stage_with_unequal_sample_sizes():
+    labeled, betas = sample(8), cp.Variable((2, 8))
+    loss = sum(cp.sum_squares(X @ betas[k] - y) / (2 * len(y)) for k, (X, y) in enumerate(labeled))
+    minimise(loss + 0.4 * cp.sum(cp.norm(betas, axis=0)))
+    fit = two_stage(labeled, None, WEIGHTS, 0.2, stage_one="group_lasso")
+    assert fit.betas.any()
+    assert_allclose(fit.betas, betas.value, atol=1e-4)
+
+
+def test_any_stage_one():
+    def shrunk_least_squares(labeled, penalty):
+        return [np.linalg.lstsq(X, y)[0] / penalty for X, y in labeled]
+
+    fit = two_stage(sample(4), None, WEIGHTS, 3, stage_one=shrunk_least_squares)
+    assert_allclose(fit.solution()[[0, 2]], shrunk_least_squares(sample(4), 3))
+
+
+def test_an_unfinished_solve_is_passed_on():
+    labeled, unfinished = sample(6), Fit(np.zeros((2, 6)), 3.0, False)
+    for fit in (
+        two_stage(labeled, None, WEIGHTS, [100, 0.1], max_iterations=0),
+        two_stage(labeled, None, WEIGHTS, 0.1, stage_one="group_lasso", max_iterations=0),
+        two_stage(labeled, None, WEIGHTS, 0.1, stage_one=lambda *_: unfinished),
+        direct(labeled, WEIGHTS, 0.1, max_iterations=0),
+    ):
+        assert not fit.converged
+        assert fit.gap > 0.1
+
+
+@pytest.mark.parametrize("d", [6, 50])
+@pytest.mark.parametrize(("penalty", "ridge"), [(0.3, 0), (0, 0.4), (0.3, 0.4), (0, 0)])
+def test_direct_against_cvxpy(d, penalty, ridge):
+    labeled, coef = sample(d), cp.Variable(d)
+    losses = cp.hstack([cp.sum_squares(X @ coef - y) / len(y) for X, y in labeled])
+    points = direct(labeled, WEIGHTS, penalty, ridge=ridge).solution()
+    for weight, point in zip(WEIGHTS, points, strict=True):
+        assert point.any()
+        objective = weight @ losses + penalty * cp.norm1(coef) + ridge * cp.sum_squares(coef)
+        least = minimise(objective)
+        coef.value = point
+        assert objective.value == pytest.approx(least, abs=1e-6)
+
+
+def test_direct_with_a_penalty_for_each_weight():
+    labeled = sample(6)
+    points = direct(labeled, WEIGHTS, [0.2, 100, 0.7]).solution()
+    assert_allclose(points[0], lasso(*labeled[0], 0.2).coef, atol=1e-9)
+    assert not points[1].any()
+    assert_allclose(points[2], lasso(*labeled[1], 0.7).coef, atol=1e-9)
+
+
+@pytest.mark.parametrize("unit", [1, 1e-4])
+def test_the_cvxpy_route_agrees_with_the_compiled_one(unit):
+    labeled = [(unit * X, unit * y) for X, y in sample(6)]
+    options = {"penalty": 0.3 * unit**2, "ridge": 0.2 * unit**2}
+    points = direct(labeled, WEIGHTS, regulariser=cp.norm1, **options).solution()
+    assert_allclose(points, direct(labeled, WEIGHTS, **options).coef, atol=1e-5)
+
+
+def test_a_euclidean_penalty_shortens_the_estimate():
+    # With X'X/n = I the least-squares point (3, 4) is shortened by penalty/2 = 1.
+    labeled = [([[1, 1], [1, -1]], [7, -1])]
+    assert_allclose(direct(labeled, [[1]], 2, regulariser=cp.norm2).coef, [[2.4, 3.2]], atol=1e-3)
+
+
+@pytest.mark.filterwarnings("ignore:Solution may be inaccurate")
+def test_an_inaccurate_cvxpy_solve_has_not_converged():
+    assert not direct(sample(6), WEIGHTS, 0.3, regulariser=cp.norm1, max_iterations=2).converged
+
+
+@pytest.mark.parametrize(
+    "regulariser",
+    [
+        lambda b: -cp.norm2(b),
+        lambda b: cp.square(b[0]) - cp.square(b[1]),
+        lambda b: cp.quad_form(b, np.diag([1, -1])),
+        lambda b: cp.quad_form(b, cp.psd_wrap(np.diag([1, -1]))),
+        lambda b: cp.norm1(b) + cp.quad_form(b, np.diag([1, -1]), assume_PSD=True),
+    ],
+)
+def test_a_non_convex_penalty_is_refused(regulariser):
+    with pytest.raises(ValueError, match=r"regulariser.* must be (convex|positive semidefinite)"):
+        direct(sample(2), WEIGHTS, 0.1, regulariser=regulariser)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"labeled": []}, "labeled must hold"),
+        ({"labeled": [np.ones((3, 4))]}, "labeled must be a list of pairs"),
+        ({"labeled": [sample(4)[0], sample(5)[1]]}, r"X of labeled\[1\] must have"),
+        ({"labeled": [([[1]], [np.nan])]}, r"y of labeled\[0\] contains NaN"),
+        ({"weights": [[1, 0, 0]]}, "weights must have one entry per objective"),
+        ({"weights": [[0.4, 0.4]]}, "weights must be non-negative and sum to 1"),
+        ({"penalty": -1}, "penalty must be"),
+        ({"penalty": [1] * 5}, "penalty must be one number, or one per"),
+    ],
+)
+def test_bad_input_to_either(change, message):
+    arguments = {"labeled": sample(4), "weights": WEIGHTS, "penalty": 0.1} | change
+    with pytest.raises(ValueError, match=message):
+        direct(**arguments)
+    with pytest.raises(ValueError, match=message):
+        two_stage(unlabeled=None, **arguments)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"unlabeled": [np.ones((3, 4))]}, "unlabeled must have one array per objective"),
+        ({"unlabeled": [[], np.ones((3, 5))]}, r"unlabeled\[1\] must have 4 columns"),
+        ({"unlabeled": [np.full((1, 4), np.inf), []]}, r"unlabeled\[0\] contains NaN"),
+        ({"stage_one": "ridge"}, "stage_one must be"),
+        ({"stage_one": lambda *_: np.ones((4, 2))}, "the result of stage_one must be"),
+    ],
+)
+def test_bad_input_to_two_stage(change, message):
+    arguments = {"labeled": sample(4), "unlabeled": None, "weights": WEIGHTS, "penalty": 0.1}
+    with pytest.raises(ValueError, match=message):
+        two_stage(**arguments | change)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"ridge": -1}, "ridge must be"),
+        ({"regulariser": "l1"}, "regulariser must map"),
+        ({"regulariser": cp.abs}, "regulariser must map"),
+        ({"regulariser": cp.sum}, "regulariser leaves no minimiser"),
+    ],
+)
+def test_bad_input_to_direct(options, message):
+    with pytest.raises(ValueError, match=message):
+        direct(sample(40), WEIGHTS, 0.1, **options)
