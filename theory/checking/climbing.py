@@ -117,3 +117,14 @@ def evolution(hill: Hill, rng: np.random.Generator) -> None:
             factor = math.sqrt(1 - learning) * (
                 factor + gain / length * np.outer(factor @ path, path)
             )
+
+
+def hop(hill: Hill, rng: np.random.Generator) -> Array:
+    """Return a new start near the summit: pushed outwards, in special position, or just shaken."""
+    unit = hill.top
+    kind = rng.integers(3)
+    if kind == 0:
+        unit = unit + (unit - unit.mean()) * 10 ** rng.uniform(-0.5, 1)
+    elif kind == 1:
+        unit = special_position(hill.layout, unit, rng, share=rng.random() / 2)
+    return np.clip(unit + 10 ** rng.uniform(-2, -0.5) * rng.standard_normal(len(unit)), 0, 1)

@@ -28,6 +28,10 @@ class Layout:
         """The simplest coordinates: those nearest to zero."""
         return np.clip(0, self.low, self.high)
 
+    @property
+    def is_finite(self) -> bool:
+        return sum(bool(space.levels) for _, space, _, _ in self.parts) == len(self.low)
+
     def from_unit(self, unit: Array) -> Array:
         """Map the unit cube onto the box, corner to corner without rounding."""
         return np.minimum(np.maximum(self.low * (1 - unit) + self.high * unit, self.low), self.high)
@@ -97,7 +101,7 @@ class Domain:
         levels = [space.levels for space in self.spaces.values() if space.levels]
         sizes = [range(size.low, size.high + 1) for size in self.dimensions]
         count = math.prod(each.stop - each.start for each in levels + sizes)
-        if self.strategies or len(levels) < len(smallest.low) or count > ENUMERATION_LIMIT:
+        if self.strategies or not smallest.is_finite or count > ENUMERATION_LIMIT:
             return None
         return [
             Point(self.layout(chosen), np.array(coordinates, float), {})

@@ -10,8 +10,6 @@ import numpy as np
 from theory.arrays import Array
 from theory.checking.domain import Domain, Layout, Point
 
-SHRINK_LIMIT = 150
-
 
 @contextmanager
 def without_local_constants() -> Iterator[None]:
@@ -56,9 +54,9 @@ def point_strategy(domain: Domain) -> Any:
 
 
 def find_with_hypothesis(
-    domain: Domain, fails: Callable[[Point], bool], count: int, seed: int
+    domain: Domain, fails: Callable[[Point], object], count: int, seed: int
 ) -> Point | None:
-    """Try `count` draws, and return the first that fails once Hypothesis has shrunk it."""
+    """Try `count` draws, and return the first that fails after as many tries at shrinking it."""
     from hypothesis import Phase, Verbosity, find, settings
     from hypothesis.errors import NoSuchExample
 
@@ -72,10 +70,10 @@ def find_with_hypothesis(
     def condition(point: Point) -> bool:
         nonlocal shrinks
         shrinks += bool(failing)
-        if shrinks > SHRINK_LIMIT:
+        if shrinks > count:
             raise Stop
         try:
-            failed = fails(point)
+            failed = bool(fails(point))
         except Exception as error:
             errors.append(error)
             raise Stop from None
@@ -95,7 +93,7 @@ def find_with_hypothesis(
         return find(point_strategy(domain), condition, settings=options, random=Random(seed))
     if errors:
         raise errors[0]
-    return min(failing, key=lambda point: len(point.coordinates), default=None)
+    return failing[-1] if failing else None
 
 
 def random_point(

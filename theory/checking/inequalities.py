@@ -13,6 +13,9 @@ from theory.checking.domain import Domain
 from theory.checking.search import Coverage, search
 from theory.checking.trials import Trial, Trials
 
+STANDALONE_EFFORT = 3
+"""A lemma on its own is searched harder than one of the many checks that share a paper's claim."""
+
 
 @dataclass(frozen=True)
 class Search:
@@ -30,7 +33,7 @@ class Search:
             for number, (name, predicate) in enumerate(check.options.requires.items(), start=1)
             if number != task.point
         }
-        effort = check.options.effort
+        effort = check.options.effort * (1 if check.options.claim else STANDALONE_EFFORT)
         draws = max(5, round(context.budget.hypothesis_draws * min(1, 4 * effort)))
         # Climbing on an identity's rounding error leads nowhere, so it gets less.
         evaluations = context.budget.evaluations * effort / (4 if self.kind == "identity" else 1)

@@ -55,19 +55,23 @@ def noise_reaches(
     if level < 1e-300:  # near underflow, floats lose their relative accuracy
         return True
     centre, at_centre = point.coordinates, np.array(sides_at(point))
-    moved = np.zeros(2, bool)
-    for stride in _strides(point, rng):
+    moved, stalled = np.zeros(2, bool), np.zeros(2, bool)
+    for stride, should_move in _strides(point, rng):
         line = [sides_at(point.moved(centre + k * stride)) for k in range(1, PROBES + 1)]
         values = np.array([sides for sides in line if sides is not None]).reshape(-1, 2)
         moved |= (values != at_centre).any(axis=0)
-        if len(values) == PROBES and max(map(_erratic_part, values.T)) >= level:
-            return True
-    # A side that varies elsewhere but is frozen here, as 1 - Phi(30) is, has lost its digits.
-    return bool((np.finfo(float).eps * ranges[~moved] >= level).any())
+        if len(values) == PROBES:
+            if max(map(_erratic_part, values.T)) >= level:
+                return True
+            stalled |= should_move & (values == values[0]).all(axis=0)
+    # A side that varies elsewhere but stalls here, as 1 - Phi(9) does, has lost its digits. Where
+    # nothing moves, as with integers, the sign of that is a comparison with zero.
+    lost = stalled if moved.any() else np.full(2, np.prod(np.sign(at_centre)) <= 0)
+    return bool((np.finfo(float).eps * ranges[lost] >= level).any())
 
 
-def _strides(point: Point, rng: np.random.Generator) -> Iterator[Array]:
-    """Yield steps of many lengths that stay inside the box.
+def _strides(point: Point, rng: np.random.Generator) -> Iterator[tuple[Array, bool]]:
+    """Yield steps of many lengths inside the box, and whether each should move a smooth side.
 
     Half are in proportion to the box. The others are in proportion to each coordinate's distance
     from zero and the faces, and so keep to whatever made this point special.
@@ -75,10 +79,10 @@ def _strides(point: Point, rng: np.random.Generator) -> Iterator[Array]:
     low, centre, high = point.layout.low, point.coordinates, point.layout.high
     room = np.minimum(np.abs(centre), np.minimum(centre - low, high - centre))
     inwards = np.where(centre - low < high - centre, 1, -1)
-    for step in STEPS:
-        yield step * rng.uniform(0.5, 1, len(centre)) * inwards * (high - low)
+    for step in () if point.layout.is_finite else STEPS:
+        yield step * rng.uniform(0.5, 1, len(centre)) * inwards * (high - low), step > 1e-12
         if room.any():
-            yield 10 * step * rng.uniform(-1, 1, len(centre)) * room
+            yield 10 * step * rng.uniform(-1, 1, len(centre)) * room, False
 
 
 def _erratic_part(values: Array) -> float:

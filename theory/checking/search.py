@@ -1,19 +1,26 @@
 """The hunt for a counterexample: draw, climb from the best draws, and simplify what is found."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from theory.arrays import Array
-from theory.checking.climbing import OFF_LIMITS, Hill, evolution, jumps, powell, quasi_newton
-from theory.checking.comparison import Comparison
+from theory.checking.climbing import (
+    OFF_LIMITS,
+    Hill,
+    Optimiser,
+    evolution,
+    hop,
+    jumps,
+    powell,
+    quasi_newton,
+)
 from theory.checking.domain import Domain, Point
 from theory.checking.draws import find_with_hypothesis, random_point
+from theory.checking.starts import Score, Scores, starts
 from theory.checking.trials import Trial, Trials
-
-Score = Callable[[Comparison], float]
 
 
 @dataclass(frozen=True)
@@ -41,13 +48,9 @@ def search(trials: Trials, domain: Domain, draws: int, evaluations: int) -> Cove
         return Coverage(len(points), len(trials.passed), exhaustive=True)
 
     shrunk, coverage = _draw(trials, domain, draws, evaluations)
-    generic = [trial for trial in trials.passed if _is_generic(trial.point)] or trials.passed
-    sizes = [abs(trial.result.lhs) + abs(trial.result.rhs) for trial in generic + trials.confirmed]
-    typical = float(np.median([size for size in sizes if 0 < size < math.inf] or [1.0]))
-    # Pure ratios see violations at any scale; a floor keeps the climb away from 0/0.
-    scores = [_log_ratio(1e-300), _log_ratio(1e-5 * typical), _margin(typical)]
-    if generic and not trials.confirmed:
-        _explore(trials, generic, scores, evaluations)
+    scores = Scores.for_sides(trials.passed + trials.confirmed)
+    if trials.passed and not trials.confirmed:
+        _explore(trials, scores, evaluations)
     if trials.confirmed:
         first = trials.confirmed[0]
         _worsen(trials, scores, evaluations // 10)
@@ -55,50 +58,28 @@ def search(trials: Trials, domain: Domain, draws: int, evaluations: int) -> Cove
     return coverage
 
 
-def _log_ratio(floor: float) -> Score:
-    """Score log(lhs/rhs) where both sides exceed `floor`, and their difference below it."""
-
-    def signed_log(side: float) -> float:
-        return math.copysign(math.log(abs(side) + floor) - math.log(floor), side)
-
-    def score(result: Comparison) -> float:
-        lhs, rhs = result.guide
-        if lhs * rhs > 0 or (lhs > 0 and rhs > 0):  # the same value, without cancellation
-            ratio = (abs(lhs) + floor) / (abs(rhs) + floor)
-            if 0 < ratio < math.inf:
-                return math.log(ratio) if lhs > 0 else -math.log(ratio)
-        return signed_log(lhs) - signed_log(rhs) if lhs or rhs else OFF_LIMITS
-
-    return score
-
-
-def _margin(typical: float) -> Score:
-    return lambda result: math.asinh((result.guide[0] - result.guide[1]) / typical)
-
-
-def _is_generic(point: Point) -> bool:
-    unit = point.layout.to_unit(point.coordinates)
-    return len(set(np.round(unit, 6).tolist()) - {0, 0.5, 1}) == len(unit)
-
-
 def _draw(
     trials: Trials, domain: Domain, draws: int, evaluations: int
 ) -> tuple[Trial | None, Coverage]:
     """Run Hypothesis, then random draws. Return Hypothesis's counterexample, if it has one."""
-    fixed, found = [], {}
+    fixed: list[Mapping[str, Any]] = []
+    seen: dict[Hashable, Trial | None] = {}
 
-    def fails(point: Point) -> bool:
-        fixed.append(point.fixed)
-        trials.record(point)
-        if trials.suspects and (confirmed := trials.confirm(trials.suspects.pop())):
-            trials.confirmed.append(confirmed)
-            found[id(point)] = confirmed
-        return id(point) in found
+    def judged(point: Point) -> Trial | None:
+        """Judge each point once, since Hypothesis insists on the same answer when it replays."""
+        key = point.layout, point.coordinates.tobytes(), repr(point.fixed)
+        if key not in seen:
+            fixed.append(point.fixed)
+            trials.record(point)
+            seen[key] = trials.confirm(trials.suspects.pop()) if trials.suspects else None
+            trials.confirmed += filter(None, [seen[key]])
+        return seen[key]
 
     draws *= 15 if domain.strategies else 1  # nothing else will vary those variables
-    point = find_with_hypothesis(domain, fails, draws, int(trials.rng.integers(2**32)))
+    point = find_with_hypothesis(domain, judged, draws, int(trials.rng.integers(2**32)))
+    found = point and judged(point)
     if not domain.spaces:
-        return found.get(id(point)), Coverage(len(fixed), len(trials.passed), len(fixed) < draws)
+        return found, Coverage(len(fixed), len(trials.passed), len(fixed) < 10)
 
     wanted = max(40, evaluations // 6)
     drawn = informative = kept = 0
@@ -114,7 +95,7 @@ def _draw(
         if kept >= (wanted // 8 if found else wanted) and informative >= 10:
             break
     trials.review(12)
-    return found.get(id(point)), Coverage(drawn, informative)
+    return found, Coverage(drawn, informative)
 
 
 def _hill(trials: Trials, start: Point, score: Score) -> Hill:
@@ -128,58 +109,48 @@ def _hill(trials: Trials, start: Point, score: Score) -> Hill:
     return Hill(height, start.layout, start.layout.to_unit(start.coordinates))
 
 
-def _starts(
-    trials: Trials, generic: list[Trial], scores: list[Score]
-) -> Iterator[tuple[Point, Score]]:
-    """Take turns among the best generic draws, the best of all draws, and any draw.
-
-    Draws with equal sides are left out of the rankings: a tight lemma has many, and they are
-    mostly dead ends.
-    """
-
-    def ranked(pool: list[Trial], score: Score) -> list[Trial]:
-        unequal = [t for t in pool if not math.isclose(*t.result.guide, rel_tol=1e-9)] or pool
-        return sorted(unequal, key=lambda trial: -score(trial.result))
-
-    everything = list(trials.passed)
-    rankings = [[ranked(pool, score) for score in scores] for pool in (generic, everything)]
-    for turn in range(len(everything) * 100):
-        score = (1, 0, 2, 1)[turn % 4]
-        pool = generic if turn % 3 == 2 else rankings[turn % 3][score]
-        # Ranks grow quadratically, since the very best draws tend to share one summit.
-        rank = trials.rng.integers(len(pool)) if turn % 3 == 2 else (turn // 3) ** 2 // 2
-        yield pool[rank % len(pool)].point, scores[score]
-
-
-def _explore(trials: Trials, generic: list[Trial], scores: list[Score], evaluations: int) -> None:
-    """Climb from many starts, then spend the rest of the budget on the highest summits."""
-    summits: list[Hill] = []
+def _explore(trials: Trials, scores: Scores, evaluations: int) -> None:
+    """Climb from many starts, polish the highest summits, and then hop from summit to summit."""
     rng = trials.rng
-    for start, score in _starts(trials, generic, scores):
-        left = int(0.7 * evaluations) - trials.evaluations
-        if left <= 0 or trials.confirmed:
-            break
-        count = len(start.coordinates)
-        hill = _hill(trials, start, score)
-        if count:
-            hill.climb(quasi_newton, min(left, 40 * (count + 1)), rng)
-            hill.climb(jumps, min(left, 5 * count), rng)
-            summits += [hill] if score is not scores[2] or not summits else []
+
+    def climb(hill: Hill, until: float, *optimisers: tuple[Optimiser, int]) -> bool:
+        """Give each optimiser its evaluations per coordinate. Say whether to go on."""
+        for optimiser, allowance in optimisers if len(hill.top) else ():
+            left = int(until * evaluations) - trials.evaluations
+            hill.climb(optimiser, min(left, allowance * (len(hill.top) + 1)), rng)
         trials.review(3)
-    summits.sort(key=lambda hill: (abs(hill.height) < 1e-9, -hill.height))
-    for hill in summits:
-        count = len(hill.top)
-        for optimiser, share in ((evolution, 100), (jumps, 20), (powell, 30), (quasi_newton, 40)):
-            left = evaluations - trials.evaluations
-            if left <= 0 or trials.confirmed:
-                return
-            hill.climb(optimiser, min(left // 2 + 20, share * (count + 1)), rng)
-            trials.review(3)
+        return trials.evaluations < until * evaluations - 1 and not trials.confirmed
+
+    summits: list[tuple[Hill, Point, Score]] = []
+    for start, score in starts(list(trials.passed), scores, rng):
+        hill = _hill(trials, start, score)
+        if len(hill.top) and (score is not scores.margin or not summits):
+            summits.append((hill, start, score))
+        if not climb(hill, 0.4, (quasi_newton, 60), (jumps, 4)):
+            break
+
+    # A summit with equal sides needs no polish.
+    summits.sort(key=lambda summit: -summit[0].height)
+    for hill in [hill for hill, _, _ in summits if abs(hill.height) > 1e-9][:8]:
+        polish = (evolution, 100), (jumps, 20), (quasi_newton, 40), (powell, 30)
+        if trials.confirmed or not climb(hill, 0.65, *polish):
+            break
+
+    # Where the sides are equal along a ridge, a violation often branches off further along it.
+    summits.sort(key=lambda summit: -summit[0].height)
+    del summits[3:]
+    while summits and not trials.confirmed:
+        hill, start, score = summits.pop(0)
+        landing = start.layout.from_unit(hop(hill, rng))
+        next_hill = _hill(trials, start.moved(landing), score)
+        if not climb(next_hill, 1, (quasi_newton, 30), (jumps, 2)):
+            break
+        summits.append((next_hill if next_hill.height > hill.height - 1e-7 else hill, start, score))
 
 
-def _worsen(trials: Trials, scores: list[Score], evaluations: int) -> None:
+def _worsen(trials: Trials, scores: Scores, evaluations: int) -> None:
     """Climb on from the violations found, towards the largest margin and the largest ratio."""
-    for score in (scores[2], scores[1]):
+    for score in (scores.margin, scores.floored_ratio):
         start = max(trials.confirmed, key=lambda trial: score(trial.result)).point
         if count := len(start.coordinates):
             hill = _hill(trials, start, score)
