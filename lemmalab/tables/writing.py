@@ -98,4 +98,5 @@ def overview(result: Front) -> str:
     frame = pd.DataFrame(np.hstack(list(values)), [f"{w:.3g}" for w in weights], columns)
     table = frame.to_string(float_format="{:.4g}".format, col_space=10)
     lines = [f"Held-out objectives by {weight_name}; lower is better.", *table.splitlines()]
+    lines.append("These come from one split: try another --seed before trusting a difference.")
     return "\n".join(line.rstrip() for line in lines)
