@@ -17,7 +17,7 @@ both_routes = pytest.mark.parametrize("solve", [pareto_set, one_by_one])
 
 
 def from_roots(roots, betas, weight):
-    """The least-norm minimiser by least squares on stacked square roots: no covariance is formed."""
+    """The least-norm minimiser, by least squares on stacked square roots of the covariances."""
     parts = [np.sqrt(share) * root for share, root in zip(weight, roots, strict=True)]
     targets = [part @ beta for part, beta in zip(parts, betas, strict=True)]
     return np.linalg.lstsq(np.vstack(parts), np.concatenate(targets), rcond=1e-10)[0]
