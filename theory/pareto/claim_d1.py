@@ -1,12 +1,29 @@
 """Claim D.1: any point of the unit ball is the Pareto point of two 1-sparse regressions."""
 
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from theory.arrays import Array, as_array, as_weights
-from theory.pareto.regression import ROUNDING
+from theory.checking import Claim, Sides, check, identity, inequality, spaces
+from theory.pareto.regression import ROUNDING, design_for
+
+CLAIM = Claim(
+    id="pareto/claimD1",
+    title="Claim D.1: sparse truths can have any Pareto point",
+    statement=r"For every $v$ in the unit ball there are designs with $\gamma^{-1} I \preceq "
+    r"\Sigma_k = X_k^\top X_k / n \preceq \gamma I$ and 1-sparse truths $\beta_1, \beta_2$ such "
+    r"that $$\lambda_1 \Sigma_1 + \lambda_2 \Sigma_2 = I, \qquad \lambda_1 \Sigma_1 \beta_1 + "
+    r"\lambda_2 \Sigma_2 \beta_2 = v = \vartheta_\lambda.$$",
+    assumptions=(
+        r"Both weights are positive, $\gamma > 1$ and $n \ge d$.",
+        "The truths may be arbitrarily long, which Example 3 allows and Example 1 does not.",
+    ),
+    uses=("pareto/appendixA",),
+)
 
 # The printed truths grow like 1/|target| and then cancel, which rounding does not survive. A
 # shorter target is stretched to this length, and the truths are shrunk by the same factor.
@@ -46,11 +63,108 @@ def adversarial_instance(
     return AdversarialInstance(covariances, betas * shrinkage)
 
 
-def construction(target: Array, weights: Array, gamma: float, pivot: int) -> tuple[Array, Array]:
+def construction(target: Array, weights: Array, gamma: Any, pivot: int) -> tuple[Array, Array]:
     """The printed covariances and truths, on coordinate `pivot`. Arrays of fractions stay exact."""
     first, second = weights
-    identity = np.eye(len(target), dtype=target.dtype)
+    unit = np.eye(len(target), dtype=target.dtype)
     tilt = (gamma - 1) / gamma * np.outer(target, target)
-    spike = gamma / (gamma - 1) / target[pivot] * identity[pivot]
-    covariances = np.stack([identity + second * tilt, identity - first * tilt])
+    spike = gamma / (gamma - 1) / target[pivot] * unit[pivot]
+    covariances = np.stack([unit + second * tilt, unit - first * tilt])
     return covariances, np.stack([spike / first, -spike / second])
+
+
+def least_squares_point(designs: list[Array], betas: Array, weights: Array) -> Array:
+    """The Pareto point by least squares on the stacked designs, without the closed form."""
+    scaled = [np.sqrt(weight) * design for weight, design in zip(weights, designs, strict=True)]
+    responses = [design @ beta for design, beta in zip(scaled, betas, strict=True)]
+    return np.linalg.lstsq(np.vstack(scaled), np.concatenate(responses))[0]
+
+
+SETTING = {"first_weight": spaces.real(0.001, 0.999), "gamma": spaces.log_real(1.001, 1000)}
+INSTANCE = {"target": spaces.ball(spaces.dimension(1, 5)), **SETTING}
+AWKWARD_TARGETS = (
+    (0.0, 0.0, 0.0),
+    (0.0, 0.6, -0.8),
+    (1e-17, 0.6, -0.8),
+    (1e-300, 0.0, 0.5),
+    (1e-12, -2e-12, 0.0),
+    (0.0, 1e-200, 0.0),
+)
+
+
+def _with_designs(target: Array, weights: Array, gamma: float) -> tuple[list[Array], Array]:
+    instance = adversarial_instance(target, weights, gamma)
+    designs = [design_for(covariance, len(target) + 2) for covariance in instance.covariances]
+    return designs, instance.betas
+
+
+def _recovery(target: Array, first_weight: float, gamma: float, drift: float = 1.0) -> Sides:
+    weights = np.array([first_weight, 1 - first_weight])
+    designs, betas = _with_designs(target, weights, gamma)
+    point = least_squares_point(designs, betas, weights * [drift, 1])
+    # The weighted truths cancel, so rounding is in proportion to them and not to the target.
+    return Sides(point, target, error=1e-12 * np.abs(weights[:, None] * betas).max())
+
+
+def _class_membership(target: Array, first_weight: float, gamma: float, limit: float) -> Sides:
+    designs, betas = _with_designs(target, np.array([first_weight, 1 - first_weight]), gamma)
+    spectra = np.linalg.svdvals(np.array(designs)) ** 2 / len(designs[0])
+    sparsity = np.count_nonzero(betas, axis=1).max()
+    return Sides([spectra.max(), 1 / spectra.min(), sparsity], [limit, limit, 1])
+
+
+@check(claim=CLAIM, effort=0.25)
+@identity(**INSTANCE)
+def target_is_pareto_point(target: Array, first_weight: float, gamma: float) -> Sides:
+    """Least squares on the constructed designs and truths returns the target."""
+    return _recovery(target, first_weight, gamma)
+
+
+@check(claim=CLAIM, role="control", effort=0.25)
+@identity(**INSTANCE)
+def target_for_other_weights(target: Array, first_weight: float, gamma: float) -> Sides:
+    """The same, solved with the first weight 0.1% too large."""
+    return _recovery(target, first_weight, gamma, drift=1.001)
+
+
+@check(claim=CLAIM)
+@identity(
+    target=spaces.choice(*AWKWARD_TARGETS),
+    first_weight=spaces.choice(0.5, 0.01, 0.9),
+    gamma=spaces.choice(2.0, 1.01, 100.0),
+)
+def awkward_targets(target: tuple[float, ...], first_weight: float, gamma: float) -> Sides:
+    """Least squares also returns zero, tiny targets, and a zero or tiny first coordinate."""
+    return _recovery(np.array(target), first_weight, gamma)
+
+
+@check(claim=CLAIM, effort=0.15)
+@inequality(**INSTANCE)
+def in_class(target: Array, first_weight: float, gamma: float) -> Sides:
+    """The designs' singular values lie in the class, and the truths are 1-sparse."""
+    return _class_membership(target, first_weight, gamma, limit=gamma)
+
+
+@check(claim=CLAIM, role="control", effort=0.15)
+@inequality(**INSTANCE)
+def in_smaller_class(target: Array, first_weight: float, gamma: float) -> Sides:
+    r"""The same, in the class whose $\gamma$ is 5% closer to 1."""
+    return _class_membership(target, first_weight, gamma, limit=1 + 0.95 * (gamma - 1))
+
+
+@check(claim=CLAIM)
+@identity(
+    sevenths=spaces.choice((2, 3, 6), (0, -3, 1), (0, 0, -7)),
+    first_weight=spaces.choice(Fraction(1, 2), Fraction(1, 10), Fraction(5, 7)),
+    gamma=spaces.choice(Fraction(2), Fraction(101, 100), Fraction(50)),
+)
+def exact_averages(
+    sevenths: tuple[int, ...], first_weight: Fraction, gamma: Fraction
+) -> tuple[Array, Array]:
+    """Both printed identities in exact arithmetic, on the target's first non-zero coordinate."""
+    target = np.array([Fraction(entry, 7) for entry in sevenths])
+    weights = np.array([first_weight, 1 - first_weight])
+    covariances, betas = construction(target, weights, gamma, int(np.flatnonzero(sevenths)[0]))
+    weighted = weights[:, None, None] * covariances
+    averages = np.vstack([weighted.sum(axis=0), weighted[0] @ betas[0] + weighted[1] @ betas[1]])
+    return averages, np.vstack([np.eye(len(target), dtype=int), target])

@@ -58,12 +58,6 @@ def has_spectrum_in(covariances: Array, low: float, high: float) -> bool:
     return bool(spectrum.min() >= low - allowance and spectrum.max() <= high + allowance)
 
 
-def in_enlarged_set(covariances: Array, betas: Array, b: float, B: float) -> bool:
-    """Whether the parameters lie in D.7's enlarged set, where its constants are valid."""
-    bounded = np.linalg.norm(betas, axis=-1).max() <= 2 * (1 + ROUNDING)
-    return bool(bounded) and has_spectrum_in(covariances, b**2 / 2, 2 * B**2)
-
-
 def in_design_class(design: Array, gamma: float) -> bool:
     """Whether an (n, d) design is in Example 3's class: I/gamma <= X'X/n <= gamma I."""
     return has_spectrum_in(design.T @ design / len(design), 1 / gamma, gamma)

@@ -53,11 +53,16 @@ def excess_loss(
 
 
 def _weighted(weights: ArrayLike, values: ArrayLike) -> Array:
-    values = as_array("values", values, max(np.ndim(values), 1))
-    weights = as_weights(weights, values.shape[-1], max(np.ndim(weights), 1))
+    values = as_array("values", values, _axes(values))
+    weights = as_weights(weights, values.shape[-1], _axes(weights))
     try:
         return weights * values
     except ValueError as error:
         raise ValueError(
             f"weights of shape {weights.shape} do not match values of shape {values.shape}"
         ) from error
+
+
+def _axes(rows: ArrayLike) -> int:
+    """The number of axes, at least one. Ragged input passes, for `as_array` to refuse by name."""
+    return max(rows.ndim if isinstance(rows, np.ndarray) else np.array(rows, object).ndim, 1)

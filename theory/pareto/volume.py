@@ -16,7 +16,7 @@ def hypervolume(points: ArrayLike, reference: ArrayLike) -> float:
 
     points = as_array("points", points, 2)
     objectives = points.shape[1]
-    if np.ndim(reference) == 0:
+    if np.array(reference, object).ndim == 0:
         reference = np.full(objectives, reference)
     reference = as_array("reference", reference, 1)
     if len(reference) != objectives:

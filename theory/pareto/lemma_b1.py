@@ -1,0 +1,69 @@
+"""Lemma B.1: the Wasserstein unfairness of Example 2 is a squared inner product."""
+
+import numpy as np
+from scipy.special import ndtri
+
+from theory.arrays import Array
+from theory.checking import Claim, Sides, check, identity, spaces
+from theory.pareto import fairness
+
+CLAIM = Claim(
+    id="pareto/lemmaB1",
+    title="Lemma B.1: unfairness in closed form",
+    statement=r"Let $P_a$ be the law of $\langle X, \vartheta \rangle$ in group $a = \pm 1$. Then "
+    r"$$\min_\nu \frac{1}{2} W_2^2(P_1, \nu) + \frac{1}{2} W_2^2(P_{-1}, \nu) = "
+    r"\langle \mu, \vartheta \rangle^2.$$",
+    assumptions=(r"Example 2: in group $a$, $X$ is $N(a \mu, I)$.",),
+)
+
+ATOMS = 32
+# Standard normal quantiles, out of order, so that the solver has to find the matching.
+QUANTILES = ndtri((np.arange(ATOMS) * 13 % ATOMS + 0.5) / ATOMS)
+
+
+def barycentre(first: Array, second: Array) -> Array:
+    """The atoms of the 2-Wasserstein barycentre of two equally long samples of numbers.
+
+    It sits midway along an optimal transport plan, which is found as an assignment problem.
+    """
+    from scipy.optimize import linear_sum_assignment
+
+    rows, columns = linear_sum_assignment(np.subtract.outer(first, second) ** 2)
+    return (first[rows] + second[columns]) / 2
+
+
+def squared_distance(first: Array, second: Array) -> float:
+    """The squared 2-Wasserstein distance between two equally long samples of numbers."""
+    return float(np.mean((np.sort(first) - np.sort(second)) ** 2))
+
+
+def unfairness(first: Array, second: Array) -> float:
+    """Equation 14 for two groups' predictions: their mean squared distance to the barycentre."""
+    centre = barycentre(first, second)
+    return (squared_distance(first, centre) + squared_distance(second, centre)) / 2
+
+
+d = spaces.dimension(1, 5)
+INSTANCE = {"point": spaces.vector(d, -3, 3), "group_mean": spaces.vector(d, -2, 2)}
+
+
+def _sides(point: Array, group_mean: Array, second_spread: float) -> Sides:
+    shift, spread = group_mean @ point, np.linalg.norm(point)
+    first = shift + spread * QUANTILES
+    second = -shift + second_spread * spread * np.sort(QUANTILES)
+    closed_form = fairness.objectives(point, np.zeros(len(point)), group_mean)[1]
+    return Sides(unfairness(first, second), closed_form, 1e-14 * spread**2, trivial=spread == 0)
+
+
+@check(claim=CLAIM, effort=0.25)
+@identity(**INSTANCE)
+def computed_barycentre(point: Array, group_mean: Array) -> Sides:
+    """The barycentre is computed by optimal transport between the groups' Gaussian quantiles."""
+    return _sides(point, group_mean, second_spread=1.0)
+
+
+@check(claim=CLAIM, role="control", effort=0.25)
+@identity(**INSTANCE)
+def unequal_spreads(point: Array, group_mean: Array) -> Sides:
+    """The same formula, when one group's covariates are spread 1% more widely."""
+    return _sides(point, group_mean, second_spread=1.01)
