@@ -84,6 +84,9 @@ def covariate_rows(
         entries = rng.uniform(-np.sqrt(3), np.sqrt(3), shape)
     else:
         raise ValueError(f"law must be gaussian, rademacher or uniform, got {law!r}")
+    # For independent columns, the matrix product would be most of the cost.
+    if np.count_nonzero(factor) == np.count_nonzero(factor.diagonal()):
+        return entries * factor.diagonal()
     return entries @ factor.T
 
 

@@ -62,8 +62,8 @@ def sample_estimates(
         violators = np.flatnonzero((excess > 0) & ~needed[:d])
         wanted = violators[np.argsort(-excess[violators])[: len(working) + 1]]
     labelled_sum = np.sqrt(float(n)) * coordinates[0, :d]
-    unlabelled_sum = N * group_mean + np.sqrt(float(N)) * rng.standard_normal(d)
-    return Estimates(coef, (labelled_sum + unlabelled_sum) / (n + N))
+    unlabelled_sum = float(N) * group_mean + np.sqrt(float(N)) * rng.standard_normal(d)
+    return Estimates(coef, (labelled_sum + unlabelled_sum) / float(n + N))
 
 
 def memory(d: int, s: int) -> int:

@@ -166,7 +166,7 @@ def non_gaussian_covariates(
 
 
 @check(claim=CLAIM, costly=True)
-@rate(over="n", grid=[64, 181, 512], exponent=-0.5, memory=rows_memory)
+@rate(over="n", grid=[64, 181, 512], exponent=-0.5, repetitions=56, looks=4, memory=rows_memory)
 def fewer_rows_than_dimensions(
     n: int,
     rng: Generator,
@@ -178,12 +178,13 @@ def fewer_rows_than_dimensions(
     strength: float = 2.5 * CALIBRATED,
 ) -> float:
     """The public `two_stage` on sampled rows with d > n. The two 1-sparse truths are equal, which
-    removes the covariances' term."""
+    removes the covariances' term. Random signs and a stronger penalty keep the scatter, and so the
+    cost, low."""
     return error_from_rows(problem(2, d, 1, 0.0, True), n, N, noise, strength, law, rng)
 
 
 @check(claim=CLAIM, role="control", costly=True)
-@rate(over="n", grid=[64, 181, 512], exponent=-0.5, repetitions=8, memory=rows_memory)
+@rate(over="n", grid=[64, 181, 512], exponent=-0.5, repetitions=10, memory=rows_memory)
 def fewer_rows_with_distinct_truths(
     n: int,
     rng: Generator,

@@ -149,7 +149,7 @@ def lower_bound_transfers(covariances: Array, weights: Array) -> tuple[Array, Ar
     r"""An error in $\beta_k$ moves the Pareto point by at least $\lambda_k b^2/B^2$ times as
     much, so a bound for one regression carries over. Here $b^2 = 1/4$ and $B^2 = 4$."""
     stretches = np.linalg.svd(influences(covariances, weights), compute_uv=False)
-    return weights * 0.25 / 4, stretches[:, -1]
+    return weights * 0.25 / 4, stretches[:, -1].astype(float)
 
 
 @check(claim=CLAIM, role="repair")

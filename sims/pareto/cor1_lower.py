@@ -1,0 +1,40 @@
+"""Corollary 1's repaired lower bound, under the risk that the two-stage estimator achieves."""
+
+from numpy.random import Generator
+
+from sims.pareto.sandwich import Replicate, Sandwich
+from sims.pareto.sparse_regression import CALIBRATED, error_with_identity
+from theory.checking import check
+from theory.pareto.cor1 import CLAIM
+from theory.pareto.cor1_lower import CONSTANT, block_fano, repaired_rate
+
+D, S, WEIGHT = 256, 4, 0.5
+GRID = [4**k for k in range(5, 10)]
+SANDWICH = Sandwich(
+    title="Corollary 1: the risk between its bounds",
+    over="n",
+    grid=GRID,
+    estimator="two-stage",
+    floor_label="Fano",
+    floor=lambda n: WEIGHT * block_fano(n, D, S, 1, 1),
+    others={"repaired rate / 8": lambda n: WEIGHT * CONSTANT * repaired_rate(n, D, S, 1, 1, 1)},
+)
+
+
+def _losses(rng: Generator) -> list[float]:
+    return [error_with_identity(n, D, S, 1, CALIBRATED, rng) for n in GRID]
+
+
+@check(claim=CLAIM, role="repair")
+@SANDWICH.experiment()
+def sandwich(rng: Generator) -> Replicate:
+    """With known identity covariances, d = 256, s = 4 and equal weights, the two-stage estimator's
+    risk lies above Fano's number and falls at the same rate."""
+    return SANDWICH.compare(_losses(rng))
+
+
+@check(claim=CLAIM, role="control")
+@SANDWICH.experiment(drawn=False)
+def inflated_fano(rng: Generator) -> Replicate:
+    """Twenty times Fano's number is no lower bound."""
+    return SANDWICH.compare(_losses(rng), 20)

@@ -1,0 +1,186 @@
+"""Where a sweep of Corollary 1 misleads: the printed penalty, and one term hiding the other."""
+
+import math
+
+import numpy as np
+from numpy.random import Generator
+
+from sims import wide_lasso
+from sims.pareto.sandwich import Replicate, mean_series
+from sims.pareto.sparse_regression import (
+    CALIBRATED,
+    PLENTY,
+    PRINTED,
+    error_from_statistics,
+    error_with_identity,
+    problem,
+    statistics_memory,
+)
+from sims.samplers import regression_statistics, sparse_truths
+from theory.checking import Plot, Series, check, experiment, rate
+from theory.pareto.cor1 import CLAIM, error_rate, printed_penalty, waking_size
+
+D, S = 50, 5
+WAKING = waking_size(D, S, 1)
+SIZES = [2**k for k in range(10, 25, 2)]
+
+
+def _penalty_figure(replicates: Replicate) -> list[Plot]:
+    series = [
+        mean_series("printed penalty", SIZES, replicates["printed"]),
+        mean_series("calibrated penalty", SIZES, replicates["calibrated"]),
+        Series(
+            f"n = {WAKING:,.0f}",
+            [WAKING] * 2,
+            [replicates["calibrated"].min(), replicates["printed"].max()],
+            "dashed",
+            colour=7,
+        ),
+    ]
+    ratio = replicates["printed"][:, -1].mean() / replicates["calibrated"][:, -1].mean()
+    caption = (
+        f"At $d = {D}$, $s = {S}$ and $B = \\sigma = 1$, the printed penalty returns zero until "
+        f"$n$ is about {WAKING:,.0f}. After that it has the printed rate, with {ratio:.0f} times "
+        f"the error of a penalty with {CALIBRATED:.2f} in place of {PRINTED:g}."
+    )
+    title = "The printed penalty needs a very large sample"
+    return [Plot(title, "n", "mean error", series, caption, log_x=True, log_y=True)]
+
+
+def _pull_over_threshold(n: int, rng: Generator) -> float:
+    """Above 1 exactly if the lasso with the printed penalty is not zero."""
+    drawn = regression_statistics(np.eye(D), sparse_truths(1, D, S)[0], 1, n, 0, rng)
+    return 2 * np.abs(drawn.correlation).max() / printed_penalty(n, D, 1)
+
+
+@check(
+    claim=CLAIM,
+    role="sharper",
+    finding="loose",
+    summary=f"The printed penalty factor 136 zeroes the lasso until n is about "
+    f"{round(WAKING, -4):,.0f} (d = {D}, s = {S}, unit noise).",
+    repair=f"In simulation, a factor of {CALIBRATED:.1f} gives the same rates at ordinary sizes.",
+)
+@experiment(
+    positive=["room below the threshold at n = 80,000", "excess at n = 100,000", "calibrated gain"],
+    figures=_penalty_figure,
+)
+def printed_penalty_zeroes_the_lasso(rng: Generator) -> dict[str, object]:
+    r"""The lasso is zero while $2\|X'y\|_\infty/n$ is under the penalty, which for a unit truth
+    with equal entries lasts until $n = 68^2 B^2 \sigma^2 s \log d$. The gain is the least
+    difference in error between the two penalties, over the plotted sizes."""
+    printed, calibrated = (
+        np.array([error_with_identity(n, D, S, 1, strength, rng) for n in SIZES])
+        for strength in (PRINTED, CALIBRATED)
+    )
+    return {
+        "room below the threshold at n = 80,000": 1 - _pull_over_threshold(80_000, rng),
+        "excess at n = 100,000": _pull_over_threshold(100_000, rng) - 1,
+        "calibrated gain": (printed - calibrated).min(),
+        "printed": printed,
+        "calibrated": calibrated,
+    }
+
+
+@check(claim=CLAIM)
+@rate(over="n", grid=[4**k for k in range(10, 14)], exponent=-0.5, memory=statistics_memory)
+def printed_penalty_at_large_n(
+    n: int, rng: Generator, *, N: int = PLENTY, d: int = D, s: int = S, noise: float = 1
+) -> float:
+    """From a million rows on, the estimator exactly as printed has the printed rate. Its error is
+    then almost all bias."""
+    return error_from_statistics(problem(2, d, s, 0.0), n, N, noise, PRINTED, rng)
+
+
+@check(claim=CLAIM, role="control")
+@rate(over="n", grid=[4**k for k in range(4, 8)], exponent=-0.5, memory=statistics_memory)
+def printed_penalty_at_small_n(
+    n: int, rng: Generator, *, N: int = PLENTY, d: int = D, s: int = S, noise: float = 1
+) -> float:
+    """Up to 16,384 rows it returns zero, and the error does not move. That contradicts nothing,
+    since the bound's constant is unnamed."""
+    return error_from_statistics(problem(2, d, s, 0.0), n, N, noise, PRINTED, rng)
+
+
+@check(claim=CLAIM, role="control")
+@rate(
+    over="N",
+    grid=[4**k for k in range(5, 9)],
+    against="n + N",
+    regressor=lambda N, n: n + N,
+    exponent=-0.5,
+    memory=statistics_memory,
+)
+def lasso_term_hides_unlabelled(
+    N: int, rng: Generator, *, n: int = 256, d: int = D, s: int = S, noise: float = 1
+) -> float:
+    """With few, noisy labels the lasso's term dominates, and unlabelled rows seem useless."""
+    return error_from_statistics(problem(2, d, s, 0.3), n, N, noise, CALIBRATED, rng)
+
+
+@check(claim=CLAIM, role="control")
+@rate(over="n", grid=[16, 32, 64, 128], exponent=-0.5, memory=statistics_memory)
+def too_few_labels(
+    n: int, rng: Generator, *, N: int = PLENTY, d: int = D, s: int = S, noise: float = 1
+) -> float:
+    r"""For $n$ near $s \log d$ the error saturates at the size of the truths."""
+    return error_from_statistics(problem(2, d, s, 0.3), n, N, noise, CALIBRATED, rng)
+
+
+@check(claim=CLAIM, role="control")
+@rate(over="s", grid=[2, 4, 8, 16, 32], exponent=0.5, memory=wide_lasso.memory)
+def too_many_nonzeros(
+    s: int, rng: Generator, *, n: int = 256, d: int = 256, noise: float = 1
+) -> float:
+    """It saturates in s for the same reason."""
+    return error_with_identity(n, d, s, noise, CALIBRATED, rng)
+
+
+BEND_N, BEND_D, BEND_NOISE = 256, 64, 0.1
+UNLABELLED = [4**k for k in range(3, 11)]
+MARGINS = [f"room under the bound at N = {N}" for N in UNLABELLED]
+
+
+def _bound(N: float) -> float:
+    return 1.5 * error_rate(BEND_N, N, BEND_D, 1, BEND_NOISE)
+
+
+def _bend_errors(rng: Generator) -> list[float]:
+    truth = problem(2, BEND_D, 1, 0.0)
+    return [
+        error_from_statistics(truth, BEND_N, N, BEND_NOISE, CALIBRATED, rng) for N in UNLABELLED
+    ]
+
+
+def _bend_figure(replicates: Replicate) -> list[Plot]:
+    rows = [BEND_N + N for N in UNLABELLED]
+    bounds = np.array([_bound(N) for N in UNLABELLED])
+    series = [
+        mean_series("two-stage", rows, replicates["errors"]),
+        Series("1.5 times the formula", rows, bounds, "dashed"),
+    ]
+    shares = replicates["errors"].mean(axis=0) / bounds
+    caption = (
+        "Unlabelled rows help until the lasso's term takes over. Throughout, the error is "
+        f"{shares.min():.2f} to {shares.max():.2f} times the dashed line."
+    )
+    title = "The whole formula, through its bend"
+    return [Plot(title, "n + N", "mean error", series, caption, log_x=True, log_y=True)]
+
+
+@check(claim=CLAIM)
+@experiment(positive=MARGINS, figures=_bend_figure)
+def through_the_bend(rng: Generator) -> dict[str, object]:
+    """As N grows, first one term dominates and then the other. One constant, 1.5, covers the
+    error all the way. Here n = 256, d = 64, s = 1, b = B = 1 and the noise is 0.1."""
+    errors = _bend_errors(rng)
+    margins = [_bound(N) - error for N, error in zip(UNLABELLED, errors, strict=True)]
+    return dict(zip(MARGINS, margins, strict=True)) | {"errors": errors}
+
+
+@check(claim=CLAIM, role="control")
+@experiment(positive=MARGINS)
+def lasso_term_alone(rng: Generator) -> dict[str, float]:
+    """Without the covariances' term, it does not."""
+    margins = [_bound(math.inf) - error for error in _bend_errors(rng)]
+    return dict(zip(MARGINS, margins, strict=True))

@@ -1,0 +1,117 @@
+"""Proposition 2 on random data: three penalties at the rate d/n, and the floor under all of them.
+
+The penalties' strengths are tuned on each draw with the truth in hand. That flatters them, so the
+sweeps illustrate the proposition. Van Trees's number, in `theory.pareto.prop2`, is what checks it.
+"""
+
+from numpy.random import Generator
+
+from sims.pareto.adversarial_designs import direct_error, draw, memory
+from sims.pareto.sandwich import Replicate, Sandwich
+from theory.checking import Check, check, rate
+from theory.pareto.prop2 import CLAIM, CONSTANT, printed_rate, risk_floor
+
+CHART = "Direct against two-stage, at d = 1024"
+SIZES = [4**k for k in range(8, 12)]
+DIMENSIONS = [32, 128, 512, 2048]
+
+
+def _sweeps(kind: str) -> tuple[Check, Check]:
+    """The sweeps in n and in d for one kind of penalty."""
+    name = kind.replace(" ", "-")
+
+    @check(claim=CLAIM, name=f"{name}-in-n")
+    @rate(
+        over="n",
+        grid=SIZES,
+        exponent=-1,
+        quantity=f"squared error, {kind}",
+        chart=CHART,
+        memory=memory,
+    )
+    def in_n(
+        n: int,
+        rng: Generator,
+        *,
+        penalty: str = kind,
+        d: int = 1024,
+        noise: float = 1,
+        gamma: float = 2,
+        weight: float = 0.75,
+    ) -> float:
+        """On Claim D.1's designs with a dense target, the best strength of this penalty leaves a
+        squared error of order 1/n."""
+        return direct_error(draw(n, d, noise, gamma, weight, rng), penalty)
+
+    @check(claim=CLAIM, name=f"{name}-in-d")
+    @rate(over="d", grid=DIMENSIONS, exponent=1, quantity="squared error", memory=memory)
+    def in_d(
+        d: int,
+        rng: Generator,
+        *,
+        penalty: str = kind,
+        n: int = 2**20,
+        noise: float = 1,
+        gamma: float = 2,
+        weight: float = 0.75,
+    ) -> float:
+        """Its squared error grows in proportion to d, although both truths are 1-sparse."""
+        return direct_error(draw(n, d, noise, gamma, weight, rng), penalty)
+
+    return in_n, in_d
+
+
+l1_in_n, l1_in_d = _sweeps("l1")
+ridge_in_n, ridge_in_d = _sweeps("ridge")
+elastic_net_in_n, elastic_net_in_d = _sweeps("elastic net")
+
+
+@check(claim=CLAIM, role="control")
+@rate(over="n", grid=[64, 128, 256, 512], exponent=-1, quantity="squared error", memory=memory)
+def saturated(
+    n: int, rng: Generator, *, penalty: str = "ridge", d: int = 64, noise: float = 4
+) -> float:
+    """With loud noise the best estimate is near zero, and the error stays near the target's
+    size."""
+    return direct_error(draw(n, d, noise, 2, 0.5, rng), penalty)
+
+
+@check(claim=CLAIM, role="control")
+@rate(over="d", grid=DIMENSIONS, exponent=1, quantity="squared error", memory=memory)
+def sparse_target(d: int, rng: Generator, *, n: int = 2**20, nonzeros: int = 4) -> float:
+    """If the Pareto point happens to be sparse, the l1 penalty does escape the factor d."""
+    return direct_error(draw(n, d, 1, 2, 0.75, rng, nonzeros), "l1")
+
+
+D, GAMMA, WEIGHT = 64, 2, 0.75
+GRID = [4**k for k in range(3, 8)]
+SANDWICH = Sandwich(
+    title="Proposition 2: the risk between its bounds",
+    over="n",
+    grid=GRID,
+    estimator="direct, no penalty",
+    floor_label="van Trees",
+    floor=lambda n: risk_floor(n, D, 1, GAMMA, WEIGHT, GAMMA, 1),
+    others={"printed rate / 16": lambda n: CONSTANT * printed_rate(n, D, 1, GAMMA)},
+    quantity="mean squared error",
+)
+
+
+def _losses(rng: Generator) -> list[float]:
+    draws = (draw(n, D, 1, GAMMA, WEIGHT, rng) for n in GRID)
+    return [float(((each.weights @ each.correlations - each.target) ** 2).sum()) for each in draws]
+
+
+@check(claim=CLAIM)
+@SANDWICH.experiment(repetitions=512)
+def sandwich(rng: Generator) -> Replicate:
+    """At d = 64, the risk without any penalty lies only just above van Trees's number. So on these
+    designs, no penalty can gain much."""
+    return SANDWICH.compare(_losses(rng))
+
+
+@check(claim=CLAIM, role="control")
+@SANDWICH.experiment(drawn=False)
+def inflated_van_trees(rng: Generator) -> Replicate:
+    """One and a half times that number is no lower bound."""
+    return SANDWICH.compare(_losses(rng), 1.5)

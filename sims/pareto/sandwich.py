@@ -1,0 +1,65 @@
+"""Compares a simulated risk with a computed bound along a grid, and draws the two."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from theory.arrays import Array
+from theory.checking import Check, Plot, Series, experiment
+from theory.checking.slopes import mean_interval
+
+Replicate = dict[str, Array]
+
+
+def mean_series(label: str, grid: Sequence[float], replicates: Array) -> Series:
+    """The mean of (replicates, grid points), with its 95% interval."""
+    low, high = mean_interval(replicates, 0.05)
+    return Series(label, grid, replicates.mean(axis=0), "marked", low, high)
+
+
+@dataclass(frozen=True)
+class Sandwich:
+    """A `floor` under every estimator's risk at each point of `grid`, and what lies under it."""
+
+    title: str
+    over: str
+    grid: Sequence[float]
+    estimator: str
+    floor_label: str
+    floor: Callable[[float], float]
+    others: dict[str, Callable[[float], float]]
+    quantity: str = "mean error"
+    log: bool = True
+
+    def names(self) -> list[str]:
+        return [f"risk above the bound at {self.over} = {value:g}" for value in self.grid]
+
+    def compare(self, losses: Sequence[float], factor: float = 1) -> Replicate:
+        """One replicate: the estimator's loss at each grid point, less `factor` times the floor."""
+        margins = np.array(losses) - factor * np.array([self.floor(value) for value in self.grid])
+        return dict(zip(self.names(), margins, strict=True)) | {"losses": np.array(losses)}
+
+    def experiment(
+        self, drawn: bool = True, repetitions: int = 24
+    ) -> Callable[[Callable[..., Replicate]], Check]:
+        """The decorator for a function that returns `compare`'s result."""
+        figures = self.draw if drawn else None
+        return experiment(positive=self.names(), repetitions=repetitions, figures=figures)
+
+    def draw(self, replicates: Replicate) -> list[Plot]:
+        floors = np.array([self.floor(value) for value in self.grid])
+        series = [
+            mean_series(self.estimator, self.grid, replicates["losses"]),
+            Series(self.floor_label, self.grid, floors),
+            *(
+                Series(label, self.grid, [curve(value) for value in self.grid], "dashed")
+                for label, curve in self.others.items()
+            ),
+        ]
+        ratios = replicates["losses"].mean(axis=0)[floors > 0] / floors[floors > 0]
+        caption = (
+            "The solid line is computed, and binds every estimator. Where it is positive, the "
+            f"simulated risk is {ratios.min():.2g} to {ratios.max():.2g} times as large."
+        )
+        return [Plot(self.title, self.over, self.quantity, series, caption, self.log, self.log)]
