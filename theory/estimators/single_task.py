@@ -136,7 +136,9 @@ def _excess_loss(gram: Array, correlation: Array, coef: Array) -> float:
     """Return by how much b'Gb - 2c'b exceeds its minimum, which stands in for |r|^2/n."""
     reached = gram @ least_norm(gram, correlation)
     if np.abs(reached - correlation).max() > 1e-6 * np.abs(correlation).max() + 1e-150:
-        raise ValueError("correlation must lie in the range of gram, as X'y/n does")
+        raise ValueError(
+            "correlation must lie in the range of gram, as X'y/n does unless X is nearly singular"
+        )
     slope = correlation - gram @ coef
     return abs(float(slope @ least_norm(gram, slope)))
 
