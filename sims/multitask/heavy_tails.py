@@ -1,0 +1,189 @@
+"""Theorems 5.1 and 5.2 under Student's t noise, beside Gaussian noise."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sims.multitask.sampling import (
+    calibrated_penalty,
+    design_bytes,
+    mirrored_error,
+    random_signs,
+    sign_problem,
+    unit_noise,
+)
+from theory.arrays import Array
+from theory.checking import Plot, Series, check, experiment, probability, rate
+from theory.multitask import designs, model, theorem_3_1, theorem_5_2
+from theory.multitask.instances import Instance, named_setting
+from theory.multitask.lemma_3_1 import failure_bound, gaussian_penalty
+from theory.multitask.selection import thresholded_support
+from theory.multitask.theorem_4_1 import threshold, with_rows_above
+from theory.multitask.theorem_5_1 import CLAIM, heavy_failure_bound, heavy_penalty
+
+Generator = np.random.Generator
+
+# A simplex design of signs, so c' = 1, and a delta large enough for the theorems to say something.
+SAMPLES, COLUMNS, TASKS, DELTA, DEGREES = 15, 16, 16, 4, 2.5
+GAUSSIAN_PENALTY = gaussian_penalty(SAMPLES, COLUMNS, TASKS, 1, 9)
+HEAVY_PENALTY = heavy_penalty(SAMPLES, COLUMNS, TASKS, 1, DELTA)
+HEAVY_BOUND = heavy_failure_bound(COLUMNS, 1, DELTA)
+LAWS = {"Gaussian": math.inf, "Student, 4 d.f.": 4, "Student, 2.5 d.f.": DEGREES}
+PENALTIES = np.geomspace(0.1, 2, 40)
+CHART = "Student's t noise: prediction error against n"
+
+
+def _instance(rng: Generator) -> Instance:
+    truth = np.zeros((COLUMNS, TASKS))
+    truth[0] = 30 * random_signs((TASKS,), rng)
+    noise = unit_noise((TASKS, SAMPLES), DEGREES, rng)
+    return Instance(named_setting("simplex 15x16", TASKS, 1), truth, noise, HEAVY_PENALTY)
+
+
+@check(claim=CLAIM, role="reconstructed")
+@probability(at_most=HEAVY_BOUND)
+def four_bounds(rng: Generator) -> bool:
+    r"""How often any of the four bounds fails, under Student's $t$ noise with 2.5 degrees of
+    freedom: simplex design, $n = 15$, $M = T = 16$, $s = 1$, $\delta = 4$."""
+    case = _instance(rng)
+    sides = [
+        theorem_3_1.prediction_sides(case),
+        theorem_3_1.mixed_norm_sides(case),
+        theorem_3_1.sparsity_sides(case),
+        theorem_3_1.euclidean_sides(case),
+    ]
+    return any(side.lhs > side.rhs + side.error for side in sides)
+
+
+@check(claim=theorem_5_2.CLAIM, role="repair")
+@probability(at_most=HEAVY_BOUND)
+def selection(rng: Generator) -> bool:
+    r"""How often the sup-norm bound or the selected support fails, with a row just above $2\tau$
+    and Student's $t$ noise with 2.5 degrees of freedom. The probability is that with $\log M$."""
+    case = _instance(rng)
+    tau = threshold(case)
+    case = with_rows_above(replace(case, truth=1e-6 * case.truth), 2 * tau)
+    wrong = (thresholded_support(case.estimate, tau) != case.truth.any(axis=1)).any()
+    return bool(wrong or model.mixed_error(case.difference, math.inf) > tau)
+
+
+def largest_scores(design: Array, T: int, degrees: float, rng: Generator, size: int) -> Array:
+    """`size` draws of max_j |G(W)^j|, for T tasks that share one design (n, M)."""
+    n = len(design)
+    scores = (unit_noise((size * T, n), degrees, rng) @ design).reshape(size, T, -1) / (n * T)
+    return np.sqrt((scores**2).sum(axis=1).max(axis=1))
+
+
+def _needed_penalties(degrees: float, rng: Generator, size: int) -> Array:
+    """The least penalty at which each draw lies in the event."""
+    return 2 * largest_scores(designs.simplex_design(SAMPLES), TASKS, degrees, rng, size)
+
+
+@check(claim=CLAIM, role="reconstructed")
+@probability(at_most=HEAVY_BOUND, trials=2048, batched=True)
+def heavy_tailed_event(rng: Generator, size: int) -> NDArray[np.bool_]:
+    """How often the same noise leaves the event, at the penalty of Section 5."""
+    return _needed_penalties(DEGREES, rng, size) > HEAVY_PENALTY
+
+
+@check(claim=CLAIM, role="control")
+@probability(at_most=failure_bound(COLUMNS, TASKS, 9), trials=2048, batched=True)
+def gaussian_guarantee(rng: Generator, size: int) -> NDArray[np.bool_]:
+    """The same with the penalty and probability of Lemma 3.1, which assume Gaussian noise."""
+    return _needed_penalties(DEGREES, rng, size) > GAUSSIAN_PENALTY
+
+
+def _figures(replicates: dict[str, Array]) -> list[Plot]:
+    shares = {law: replicates[law].mean(axis=0) for law in LAWS}
+    series = [Series(law, PENALTIES[p > 0], p[p > 0]) for law, p in shares.items()]
+    floor = min(p[p > 0].min() for p in shares.values())
+    marks = {
+        "twice calibrated": 2 * calibrated_penalty(SAMPLES, COLUMNS, TASKS, 1),
+        "penalty of Lemma 3.1": GAUSSIAN_PENALTY,
+        "penalty of Section 5": HEAVY_PENALTY,
+    }
+    series += [Series(name, [x, x], [floor, 1], "dashed") for name, x in marks.items()]
+    caption = rf"""Noise of variance 1 on a simplex design, $n = {SAMPLES}$, $M = T = {TASKS}$.
+    At its penalty Lemma 3.1 allows Gaussian noise {failure_bound(COLUMNS, TASKS, 9):.1g}, and
+    Section 5 ($\delta = {DELTA}$) allows any law {HEAVY_BOUND:.2g}. A curve ends where no draw
+    was left."""
+    title, y_label = "Gaussian against heavy-tailed noise", "share of draws outside the event"
+    return [Plot(title, "penalty λ", y_label, series, caption, log_x=True, log_y=True)]
+
+
+@check(claim=CLAIM, role="reconstructed")
+@experiment(positive=["heavy - Gaussian"], repetitions=32, figures=_figures)
+def heavy_against_gaussian(rng: Generator) -> dict[str, float | Array]:
+    """Section 5 needs its larger penalty: at that of Lemma 3.1, heavy tails leave the event more
+    often than Gaussian noise of the same variance. One repetition has 300 draws of each law."""
+    needed = {law: _needed_penalties(degrees, rng, 300) for law, degrees in LAWS.items()}
+    outside = {law: float(np.mean(draws > GAUSSIAN_PENALTY)) for law, draws in needed.items()}
+    curves = {law: (draws[:, None] > PENALTIES).mean(axis=0) for law, draws in needed.items()}
+    return {"heavy - Gaussian": outside["Student, 2.5 d.f."] - outside["Gaussian"], **curves}
+
+
+@check(claim=CLAIM, role="sharper")
+@experiment(positive=["few tasks - many"], reported=["few tasks", "many tasks"], repetitions=64)
+def dimension_still_fades(rng: Generator) -> dict[str, float | Array]:
+    r"""The paper closes by saying that $M$ cannot be made negligible under finite variance. That
+    is so of its bound, but not of this law: under Student's $t$ noise with 3 degrees of freedom,
+    the largest score among 128 columns, over that among 4, falls towards 1 from $T = 4$ to 1,024.
+    """
+    design, ratios = designs.kerdock_design(16, 128), []
+    for T in (4, 1024):
+        lengths = model.row_norms(design.T @ unit_noise((16, T), 3, rng))
+        ratios.append(float(lengths.max() / lengths[:4].max()))
+    return {
+        "few tasks - many": ratios[0] - ratios[1],
+        "few tasks": ratios[0],
+        "many tasks": ratios[1],
+    }
+
+
+def _error(n: int, M: int, T: int, s: int, degrees: float, penalty: float, rng: Generator) -> float:
+    X, truth = sign_problem(n, M, T, s, 100.0, rng)
+    return mirrored_error(X, truth, unit_noise((T, n), degrees, rng), penalty)
+
+
+@check(claim=CLAIM, role="reconstructed")
+@rate(
+    over="n",
+    grid=[64, 128, 256, 512, 1024],
+    exponent=-1,
+    repetitions=8,
+    quantity="penalty of Section 5",
+    chart=CHART,
+    memory=design_bytes,
+)
+def rate_in_n(
+    n: int,
+    rng: Generator,
+    *,
+    M: int = 128,
+    T: int = 8,
+    s: int = 2,
+    degrees: float = 3.0,
+    delta: float = 2.5,
+) -> float:
+    """Under Student's $t$ noise the prediction error still falls as $1/n$."""
+    return _error(n, M, T, s, degrees, heavy_penalty(n, M, T, 1, delta), rng)
+
+
+@check(claim=CLAIM, role="reconstructed")
+@rate(
+    over="n",
+    grid=[64, 128, 256, 512, 1024],
+    exponent=-1,
+    repetitions=8,
+    quantity="calibrated, 6 d.f.",
+    chart=CHART,
+    memory=design_bytes,
+)
+def calibrated_rate_in_n(
+    n: int, rng: Generator, *, M: int = 128, T: int = 8, s: int = 2, degrees: float = 6.0
+) -> float:
+    """The same at the penalty calibrated for Gaussian noise. One outlier then moves the error by
+    its square, so the law has 6 degrees of freedom, for the error to have a finite variance."""
+    return _error(n, M, T, s, degrees, calibrated_penalty(n, M, T, 1), rng)

@@ -1,0 +1,114 @@
+"""The plain lasso against the group lasso, on the same data."""
+
+from typing import Any
+
+import numpy as np
+
+from sims.multitask.sampling import (
+    calibrated_lasso_penalty,
+    calibrated_penalty,
+    design_bytes,
+    mirrored_error,
+    sign_problem,
+)
+from theory.checking import check, rate
+from theory.multitask.lemma_3_1 import gaussian_penalty
+from theory.multitask.remark_lasso import CLAIM, bound_ratio, lasso_penalty
+from theory.multitask.selection import plain_lasso
+
+Generator = np.random.Generator
+TASKS = [1, 4, 16, 64]
+CHART = "Prediction error: plain lasso over group lasso"
+
+
+def _ratio(n: int, M: int, T: int, s: int, plain: float, group: float, rng: Generator) -> float:
+    """The ratio of errors at two penalties, for a signal that neither shrinks to zero."""
+    X, truth = sign_problem(n, M, T, s, 10 * T * max(plain, group), rng)
+    noise = rng.standard_normal((T, n))
+    return mirrored_error(X, truth, noise, plain, plain_lasso) / mirrored_error(
+        X, truth, noise, group
+    )
+
+
+def _theory_ratio(
+    n: int, M: int, T: int, s: int, A: float, A_lasso: float, rng: Generator, *, rescaled: bool
+) -> float:
+    plain = lasso_penalty(n, M, T, 1, A_lasso, rescaled=rescaled)
+    return _ratio(n, M, T, s, plain, gaussian_penalty(n, M, T, 1, A), rng)
+
+
+def _sweep(exponent: float, quantity: str, **options: Any) -> Any:
+    return rate(
+        over="T",
+        grid=TASKS,
+        exponent=exponent,
+        repetitions=6,
+        quantity=quantity,
+        memory=design_bytes,
+        **options,
+    )
+
+
+@check(claim=CLAIM, role="reconstructed")
+@_sweep(1, "paper's lasso penalty", bound="lower", chart=CHART)
+def at_inflated_penalty(
+    T: int,
+    rng: Generator,
+    *,
+    n: int = 64,
+    M: int = 256,
+    s: int = 2,
+    A: float = 9.0,
+    A_lasso: float = 3.0,
+) -> float:
+    """With the lasso penalty of the paper's route, the measured gain does grow like $T$ or
+    faster. A replication that stops here confirms the remark by handicapping the lasso."""
+    return _theory_ratio(n, M, T, s, A, A_lasso, rng, rescaled=False)
+
+
+@check(claim=CLAIM, role="reconstructed", expected="refuted")
+@_sweep(1, "rescaled lasso penalty", bound="lower", chart=CHART)
+def at_rescaled_penalty(
+    T: int,
+    rng: Generator,
+    *,
+    n: int = 64,
+    M: int = 256,
+    s: int = 2,
+    A: float = 9.0,
+    A_lasso: float = 3.0,
+) -> float:
+    r"""The same with the lasso's penalty divided by $\sqrt{T}$. The remark speaks of bounds; this
+    shows that the errors themselves have no factor $T$ either."""
+    return _theory_ratio(n, M, T, s, A, A_lasso, rng, rescaled=True)
+
+
+@check(claim=CLAIM, role="repair")
+@_sweep(
+    1,
+    "lasso's error / group lasso's",
+    against="log(MT)/(1 + A log M/√T), scaled",
+    regressor=lambda M, T, A, A_lasso: bound_ratio(M, T, A, A_lasso, rescaled=True),
+)
+def logarithmic_gain(
+    T: int,
+    rng: Generator,
+    *,
+    n: int = 64,
+    M: int = 256,
+    s: int = 2,
+    A: float = 9.0,
+    A_lasso: float = 3.0,
+) -> float:
+    r"""What remains true: the measured gain follows the corrected ratio of bounds,
+    $A_L^2\log(MT)/(4L)$."""
+    return _theory_ratio(n, M, T, s, A, A_lasso, rng, rescaled=True)
+
+
+@check(claim=CLAIM, role="repair")
+@_sweep(0.25, "both calibrated", bound="lower", chart=CHART)
+def calibrated_gain(T: int, rng: Generator, *, n: int = 64, M: int = 256, s: int = 2) -> float:
+    """With both penalties calibrated by one rule, the two methods coincide at $T = 1$, and the
+    group lasso's gain then grows with $T$. The exponent only says that it grows, over this grid."""
+    plain, group = calibrated_lasso_penalty(n, M, T, 1), calibrated_penalty(n, M, T, 1)
+    return _ratio(n, M, T, s, plain, group, rng)

@@ -1,0 +1,78 @@
+"""Each formula at arguments that make it simple to work out separately."""
+
+from math import e, exp, log, sqrt
+
+import pytest
+
+from theory.multitask import (
+    corollary_4_1,
+    lemma_3_1,
+    lemma_4_1,
+    lemma_a1,
+    lemma_a2,
+    remark_design,
+    remark_dimension,
+    remark_lasso,
+    theorem_3_1,
+    theorem_4_1,
+    theorem_5_1,
+    theorem_5_2,
+)
+
+
+@pytest.mark.parametrize(
+    ("formula", "arguments", "value"),
+    [
+        (lemma_3_1.dimension_factor, (e**5, 9, 12), 21),
+        (lemma_3_1.gaussian_penalty, (84, e**5, 9, 0.7, 12), 0.7 / 3),
+        (lemma_3_1.confidence_exponent, (e**5, 36, 12), 9),
+        (lemma_3_1.confidence_exponent, (e**3, 900, 12), 24),
+        (lemma_3_1.failure_bound, (10, 4, 12), 0.01),
+        (lemma_3_1.log_row_failure, (5, 2, 0.7, 2.1), -22.5),
+        (lemma_3_1.support_bound, (0.9, 1.5, 0.3, 5), 12),
+        (theorem_3_1.prediction_bound, (3, 0.3, 0.8), 27),
+        (theorem_3_1.mixed_norm_bound, (3, 0.3, 0.8), 45),
+        (theorem_3_1.sparsity_bound, (3, 1.5, 0.8), 450),
+        (theorem_3_1.euclidean_bound, (40, 0.3, 0.8), 75),
+        (lemma_4_1.kappa_squared, (5,), 0.8),
+        (lemma_4_1.largest_coherence, (3, 5), 1 / 105),
+        (theorem_4_1.sup_constant, (5,), 29 / 7),
+        (theorem_4_1.sup_constant, (5, 4), 22 / 7),
+        (theorem_4_1.sharp_sup_constant, (3,), 3.15),
+        (corollary_4_1.norm_constant, (5, 3), (40 * 29**2 / 49) ** (1 / 3)),
+        (corollary_4_1.norm_bound, (5, 27, 0.3, 3), 4.5),
+        (theorem_5_1.log_factor, (e**4, 1.5), 32),
+        (theorem_5_1.heavy_penalty, (40, e**4, 5, 0.7, 1.5), 0.56),
+        (theorem_5_1.heavy_failure_bound, (e**4, 3, 1.5), 21 * e / 32),
+        (theorem_5_2.printed_failure_bound, (e**4, e**5, 3, 1.5), 21 * e / 243),
+        (lemma_a1.tail_exponent, (9, 6), 0.5),
+        (lemma_a1.tail_exponent, (9, 24), 3),
+        (lemma_a1.normal_point, (3, 12), sqrt(12 - log(125))),
+        (lemma_a2.nemirovski_constant, (e**3,), 5 * e),
+        (remark_dimension.packing_bound, (3, log(108)), 0.4),
+        (remark_dimension.attainable_coherence, (75, 3), 0.4),
+        (remark_dimension.bound_with_many_tasks, (50, 3, 0.8), 6),
+        (remark_lasso.lasso_bound, (3, 5, 0.12, 0.8), 27),
+        (remark_design.group_eigenvalue, (11, 0.3), 4),
+        (remark_design.spectral_threshold, (7, 5, 4, 9), 109),
+    ],
+)
+def test_formula(formula, arguments, value):
+    assert formula(*arguments) == pytest.approx(value)
+
+
+@pytest.mark.parametrize(("rescaled", "penalty", "ratio"), [(False, 0.28, 9), (True, 0.28 / 3, 1)])
+def test_the_two_lasso_penalties(rescaled, penalty, ratio):
+    M = exp(4) / 9
+    assert remark_lasso.lasso_penalty(25, M, 9, 0.7, 3, rescaled=rescaled) == pytest.approx(penalty)
+    found = remark_lasso.bound_ratio(M, 9, 12, 3, rescaled=rescaled)
+    assert found == pytest.approx(ratio * 9 / (1 + 4 * log(M)))
+
+
+def test_the_bound_diverges_above_gamma_1_and_falls_below():
+    least = remark_dimension.any_growth(4, None, gamma=1.5, s=3)
+    assert least == pytest.approx(12 * (2**0.25 * e**2 - 1) ** 2)
+    attained = remark_dimension.slower_growth(10**8, None, gamma=0.5, s=3, A=12)
+    assert attained == pytest.approx(64 * 3 * 13e-8 * 0.96 / 0.78**2)
+    with pytest.raises(ValueError, match="too small to certify"):
+        remark_dimension.slower_growth(100, None, gamma=0.9)

@@ -1,0 +1,96 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from theory.multitask import kkt, model, theorem_3_1, theorem_4_1, theorem_4_2
+from theory.multitask.instances import DESIGNS, INCOHERENT_DESIGNS, certify, named_setting, on_event
+
+
+def draw(design, opposition, *, s=3, size=40.0, background=0.0, push=0.0, **options):
+    rng = np.random.default_rng(0)
+    rows, pushes = rng.uniform(0.5, 1, (3, 4)), push * rng.uniform(-1, 1, (6, 4))
+    return on_event(design, s, 0.3, size, rows, pushes, opposition, background, **options)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_noise_reaches_the_edge_of_the_event_and_no_further(design):
+    case = draw(design, 3, background=1, push=1)
+    assert model.row_norms(model.scores(case.setting.X, case.noise)).max() == pytest.approx(0.15)
+    assert model.support_size(case.truth) == case.setting.s == DESIGNS[design][1]
+    case = draw(design, 3, background=1, push=1, grouped=False)
+    assert np.abs(model.scores(case.setting.X, case.noise)).max() == pytest.approx(0.15)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_only_designs_that_meet_the_coherence_condition_serve_section_4(design):
+    setting = named_setting(design, 2, 3)
+    assert setting.kappa > 0
+    assert (setting.alpha > 1) == (design in INCOHERENT_DESIGNS)
+
+
+def test_constants_of_a_simplex():
+    setting = named_setting("simplex 31x32", 3, 2)
+    assert setting.alpha == pytest.approx(31 / 14)
+    assert setting.phi_max == pytest.approx(32 / 31)
+    assert setting.kappa**2 == pytest.approx(24**2 / (31 * 30))
+    assert setting.kappa_2s**2 == pytest.approx(16**2 / (31 * 28))
+    with pytest.raises(ValueError, match="squared length n"):
+        certify(2 * setting.X, 1)
+
+
+@pytest.mark.parametrize(("opposition", "shrinkage"), [(4, 3), (0.5, 2.5), (0, 2), (-4, 1)])
+def test_each_row_shrinks_by_the_penalty_and_the_opposing_noise(opposition, shrinkage):
+    case = draw("orthogonal 8x6", opposition)
+    assert case.level == pytest.approx(0.3)
+    np.testing.assert_allclose(model.row_sizes(case.difference)[:3], 0.3 * shrinkage)
+
+
+def test_ratios_at_the_tight_instance():
+    case = draw("orthogonal 8x6", 4)
+    for sides, ratio in [
+        (theorem_3_1.prediction_sides(case), 9 / 64),
+        (theorem_3_1.mixed_norm_sides(case), 3 / 32),
+        (theorem_3_1.sparsity_sides(case), 1 / 64),
+        (theorem_3_1.euclidean_sides(case), 3 / (8 * np.sqrt(10))),
+    ]:
+        assert sides.lhs / sides.rhs == pytest.approx(ratio)
+        assert not sides.trivial
+
+
+def test_a_zero_estimate_or_an_uncertified_kappa_is_trivial():
+    assert draw("orthogonal 8x6", 4, size=2).sides(1, 2).trivial
+    assert theorem_3_1.euclidean_sides(draw("simplex 15x16", 4)).trivial
+
+
+def test_an_inexact_solution_is_carried_as_error():
+    exact = draw("orthogonal 8x6", 4)
+    assert exact.sides(1, 2).error < 1e-9
+    inexact = replace(exact)
+    lengths = model.row_norms(exact.estimate)[:, None]
+    # Each row moves outwards by 1e-6 T penalty, so its score is off by 1e-6 of the penalty.
+    vars(inexact)["estimate"] = exact.estimate * (1 + 1.2e-6 / np.maximum(lengths, 1))
+    assert inexact.sides(1, 7).error == pytest.approx(7e-4, rel=1e-4)
+
+
+def test_floors_for_rows_and_means():
+    case = draw("simplex 31x32", 1)
+    assert theorem_4_1.threshold(case) == pytest.approx(0.3 * 12.6)
+    raised = model.row_sizes(theorem_4_1.with_rows_above(case, 7).truth)
+    np.testing.assert_allclose(raised - model.row_sizes(case.truth), [7] * 3 + [0] * 29)
+    moved = theorem_4_2.with_means_above(replace(case, truth=-case.truth), 7).truth
+    expected = [*(-case.truth[:2].mean(axis=1) - 7), 0]
+    np.testing.assert_allclose(moved[:3].mean(axis=1), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize(("sizes", "margin"), [([8, 3], 0.75), ([5, 1], 0.8), ([9, 6], 1.5)])
+def test_selection_margin(sizes, margin):
+    wanted = np.array([True, False])
+    assert theorem_4_1.selection_margin(np.array(sizes, float), wanted, 4) == pytest.approx(margin)
+
+
+def test_a_planted_array_meets_the_optimality_conditions():
+    rng = np.random.default_rng(0)
+    X, y, coef = kkt.plant(rng.uniform(-0.3, 0.3, (2, 3, 3)), rng.uniform(0.8, 1, (3, 2)), 2, 0.7)
+    assert model.support_size(coef) == 2
+    assert model.optimality_residual(model.scores(X, y - model.predict(X, coef)), coef, 0.7) < 1e-12

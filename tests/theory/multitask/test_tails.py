@@ -1,0 +1,80 @@
+"""The exact probabilities, against closed forms and simulation."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy.special import log_ndtr
+
+from theory.estimators import group_lasso
+from theory.multitask import (
+    for_tasks,
+    lemma_3_1,
+    lemma_a1,
+    lemma_a2,
+    model,
+    remark_design,
+    simplex_design,
+    theorem_5_1,
+    theorem_5_2,
+)
+
+
+@pytest.mark.parametrize("threshold", [0.3, 7, 1e6])
+def test_log_tail_far_below_the_smallest_float(threshold):
+    half = threshold / 2
+    assert lemma_a1.log_tail(4, threshold) == pytest.approx(math.log1p(half) - half, rel=1e-13)
+    expected = math.log(2) + log_ndtr(-math.sqrt(threshold))
+    assert lemma_a1.log_tail(1, threshold) == pytest.approx(expected, rel=1e-13)
+
+
+def test_the_best_constant_is_approached():
+    assert -lemma_a1.log_tail(10**5, 2e5) / 1e5 == pytest.approx(lemma_a1.BEST_CONSTANT, rel=1e-3)
+
+
+def test_a_row_leaves_the_event_as_often_as_computed():
+    rng = np.random.default_rng(0)
+    X = for_tasks(simplex_design(7), 3, rng)
+    rows = [model.row_norms(model.scores(X, 0.7 * W))[0] for W in rng.standard_normal((4000, 3, 7))]
+    exact = math.exp(lemma_3_1.log_row_failure(7, 3, 0.7, 0.35))
+    assert np.mean(np.array(rows) > 0.175) == pytest.approx(exact, abs=0.035)
+
+
+def test_second_moments_of_biased_coins():
+    vectors, chances = np.array([[3.0, 0], [0, -4]]), np.array([0.5, 0.25])
+    # The first coordinate is always 1.5 in size; the second is 3 a quarter of the time, else 1.
+    assert lemma_a2.second_moments(vectors, chances) == pytest.approx((63 / 16, 21 / 4))
+
+
+def test_largest_score_law():
+    X = np.array([[[3.0, 1, 0]], [[4.0, 0, -2]]])
+    assert theorem_5_1.design_constant(X) == 12.5
+    values, weights = theorem_5_1.largest_score_law(X, 0.04)
+    law = {value: weights[np.isclose(values, value)].sum() for value in (0, 7.5, 10, 12.5)}
+    assert law == pytest.approx({0: 0.9216, 7.5: 0.0384, 10: 0.0384, 12.5: 0.0016})
+
+
+def test_one_jump_breaks_the_bound_at_the_height_that_soft_thresholding_predicts():
+    level = math.sqrt(math.log(4) ** 4 / 4)
+    height = math.ceil(4 * math.sqrt(9) * (3 + 32 / 14 + 2) * level)
+    assert theorem_5_2.jump_failure(4, 9, 3, 3) == 1 - (1 - Fraction(1, height**2)) ** 36
+
+
+def test_score_tail_brackets_the_law_of_a_correlated_group():
+    low, high = remark_design.score_tail(5, 0, 17)
+    assert low < math.exp(lemma_a1.log_tail(5, 17)) < high < 1.05 * low
+    draws = np.random.default_rng(0).multivariate_normal([0] * 5, 0.4 * np.eye(5) + 0.6, 100_000)
+    low, high = remark_design.score_tail(5, 0.6, 9)
+    assert low - 0.005 < np.mean((draws**2).sum(axis=1) > 9) < high + 0.005
+    chance = remark_design.selection_chance(math.exp(0.2), 4, 0.6, 5)
+    assert chance == pytest.approx(remark_design.score_tail(4, 0.6, 24)[0])
+
+
+def test_the_dense_solver_agrees_with_the_group_lasso_on_block_diagonal_designs():
+    rng = np.random.default_rng(0)
+    X, y = rng.standard_normal((3, 20, 4)), rng.standard_normal((3, 20))
+    gram = np.einsum("tjk,tu->jtku", model.grams(X), np.eye(3)).reshape(12, 12) / 3
+    found = remark_design.solve_dense(gram, model.scores(X, y), 0.1)
+    assert 0 < model.support_size(found) < 4
+    np.testing.assert_allclose(found, group_lasso(X, y, 0.1).solution(), atol=1e-8)

@@ -1,0 +1,144 @@
+"""The first remark after Theorem 3.1: M stops mattering, and need bear no relation to n."""
+
+import math
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import pdist
+
+from theory.arrays import Array
+from theory.checking import Claim, Plot, Series, Sides, check, inequality, rate, spaces
+from theory.multitask import model
+from theory.multitask.eigenvalue import coherence_bound
+from theory.multitask.lemma_3_1 import gaussian_penalty
+from theory.multitask.theorem_3_1 import prediction_bound
+
+CLAIM = Claim(
+    id="multitask/remark-dimension",
+    title="Remark on the dimension: n and M need no relation",
+    statement=r"""After Theorem 3.1 the paper says that its bounds no longer depend on $M$ once
+$T > \log^2 M$. It adds that $n$ and $M$ need no relation: the bounds stay meaningful for
+$M = \exp(n^\gamma)$ with any $\gamma > 0$, if $T > n^{2\gamma}$. The prose survives in our copy;
+the bounds and the condition RE($s$) are reconstructed.""",
+    assumptions=("those of Theorem 3.1",),
+    uses=("multitask/thm3.1",),
+    unchecked=(
+        r"The borderline $\gamma = 1$.",
+        "Whether the estimator itself predicts well when the theorem's bounds diverge.",
+    ),
+)
+
+
+def packing_bound(n: int, log_M: float) -> float:
+    """No design with M columns of squared length n has a kappa above this."""
+    return 2 / math.expm1((math.log(2) + log_M) / n)
+
+
+def attainable_coherence(n: int, log_M: float) -> float:
+    """Some n x M design of signs has a coherence of at most this, by Hoeffding's inequality."""
+    return 2 * math.sqrt(log_M / n)
+
+
+def bound_with_many_tasks(n: int, s: int, kappa: float) -> float:
+    """The right side of (3.6) at unit noise as T grows without limit, where it is least."""
+    return prediction_bound(s, 1 / math.sqrt(n), kappa)
+
+
+def _least_bound(n: int, gamma: float, s: int) -> float:
+    return bound_with_many_tasks(n, s, min(packing_bound(n, n**gamma), 1))
+
+
+def _attainable_bound(n: int, gamma: float, s: int, A: float) -> float:
+    log_M = n**gamma
+    kappa = math.sqrt(coherence_bound(s, attainable_coherence(n, log_M)))
+    if kappa == 0:
+        raise ValueError(f"n = {n} is too small to certify kappa at gamma = {gamma} and s = {s}")
+    return bound_with_many_tasks(n, s, kappa) * (1 + A)  # L is 1 + A at T = log^2 M
+
+
+def _figures(rng: np.random.Generator) -> list[Plot]:
+    sizes = np.unique(np.geomspace(4, 128, 16).astype(int))
+    series = [
+        Series(f"γ = {gamma}", sizes, [_least_bound(n, gamma, 1) for n in sizes])
+        for gamma in (0.5, 1.1, 1.25, 1.4)
+    ]
+    caption = r"""The least value that (3.6) can take at $M = \exp(n^\gamma)$, over all designs and
+    all $T$, with $s = \sigma = 1$."""
+    title = "The bound at M = exp(n^γ), at its best"
+    return [Plot(title, "n", "bound (3.6)", series, caption, log_x=True, log_y=True)]
+
+
+@check(
+    claim=CLAIM,
+    role="reconstructed",
+    expected="refuted",
+    finding="false",
+    summary="On our reconstruction, M = exp(n^γ) with γ > 1 forces κ towards zero, so the bounds "
+    "diverge whatever T; Theorem 3.1 itself stands.",
+    repair="Keep log M = o(n): every γ < 1 works.",
+    figures=_figures,
+)
+@rate(
+    over="n",
+    grid=[16, 24, 32, 48, 64, 96, 128],
+    exponent=0,
+    bound="upper",
+    repetitions=1,
+    quantity="least value of (3.6)",
+)
+def any_growth(n: int, rng: np.random.Generator, *, gamma: float = 1.5, s: int = 1) -> float:
+    r"""A meaningful bound should at least not grow with $n$. This is (3.6) at $M = \exp(n^\gamma)$
+    in its best case: unlimited $T$, and the largest $\kappa$ that sphere packing leaves."""
+    return _least_bound(n, gamma, s)
+
+
+@check(claim=CLAIM, role="repair")
+@rate(
+    over="n",
+    grid=[10**k for k in range(9, 14)],
+    exponent=-1,
+    repetitions=1,
+    quantity="attainable value of (3.6)",
+)
+def slower_growth(
+    n: int, rng: np.random.Generator, *, gamma: float = 0.5, s: int = 1, A: float = 9.0
+) -> float:
+    r"""What remains true: for $\gamma < 1$ and $T = n^{2\gamma}$, designs of signs exist whose
+    coherence certifies $\kappa$, and (3.6) falls as $1/n$. The bound is computed, not simulated."""
+    return _attainable_bound(n, gamma, s, A)
+
+
+COLUMNS: dict[str, Any] = {
+    "columns": spaces.stack(spaces.dimension(3, 8), spaces.sphere(spaces.dimension(2, 3)))
+}
+
+
+def _closest_pair(columns: Array, log_M: float) -> Sides:
+    bound = packing_bound(columns.shape[1], log_M)
+    closest = pdist(np.vstack([columns, -columns])).min()
+    return Sides(closest, bound, trivial=bound >= math.sqrt(2))
+
+
+@check(claim=CLAIM, role="repair", effort=0.05)
+@inequality(**COLUMNS)
+def packing(columns: Array) -> Sides:
+    r"""The relation that RE imposes: $\kappa \le 2/((2M)^{1/n} - 1)$. The left side is the distance
+    between the two closest signed unit columns, which no $\kappa$ exceeds."""
+    return _closest_pair(columns, math.log(len(columns)))
+
+
+@check(claim=CLAIM, role="control", effort=0.05)
+@inequality(**COLUMNS)
+def tighter_packing(columns: Array) -> Sides:
+    """The same with $2M^2$ for $M$."""
+    return _closest_pair(columns, math.log(2 * len(columns) ** 2))
+
+
+@check(claim=CLAIM, role="repair", effort=0.05)
+@inequality(M=spaces.log_real(2, 1e12), surplus=spaces.log_real(1, 1e4), A=spaces.real(8, 20))
+def up_to_a_constant(M: float, surplus: float, A: float) -> tuple[float, float]:
+    r"""$T \ge \log^2 M$ removes $M$ up to a constant: (3.6) is then at most $1 + A > 9$ times its
+    limit. A factor of 2 takes $T \ge A^2\log^2 M$."""
+    T = surplus * math.log(M) ** 2
+    level = model.noise_level(gaussian_penalty(100, M, T, 1, A), T)
+    return prediction_bound(3, level, 0.5), (1 + A) * bound_with_many_tasks(100, 3, 0.5)
