@@ -51,12 +51,11 @@ def quasi_newton(hill: Hill, rng: np.random.Generator) -> None:
     """L-BFGS-B on forward differences: by far the fastest where the sides are smooth."""
     from scipy.optimize import minimize
 
-    # Its first step has length 1, which would leave the neighbourhood that it was asked to search.
-    stretch = 10 ** rng.uniform(0.5, 2)
-    scale = max(abs(hill.height), 1e-8) / stretch
+    scale = 0.0
 
-    def descent(stretched: Array) -> tuple[float, Array]:
-        unit = np.clip(np.nan_to_num(stretched / stretch), 0, 1)
+    def descent(unit: Array) -> tuple[float, Array]:
+        nonlocal scale
+        unit = np.clip(np.nan_to_num(unit), 0, 1)
         height, slope = hill(unit), np.zeros(len(unit))
         for index in range(len(unit) if height > OFF_LIMITS else 0):
             step, probe = (1e-8 if unit[index] < 0.5 else -1e-8), unit.copy()
@@ -65,15 +64,17 @@ def quasi_newton(hill: Hill, rng: np.random.Generator) -> None:
                 slope[index] = (probed - height) / step
         if height == OFF_LIMITS:  # a finite wall, so that the line search backs off gently
             height = hill.height - 2 * abs(hill.height)
-        return -height / scale, -slope / (scale * stretch)
+        # The first step is the gradient itself. Scale it to stay near the start.
+        scale = scale or float(np.linalg.norm(slope)) * 10 ** rng.uniform(0.5, 1.5) or 1.0
+        return -height / scale, -slope / scale
 
     minimize(
         descent,
-        hill.top * stretch,
+        hill.top,
         jac=True,
         method="L-BFGS-B",
-        bounds=[(0, stretch)] * len(hill.top),
-        options={"ftol": 1e-11, "gtol": 1e-9, "maxls": 12, "maxcor": 20},
+        bounds=[(0, 1)] * len(hill.top),
+        options={"ftol": 1e-13, "gtol": 1e-9, "maxls": 12, "maxcor": 20},
     )
 
 
@@ -122,9 +123,9 @@ def evolution(hill: Hill, rng: np.random.Generator) -> None:
 def hop(hill: Hill, rng: np.random.Generator) -> Array:
     """Return a new start near the summit: pushed outwards, in special position, or just shaken."""
     unit = hill.top
-    kind = rng.integers(3)
-    if kind == 0:
-        unit = unit + (unit - unit.mean()) * 10 ** rng.uniform(-0.5, 1)
-    elif kind == 1:
+    kind = rng.integers(4)
+    if kind < 2:
+        unit = unit + (unit - unit.mean()) * rng.exponential()
+    elif kind == 2:
         unit = special_position(hill.layout, unit, rng, share=rng.random() / 2)
     return np.clip(unit + 10 ** rng.uniform(-2, -0.5) * rng.standard_normal(len(unit)), 0, 1)

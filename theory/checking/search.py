@@ -79,9 +79,10 @@ def _draw(
     point = find_with_hypothesis(domain, judged, draws, int(trials.rng.integers(2**32)))
     found = point and judged(point)
     if not domain.spaces:
-        return found, Coverage(len(fixed), len(trials.passed), len(fixed) < 10)
+        return found, Coverage(len(fixed), len(trials.passed), exhaustive=len(fixed) < 10)
+    trials.confirmed.clear()  # judged again below, once the sides' usual sizes are known
 
-    wanted = max(40, evaluations // 6)
+    wanted = max(40, evaluations // 8)
     drawn = informative = kept = 0
     for attempt in range(10 * wanted):
         uniform = attempt % 2 == 0
@@ -92,8 +93,10 @@ def _draw(
             informative + (uniform and useful),
             kept + useful,
         )
-        if kept >= (wanted // 8 if found else wanted) and informative >= 10:
+        if kept >= wanted and informative >= 10:
             break
+    found = found and trials.confirm(found)
+    trials.confirmed += filter(None, [found])
     trials.review(12)
     return found, Coverage(drawn, informative)
 
@@ -126,7 +129,7 @@ def _explore(trials: Trials, scores: Scores, evaluations: int) -> None:
         hill = _hill(trials, start, score)
         if len(hill.top) and (score is not scores.margin or not summits):
             summits.append((hill, start, score))
-        if not climb(hill, 0.4, (quasi_newton, 60), (jumps, 4)):
+        if not climb(hill, 0.35, (quasi_newton, 60), (jumps, 4)):
             break
 
     # A summit with equal sides needs no polish.
@@ -137,13 +140,14 @@ def _explore(trials: Trials, scores: Scores, evaluations: int) -> None:
             break
 
     # Where the sides are equal along a ridge, a violation often branches off further along it.
-    summits.sort(key=lambda summit: -summit[0].height)
+    # Among equal summits, those with spread-out coordinates are furthest along.
+    summits.sort(key=lambda summit: (-round(summit[0].height, 7), -summit[0].top.std()))
     del summits[3:]
     while summits and not trials.confirmed:
         hill, start, score = summits.pop(0)
         landing = start.layout.from_unit(hop(hill, rng))
         next_hill = _hill(trials, start.moved(landing), score)
-        if not climb(next_hill, 1, (quasi_newton, 30), (jumps, 2)):
+        if not climb(next_hill, 1, (quasi_newton, 50)):
             break
         summits.append((next_hill if next_hill.height > hill.height - 1e-7 else hill, start, score))
 

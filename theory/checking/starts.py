@@ -69,7 +69,7 @@ def starts(
     generic = _generic(draws)
     # A tight lemma has many draws with equal sides, and they are mostly dead ends.
     unequal = [draw for draw in draws if not math.isclose(*draw.result.guide)] or draws
-    peaks = {score: _by_isolation(generic[:1000], score) for score in scores}
+    peaks = {score: _by_isolation(generic[:2000], score) for score in scores}
     best = {score: sorted(unequal, key=lambda draw: -score(draw.result)) for score in scores}
     for turn in range(100 * len(draws)):
         score = (scores.floored_ratio, scores.ratio, scores.margin, scores.floored_ratio)[turn % 4]

@@ -1,0 +1,95 @@
+"""How many false claims the search refutes, beside plain Hypothesis given the same time."""
+
+import runpy
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, Phase, assume, given, seed, settings, target
+
+from lemmalab import run
+from theory.checking.claims import by_name
+from theory.checking.draws import point_strategy, without_local_constants
+
+pytestmark = pytest.mark.accuracy
+
+SEEDS = range(3)
+CASES = runpy.run_path(str(Path(__file__).with_name("lemmas.py")))["CASES"]
+
+
+class Over(BaseException):
+    """Ends a Hypothesis run without its shrinking."""
+
+
+def plain_hypothesis(case, seconds, number, *, targeted):
+    """Say whether an ordinary property test on the same spaces, with the same tolerance, fails."""
+    requires = [by_name(predicate) for predicate in case.check.options.requires.values()]
+    deadline, failed = time.process_time() + seconds, []
+
+    # Hypothesis starts targeting after half its examples, so it runs in rounds that fit the time.
+    @settings(
+        settings.get_profile("default"),
+        max_examples=400,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate, Phase.target],
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(point_strategy(case.check.method.domain))
+    def holds(point):
+        if time.process_time() > deadline:
+            raise Over
+        inputs = point.inputs()
+        assume(all(met(inputs) for met in requires))
+        lhs, rhs = (np.asarray(side, float) for side in case.check(**inputs))
+        margin = np.nan_to_num((lhs - rhs) / (np.maximum(abs(lhs), abs(rhs)) + 1e-300), nan=-1)
+        if margin.max() > 1e-9:
+            failed.append(point)
+            raise Over
+        if targeted:
+            target(float(margin.max()))
+
+    try:
+        with np.errstate(all="ignore"), without_local_constants():
+            for attempt in range(1000):
+                seed(1000 * number + attempt)(holds)()
+    except Over:
+        pass
+    return bool(failed)
+
+
+def test_search_power(capsys):
+    run(CASES[0].check, profile="quick")  # imports are no part of the search
+    ours, seconds = {}, []
+    for number in SEEDS:
+        for case in CASES:
+            started = time.process_time()
+            ours[case, number] = run(case.check, seed=number).verdict
+            seconds.append(time.process_time() - started)
+    # The rivals get, for every claim, the mean time that we spend on a claim that holds.
+    allowed = np.mean(
+        [s for s, verdict in zip(seconds, ours.values(), strict=True) if verdict == "holds"]
+    )
+    rows = {"lemmalab": {key: verdict == "refuted" for key, verdict in ours.items()}}
+    for name, targeted in (("Hypothesis", False), ("Hypothesis with `target`", True)):
+        rows[name] = {
+            (case, 0): plain_hypothesis(case, allowed, 0, targeted=targeted) for case in CASES
+        }
+
+    with capsys.disabled():
+        print(f"\n\nCPU seconds a claim: mean {np.mean(seconds):.2f}, most {max(seconds):.2f},")
+        print(f"and {allowed:.2f} on one that holds.\n")
+        print("| Search | False claims refuted | True claims accused |\n|---|---|---|")
+        for name, refuted in rows.items():
+            cells = [
+                [found for (case, _), found in refuted.items() if case.true == true]
+                for true in (False, True)
+            ]
+            print(f"| {name} | " + " | ".join(f"{sum(c)} of {len(c)}" for c in cells) + " |")
+    wrong = [
+        (case.name, number, verdict)
+        for (case, number), verdict in ours.items()
+        if verdict != ("holds" if case.true else "refuted")
+    ]
+    assert not wrong
