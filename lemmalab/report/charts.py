@@ -8,6 +8,13 @@ from lemmalab.report.numbers import number, slope
 
 Record = dict[str, Any]
 BLACK, GREY = 6, 7
+MARKS = {
+    "holds": ("holds", 0),
+    "slack": ("holds, not tight", 2),
+    "refuted": ("refuted", 1),
+    "inconclusive": ("inconclusive", 3),
+    "control": ("control, false on purpose", GREY),
+}
 
 
 def rate_plot(check: Record) -> Record:
@@ -47,38 +54,43 @@ def shared_plot(title: str, evidences: list[Record]) -> Record:
     return {**_log_log(title, evidences[0], y_label, series), "x_label": " or ".join(against)}
 
 
-def exponent_plot(groups: dict[str, dict[int, Record]]) -> Record:
-    """Every measured exponent beside its prediction.
-
-    `groups` maps an outcome to its sweeps' evidence, by the sweep's place along the x axis.
-    """
-    sweeps = sorted(item for group in groups.values() for item in group.items())
-    x = [place + side for place, _ in sweeps for side in (-0.5, 0.5, np.nan)]
-    predicted = np.repeat([evidence["exponent"] for _, evidence in sweeps], 3)
-    band = np.repeat([evidence.get("tolerance") or 0 for _, evidence in sweeps], 3)
+def exponent_plot(sweeps: list[tuple[str, Record]]) -> Record:
+    """Every measured exponent beside its prediction, from pairs of an outcome and its evidence."""
+    places = np.arange(1, len(sweeps) + 1)
+    predicted, band, measured, low, high = np.array(
+        [
+            (each["exponent"], each.get("tolerance") or 0, each["slope"], *each["interval"])
+            for _, each in sweeps
+        ],
+        dtype=float,
+    ).T
+    # One diverging ratio would flatten all the other points.
+    limits = predicted.min() - 0.75, predicted.max() + 0.75
+    beyond = (measured < limits[0]) | (measured > limits[1])
     series: list[Record] = [
         {
-            "label": "predicted, with its band",
-            "x": x,
-            "y": predicted.tolist(),
-            "low": (predicted - band).tolist(),
-            "high": (predicted + band).tolist(),
+            "label": "claimed, with its band",
+            "x": np.add.outer(places, [-0.5, 0.5, np.nan]).ravel(),
+            "y": np.repeat(predicted, 3),
+            "low": np.repeat(predicted - band, 3),
+            "high": np.repeat(predicted + band, 3),
             "colour": BLACK,
         }
     ]
-    for (label, group), colour in zip(groups.items(), (0, 2, 1, 3, GREY), strict=True):
-        if group:
-            ends = [evidence.get("interval") or (None, None) for evidence in group.values()]
-            low, high = zip(*ends, strict=True)
-            y = [evidence["slope"] for evidence in group.values()]
-            points = {"x": list(group), "y": y, "low": low, "high": high}
+    outcomes = np.array([outcome for outcome, _ in sweeps])
+    for outcome, (label, colour) in MARKS.items():
+        if (chosen := outcomes == outcome).any():
+            y, bottom, top = (np.clip(ends[chosen], *limits) for ends in (measured, low, high))
+            points = {"x": places[chosen], "y": y, "low": bottom, "high": top}
             series.append({**points, "label": label, "style": "points", "colour": colour})
+    cut = ", ".join(f"no. {places[i]} ({slope(measured[i])})" for i in np.flatnonzero(beyond))
     return {
         "type": "plot",
         "title": "Every measured exponent against its prediction",
         "x_label": "sweep, numbered as in the table",
         "y_label": "exponent",
         "series": series,
+        "caption": f"Beyond the scale, and drawn at its edge: {cut}." if cut else "",
     }
 
 

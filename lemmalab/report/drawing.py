@@ -30,7 +30,7 @@ Record = dict[str, Any]
 # Okabe and Ito's palette, which colour-blind readers can tell apart, with grey for its yellow.
 # Each colour has a marker of its own, for print in black and white.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#888888")
-MARKERS = "osD^vPX*"
+MARKERS = "osD^vPoX"
 
 # Lengths are in points. At this width the text can still be read on a phone.
 WIDTH, AXES_HEIGHT, LINE, CHARACTER = 324, 160, 11.5, 5.0
@@ -198,8 +198,9 @@ def _series(axes: Axes, series: Record, position: int, log_x: bool, log_y: bool)
         return axes.fill(x, y, color=colour, alpha=0.18, linewidth=0)[0]
     if style == "faint":
         rows = np.stack(np.broadcast_arrays(np.atleast_2d(x), np.atleast_2d(y)), axis=-1)
+        alpha = float(np.clip(6 / len(rows), 0.08, 0.3)) if len(rows) else 0
         return axes.add_collection(
-            LineCollection(list(rows), colors=colour, alpha=0.25, linewidths=0.6, zorder=1)
+            LineCollection(list(rows), colors=colour, alpha=alpha, linewidths=0.6, zorder=1)
         )
     marked = style in ("points", "marked")
     if series.get("low") is not None and series.get("high") is not None:
@@ -216,7 +217,7 @@ def _series(axes: Axes, series: Record, position: int, log_x: bool, log_y: bool)
         color=colour,
         linestyle={"points": "none", "dashed": "--"}.get(style, "-"),
         marker=MARKERS[index] if marked else "none",
-        markersize=4.5 if x.size <= 12 else 3.2,
+        markersize=4.5 if x.size <= 12 else 3.4,
         markeredgewidth=0,
         zorder=3 if marked else 2,
     )[0]

@@ -1,5 +1,6 @@
 """A check's evidence in words: what was tried, how hard, and what came out."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -21,7 +22,7 @@ def gist(check: Check) -> str:
     """The few numbers that fit on the check's own line."""
     evidence = check.evidence
     if check.fitted:
-        return f"slope {slope(evidence['slope'])} against {prediction(check)}"
+        return f"slope {slope(evidence['slope'])}, claimed {prediction(check)}"
     if evidence.get("counterexample"):
         return "exact counterexample" if evidence["counterexample"]["exact"] else "counterexample"
     if "instances" in evidence:
@@ -32,7 +33,7 @@ def gist(check: Check) -> str:
     if evidence.get("trials"):
         return f"{evidence['failures']:,} of {count(evidence['trials'], 'trial')}"
     if "at_most" in evidence:
-        return f"{_exact(evidence)} against {number(evidence['at_most'])}"
+        return f"probability {_exact(evidence)}, claimed ≤ {number(evidence['at_most'])}"
     return count(evidence["repetitions"], "repetition") if evidence.get("repetitions") else ""
 
 
@@ -53,25 +54,27 @@ def run_facts(results: Record) -> Facts:
 
 def _search(check: Check) -> Facts:
     evidence = check.evidence
-    tried = count(evidence["instances"], "instance")
+    relation = "=" if check.kind == "identity" else "≤"
+    tried = f"left side {relation} right side, on {count(evidence['instances'], 'instance')}"
     if evidence.get("exhaustive"):
         tried += ", enumerated"
-    if evidence.get("nontrivial") is not None:
-        tried += f"; {evidence['nontrivial']:,} could have failed"
+    if trivial := evidence["instances"] - evidence.get("nontrivial", evidence["instances"]):
+        tried += f"; {trivial:,} of them could not have failed"
     yield "Tried", tried
     margin, ratio = evidence.get("worst_margin"), evidence.get("worst_ratio")
     if margin is not None and check.kind == "identity":
-        yield "Agreement", f"the sides differ by {number(abs(margin))} at the worst instance"
+        yield "Agreement", f"the sides differ by up to {number(abs(margin))}"
     elif margin is not None:
-        reach = "" if ratio is None else f"left/right reaches {number(ratio, 4)}; "
-        yield "Tightness", f"{reach}right minus left is {number(margin)} at the worst instance"
-    counterexample, worst = evidence.get("counterexample"), evidence.get("worst")
-    if counterexample:
-        how = "confirmed in exact arithmetic" if counterexample["exact"] else "in floating point"
-        yield "Counterexample", f"{_sides(counterexample)}, {how}"
-        yield from _instance(counterexample)
-    if worst and not (counterexample and worst["inputs"] == counterexample["inputs"]):
-        yield "Worst instance", _sides(worst)
+        reach = "" if ratio is None else f"largest ratio {number(ratio, 4)}; "
+        yield "Tightness", f"{reach}smallest margin {number(margin)}"
+    simplest, worst = evidence.get("counterexample"), evidence.get("worst")
+    both = simplest and worst and worst["inputs"] != simplest["inputs"]
+    if simplest:
+        how = "confirmed in exact arithmetic" if simplest["exact"] else "in floating point"
+        yield "Simplest counterexample" if both else "Counterexample", f"{_sides(simplest)}, {how}"
+        yield from _instance(simplest)
+    if worst and (both or not simplest):
+        yield "Worst counterexample" if both else "Closest call", _sides(worst)
         yield from _instance(worst)
     if evidence.get("preconditions"):
         needs = evidence["preconditions"].items()
@@ -79,8 +82,12 @@ def _search(check: Check) -> Facts:
 
 
 def _sides(instance: Record) -> str:
-    sides = instance.get("exact_sides") or [instance["lhs"], instance["rhs"]]
-    digits = next((d for d in (4, 8, 12) if _value(sides[0], d) != _value(sides[1], d)), 4)
+    """Short fractions as they are, and otherwise enough digits to tell the sides apart."""
+    sides = [instance["lhs"], instance["rhs"]]
+    exact = instance.get("exact_sides")
+    if exact and all(re.fullmatch(r"-?\d{1,12}(/\d{1,12})?", side) for side in exact):
+        sides = exact
+    digits = next((d for d in (4, 8, 12, 16) if _value(sides[0], d) != _value(sides[1], d)), 4)
     return f"left side {_value(sides[0], digits)}, right side {_value(sides[1], digits)}"
 
 
@@ -141,7 +148,7 @@ def _assignments(values: Any) -> str:
 def _value(value: Any, digits: int = 4) -> str:
     """Any JSON value, rounded and cut short; results.json has it in full."""
     if isinstance(value, list):
-        text = f"({', '.join(_value(entry, digits) for entry in value[:40])})"
+        text = f"[{', '.join(_value(entry, digits) for entry in value[:40])}]"
     elif isinstance(value, dict):
         text = f"{{{_assignments(value)}}}"
     elif isinstance(value, bool | str):

@@ -34,8 +34,9 @@ def gallery(claims: list[Claim], sweeps: list[Check]) -> tuple[dict[str, list[Pi
     pictures: dict[str, list[Picture]] = defaultdict(list)
     paths: set[str] = set()
     for page, ((owner, name, figure), svg) in enumerate(zip(planned, svgs, strict=True), 1):
-        path = f"figures/{slug(name)}.svg"
-        path = f"figures/{slug(name)}.{page}.svg" if path in paths else path
+        stem = slug(name.encode("ascii", "ignore").decode())
+        path = f"figures/{stem}.svg"
+        path = f"figures/{stem}.{page}.svg" if path in paths else path
         paths.add(path)
         caption = figure.get("caption") or ""
         pictures[owner].append(Picture(figure["title"], caption, path, svg, page))
@@ -43,14 +44,15 @@ def gallery(claims: list[Claim], sweeps: list[Check]) -> tuple[dict[str, list[Pi
 
 
 def slug(name: str) -> str:
-    """A name that is safe for a file and for an anchor, on any system."""
+    """A name fit for a file or an anchor."""
     return re.sub(r"\W+", "-", name.lower()).strip("-")[:80] or "figure"
 
 
 def _plan(claims: list[Claim], sweeps: list[Check]) -> Iterator[tuple[str, str, Record]]:
     """Each figure, after its owner and the name for its file."""
     if sweeps:
-        yield EXPONENTS, EXPONENTS, _exponents(sweeps)
+        marks = [("control" if each.control else each.outcome, each.evidence) for each in sweeps]
+        yield EXPONENTS, EXPONENTS, exponent_plot(marks)
     charts: dict[str, list[Check]] = defaultdict(list)
     for check in (check for claim in claims for check in claim.checks + claim.controls):
         if check.fitted and check.evidence.get("chart"):
@@ -76,13 +78,3 @@ def _shared(title: str, members: list[Check]) -> Record:
     ]
     ids = ", ".join(f"`{check.id}`" for check in members)
     return {**shared_plot(title, evidences), "caption": f"Drawn together: {ids}."}
-
-
-def _exponents(sweeps: list[Check]) -> Record:
-    labels = {"holds": "holds", "slack": "holds, not tight", "refuted": "refuted"}
-    other, control = "inconclusive", "control, false on purpose"
-    groups: dict[str, dict[int, Record]] = {key: {} for key in (*labels.values(), other, control)}
-    for place, check in enumerate(sweeps, 1):
-        label = control if check.control else labels.get(check.outcome, other)
-        groups[label][place] = check.evidence
-    return exponent_plot(groups)

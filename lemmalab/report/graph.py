@@ -7,7 +7,7 @@ from statistics import fmean
 
 from lemmalab.report.reading import Claim
 
-BOX_WIDTH, BOX_HEIGHT, COLUMN, GAP, LANE = 118, 36, 152, 10, 2
+BOX_HEIGHT, GAP, GUTTER, LONGEST_NAME = 36, 12, 56, 28
 
 # A claim's id, or the place where an arrow from that claim crosses a later column.
 Slot = str | tuple[str, int]
@@ -17,12 +17,16 @@ Slot = str | tuple[str, int]
 class Node:
     id: str
     claim: Claim | None  # None if the run left it out
+    name: str
     x: float
     y: float
+    width: float
 
 
 @dataclass(frozen=True)
 class Arrow:
+    used: str
+    user: str
     path: str
     tainted: bool  # it leaves a claim that is false or affected
 
@@ -50,20 +54,39 @@ def graph(members: list[Claim], claims: dict[str, Claim]) -> Graph | None:
     for slot in dict.fromkeys(slot for route in routes for slot in route):
         columns[depth[slot] if isinstance(slot, str) else slot[1]].append(slot)
     y = _heights(columns, [link for route in routes for link in pairwise(route)])
-    x = {slot: 2.0 + COLUMN * index for index, column in enumerate(columns) for slot in column}
+    names = {id: _name(id, claims) for id in depth}
+    x: dict[Slot, float] = {}
+    widths: dict[Slot, float] = {}
+    left = 2
+    for column in columns:
+        longest = max((len(names[slot]) for slot in column if isinstance(slot, str)), default=0)
+        width = max(112, round(6.6 * longest) + 12)
+        x |= dict.fromkeys(column, left)
+        widths |= dict.fromkeys(column, width)
+        left += width + GUTTER
 
     def arrow(route: list[Slot]) -> Arrow:
-        path = f"M{x[route[0]] + BOX_WIDTH:g} {y[route[0]]:g}"
+        path = f"M{x[route[0]] + widths[route[0]]:g} {y[route[0]]:g}"
         for start, end in pairwise(route):
-            middle = x[end] - (COLUMN - BOX_WIDTH) / 2 - 3
+            middle = x[end] - GUTTER / 2 - 3
             path += f"C{middle:g} {y[start]:g} {middle:g} {y[end]:g} {x[end] - 6:g} {y[end]:g}"
-            path += "" if isinstance(end, str) else f"h{BOX_WIDTH + 6}"
-        source = claims.get(str(route[0]))
-        return Arrow(path, source is not None and (source.standing == "false" or source.affected))
+            path += "" if isinstance(end, str) else f"h{widths[end] + 6}"
+        used, user = str(route[0]), str(route[-1])
+        tainted = used in claims and (claims[used].standing == "false" or claims[used].affected)
+        return Arrow(used, user, path, tainted)
 
-    nodes = [Node(id, claims.get(id), x[id], y[id] - BOX_HEIGHT / 2) for id in depth if id in x]
-    width, height = max(x.values()) + BOX_WIDTH + 2, max(y.values()) + BOX_HEIGHT / 2 + 2
-    return Graph(nodes, [arrow(route) for route in routes], width, height)
+    nodes = [
+        Node(id, claims.get(id), names[id], x[id], y[id] - BOX_HEIGHT / 2, widths[id])
+        for id in depth
+        if id in x
+    ]
+    height = max(y.values()) + BOX_HEIGHT / 2 + 2
+    return Graph(nodes, [arrow(route) for route in routes], left - GUTTER + 2, height)
+
+
+def _name(id: str, claims: dict[str, Claim]) -> str:
+    name = claims[id].name if id in claims else id
+    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
 
 
 def _depths(edges: list[tuple[str, str]]) -> dict[str, int]:
@@ -93,7 +116,7 @@ def _heights(columns: list[list[Slot]], links: list[tuple[Slot, Slot]]) -> dict[
     y: dict[Slot, float] = dict.fromkeys(neighbours, 0.0)
     for column in [*columns, *reversed(columns)] * 4:
         column.sort(key=lambda slot: fmean(y[other] for other in neighbours[slot]))
-        sizes = [GAP + (BOX_HEIGHT if isinstance(slot, str) else LANE) for slot in column]
+        sizes = [GAP + (BOX_HEIGHT if isinstance(slot, str) else 0) for slot in column]
         for index, slot in enumerate(column):
             y[slot] = sum(sizes[:index]) + sizes[index] / 2 - sum(sizes) / 2
     top = min(y.values()) - BOX_HEIGHT / 2 - 2

@@ -10,9 +10,10 @@ from latex2mathml.converter import convert_to_element
 
 # What a formula may not do: link, name an element, or restyle the page.
 FORBIDDEN = {"href", "src", "style", "id", "class"}
-RELATIONS = set("=<>≤≥≲≳≍≈⟹⇒⟺⇔")
+RELATIONS = set("=≔<>≤≥≲≳⪯⪰≍≈⟹⇒⟺⇔")
 SIGNS = set("+±\N{MINUS SIGN}")
 OPENING, CLOSING, BARS = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉"), set("|‖")
+ORDINARY = set("∞∂∇∅\N{DOWN TACK}⊥")
 ALPHABETS = {
     "bold": "BOLD",
     "bold-italic": "BOLD ITALIC",
@@ -31,7 +32,9 @@ def mathml(latex: str, display: bool = False) -> str | None:
     keep together. The tree is serialised here because latex2mathml's own string is not escaped.
     """
     try:
-        (row,) = convert_to_element(latex, display="block" if display else "inline")
+        (row,) = convert_to_element(
+            latex.replace(":=", "≔"), display="block" if display else "inline"
+        )
     except Exception:  # latex2mathml's errors share no base class
         return None
     if any(FORBIDDEN & set(element.attrib) for element in row.iter()):
@@ -59,8 +62,19 @@ def _mend_token(element: Element) -> None:
         element.attrib |= {"lspace": "0", "rspace": "0"}
     elif (element.tag == "mo" and len(text) > 1 and text[0].isalpha()) or text == "/":
         element.tag, element.attrib = "mi", {}
+    elif element.tag == "mi" and (text == ":" or _is_operator(text)):
+        element.tag = "mo"
     if element.tag == "mover" and len(element) == 2 and element[1].tag == "mo":
         element.set("accent", "true")
+        # Common maths fonts cannot stretch a macron, and the browser then draws none.
+        if html.unescape(element[1].text or "") == "\N{MACRON}":
+            element[1].set("stretchy", "false")
+    if element.tag == "mi" and len(text) == 1 and "GREEK CAPITAL" in unicodedata.name(text, ""):
+        element.set("mathvariant", "normal")
+
+
+def _is_operator(text: str) -> bool:
+    return len(text) == 1 and unicodedata.category(text) == "Sm" and text not in ORDINARY
 
 
 def _letter(letter: str, alphabet: str) -> str:

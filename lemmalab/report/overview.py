@@ -4,9 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 
-from lemmalab.report.numbers import MINUS, number
+from lemmalab.report.numbers import MINUS, count, number
 from lemmalab.report.reading import Check, Claim
 from lemmalab.report.vocabulary import FALSE, FINDINGS, PAPERS, STANDINGS, Term
+
+NOTES = {"repair": "repaired", "sharper": "ours", "step": "in the proof"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,10 @@ class Paper:
     @property
     def checks(self) -> list[Check]:
         return [check for claim in self.claims for check in claim.checks]
+
+    @property
+    def false(self) -> list[Check]:
+        return [check for check in self.checks if check.shown in FALSE]
 
     @property
     def controls(self) -> list[Check]:
@@ -49,8 +55,9 @@ class Overview:
     refuted: list[Check]  # refutations that no finding explains
     lesser: dict[str, list[Check]]  # the other findings, by weight
     rates: dict[str, list[Power]]  # by claim
-    rate_verdicts: Counter[str]
+    rate_tally: str
     sweeps: list[Check]  # by predicted exponent, with the controls last
+    experiments: dict[str, str]  # by claim
     unsettled: list[Check]  # skipped or inconclusive
 
 
@@ -70,31 +77,58 @@ def overview(claims: list[Claim]) -> Overview:
         refuted=[check for claim in claims for check in claim.unexplained if not check.regressed],
         lesser={key: group for key, group in found.items() if group and key not in FALSE},
         rates={claim.id: powers for claim in claims if (powers := _powers(claim))},
-        rate_verdicts=Counter(check.verdict for check in rates),
+        rate_tally=_tally(rates),
         sweeps=sorted(
             (check for check in checks if check.fitted),
-            key=lambda check: (check.control, check.evidence["exponent"]),
+            key=lambda check: (check.control, check.evidence["exponent"], check.outcome),
         ),
+        experiments={claim.id: told for claim in claims if (told := _experiments(claim))},
         unsettled=[check for check in checks if check.verdict in ("skipped", "inconclusive")],
     )
 
 
+def _tally(rates: list[Check]) -> str:
+    outcomes = Counter(check.outcome for check in rates)
+    confirmed = (
+        f"{outcomes.pop('holds', 0)} of {count(len(rates), 'sweep')} gave the claimed exponent"
+    )
+    words = {
+        "slack": "met a bound with room to spare",
+        "refuted": "refuted (see the findings)",
+        "error": "failed to run",
+    }
+    others = [
+        f"{amount} {words.get(outcome, outcome)}" for outcome, amount in sorted(outcomes.items())
+    ]
+    return "; ".join([confirmed, *others]) if rates else ""
+
+
+def _experiments(claim: Claim) -> str:
+    """How many of a figure's experiments came out as claimed."""
+    verdicts = Counter(check.verdict for check in claim.checks if check.kind == "experiment")
+    if not verdicts or not claim.id.startswith("pareto/fig"):
+        return ""
+    skipped = verdicts.pop("skipped", 0)
+    parts = [f"{verdicts['holds']} of {verdicts.total()} hold"] if verdicts else []
+    return ", ".join(parts + [f"{skipped} skipped"] * bool(skipped))
+
+
+def caught(controls: list[Check]) -> str:
+    """How many of the controls that ran were rejected."""
+    ran = [check.verdict for check in controls if check.verdict != "skipped"]
+    return f"{ran.count('refuted')} of {len(ran)}"
+
+
 def _powers(claim: Claim) -> list[Power]:
-    """Each distinct rate once. A note says if it is only a bound, or ours and not the paper's."""
+    """Each distinct rate once. A note says if it is not the statement's own."""
     powers: dict[tuple[str, str], Power] = {}
-    held = [check for check in claim.checks if check.fitted and check.verdict == "holds"]
-    for check in sorted(held, key=lambda check: (bool(_note(check)), check.outcome == "slack")):
-        against = check.evidence["against"]
-        base = against if against.isalnum() else f"({against})"
-        power = Power(base, _fraction(check.evidence["exponent"]), _note(check), check)
-        powers.setdefault((power.base, power.exponent), power)
+    held = [check for check in claim.checks if check.fitted and check.outcome == "holds"]
+    for check in sorted(held, key=lambda check: check.role in NOTES):
+        against, exponent = check.evidence["against"], _fraction(check.evidence["exponent"])
+        base = against if against.isalnum() or exponent in ("0", "1") else f"({against})"
+        note = NOTES.get(check.role, "")
+        powers.setdefault((base, exponent), Power(base, exponent, note, check))
     return list(powers.values())
-
-
-def _note(check: Check) -> str:
-    if check.outcome == "slack":
-        return "not tight"
-    return {"repair": "repaired", "sharper": "sharper", "step": "in the proof"}.get(check.role, "")
 
 
 def _fraction(exponent: float) -> str:

@@ -6,8 +6,8 @@ import jinja2
 
 from lemmalab.report import evidence, numbers, text, vocabulary
 from lemmalab.report.gallery import BOOK, EXPONENTS, gallery, slug
-from lemmalab.report.graph import BOX_HEIGHT, BOX_WIDTH, graph
-from lemmalab.report.overview import overview
+from lemmalab.report.graph import BOX_HEIGHT, graph
+from lemmalab.report.overview import caught, overview
 from lemmalab.report.reading import read
 
 
@@ -62,6 +62,7 @@ def _templates() -> jinja2.Environment:
         "counted": numbers.count,
         "facts": evidence.facts,
         "run_facts": evidence.run_facts,
+        "caught": caught,
         "gist": evidence.gist,
         "prediction": evidence.prediction,
         "slope_interval": evidence.slope_interval,
@@ -69,11 +70,11 @@ def _templates() -> jinja2.Environment:
     templates.globals |= {
         "FINDINGS": vocabulary.FINDINGS,
         "OUTCOMES": vocabulary.OUTCOMES,
+        "PAPERS": vocabulary.PAPERS,
         "ROLES": vocabulary.ROLES,
         "STANDINGS": vocabulary.STANDINGS,
         "BOOK": BOOK,
         "EXPONENTS": EXPONENTS,
-        "BOX_WIDTH": BOX_WIDTH,
         "BOX_HEIGHT": BOX_HEIGHT,
     }
     return templates

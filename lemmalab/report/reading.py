@@ -1,5 +1,6 @@
 """What a run's verdicts amount to: findings, each claim's standing, and what is affected."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -32,6 +33,11 @@ class Check:
     @property
     def name(self) -> str:
         return self.id.removeprefix(self.claim + "/")
+
+    @property
+    def opening(self) -> str:
+        """The first paragraph of the description."""
+        return self.description.partition("\n\n")[0]
 
     @property
     def control(self) -> bool:
@@ -71,6 +77,7 @@ class Claim:
     uses: list[str]
     checks: list[Check]  # all but the controls
     controls: list[Check]
+    selected: bool  # the run asked for some of its checks, and not for the claim
     affected_by: tuple[str, ...] = ()
 
     @property
@@ -89,11 +96,15 @@ class Claim:
 
     @property
     def reconstructed(self) -> bool:
-        restored = any(check.role == "reconstructed" for check in self.checks)
+        """Whether no check has a printed formula to go by."""
+        roles = {check.role for check in self.checks}
+        restored = "reconstructed" in roles and "printed" not in roles
         return restored or self.id.startswith("multitask/remark")
 
-    def rests_on_reconstruction(self, check: Check) -> bool:
-        return check.role == "reconstructed" or self.id.startswith("multitask/remark")
+    def needs_caveat(self, check: Check) -> bool:
+        """Whether a finding rests on our reconstruction, and its summary does not say so."""
+        rests = check.role == "reconstructed" or self.reconstructed
+        return rests and "reconstruct" not in check.summary
 
     @property
     def unexplained(self) -> list[Check]:
@@ -125,7 +136,11 @@ class Claim:
         powerless = any(check.verdict == "holds" for check in self.controls)
         if "inconclusive" in verdicts or "holds" not in verdicts or doubted or powerless:
             return "undecided"
-        return "corrected" if findings & {"typo", "literal"} else "holds"
+        printed = {check.verdict for check in self.checks if check.role == "printed"}
+        if self.selected or printed == {"skipped"}:
+            return "partial"
+        slips = [check for check in self.checks if check.shown in ("typo", "literal")]
+        return "corrected" if any(check.role != "step" for check in slips) else "holds"
 
 
 def read(results: Record) -> list[Claim]:
@@ -152,6 +167,7 @@ def _leans_on(claim: Claim, claims: dict[str, Claim]) -> set[str]:
 def _claim(record: Record, results: Record) -> Claim:
     checks = [_check(check, record["id"], results) for check in record["checks"]]
     prefix, source = record["id"].partition("/")[0], record.get("source") or ""
+    command = results.get("command") or ""
     # A user's file may be called pareto.py too.
     built_in = prefix in PAPERS and source != f"{prefix}.py"
     return Claim(
@@ -165,6 +181,7 @@ def _claim(record: Record, results: Record) -> Claim:
         uses=list(record.get("uses") or ()),
         checks=[check for check in checks if not check.control],
         controls=[check for check in checks if check.control],
+        selected=built_in and bool(re.search(rf" {re.escape(record['id'])}/\S", command)),
     )
 
 

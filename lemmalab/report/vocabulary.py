@@ -40,6 +40,9 @@ STANDINGS = {
         "holds as meant", "It holds once a typo or a literal reading is set right.", "✓"
     ),
     "holds": Term("holds", "No check of the statement found a violation.", "✓"),
+    "partial": Term(
+        "partly checked", "The checks that ran hold, but ones that matter did not run.", "◔"
+    ),
     "unchecked": Term("not checked", "No check of the statement itself ran.", "○"),
 }
 
@@ -74,7 +77,8 @@ OUTCOMES = {
 ROLES = {
     "printed": Term("as stated", "The statement as its source has it."),
     "reconstructed": Term(
-        "reconstructed", "Our copy lacks the formula, so an error here may be ours."
+        "reconstructed",
+        "We supplied a formula or setting that our copy lacks: an error may be ours.",
     ),
     "step": Term("proof step", "A line of the proof."),
     "repair": Term("our repair", "Our corrected form."),

@@ -42,6 +42,17 @@ addEventListener("click", (event) => {
 });
 addEventListener("hashchange", () => reveal(location.hash));
 
+// Pointing at a claim in the graph picks out its own arrows.
+for (const graph of document.querySelectorAll(".graph")) {
+  graph.addEventListener("pointerover", (event) => {
+    const id = event.target.closest("[data-node]")?.dataset.node;
+    for (const arrow of graph.querySelectorAll("[data-used]")) {
+      const { used, user } = arrow.dataset;
+      arrow.classList.toggle("dim", Boolean(id) && id !== used && id !== user);
+    }
+  });
+}
+
 let folded = [];
 addEventListener("beforeprint", () => {
   folded = [...document.querySelectorAll("details:not([open])")];

@@ -112,11 +112,19 @@ def sample():
                 role="reconstructed",
                 evidence={"at_most": 0.1, "trials": 512, "failures": 3, "interval": [0, 0.03]},
             ),
-            check("tail", kind="probability", evidence={"at_most": 1e-9, "exact": 2.5e-12}),
             check(
-                "gain", kind="experiment", evidence={"repetitions": 20, "differences": [difference]}
+                "tail",
+                kind="probability",
+                role="step",
+                evidence={"at_most": 1e-9, "exact": 2.5e-12},
             ),
-            check("adult", "skipped", reason="Run `lemmalab fetch` first."),
+            check(
+                "gain",
+                kind="experiment",
+                role="sharper",
+                evidence={"repetitions": 20, "differences": [difference]},
+            ),
+            check("adult", "skipped", role="reconstructed", reason="Run `lemmalab fetch` first."),
         ),
         claim(
             "mine/hostile",

@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from lemmalab.report.charts import rate_plot
+from lemmalab.report.charts import exponent_plot, rate_plot
 from lemmalab.report.drawing import draw
-from lemmalab.report.graph import BOX_HEIGHT, BOX_WIDTH, graph
+from lemmalab.report.graph import BOX_HEIGHT, graph
 from lemmalab.report.reading import read
 from theory.checking import HeatMap, Plot, Series
 
@@ -81,6 +81,14 @@ def test_a_sweep_of_zeros_has_no_fit(make):
     assert "n" in labels(rate_plot(record))
 
 
+def test_a_diverging_slope_is_named_and_does_not_flatten_the_chart_of_exponents(make):
+    sweeps = [make.sweep("a"), make.sweep("b", "refuted", slope=26.0)]
+    plot = exponent_plot([(sweep["verdict"], sweep["evidence"]) for sweep in sweeps])
+    drawn = {series["label"]: list(series["y"]) for series in plot["series"]}
+    assert (drawn["holds"], drawn["refuted"]) == ([-0.48], [0.25])
+    assert "no. 2 (+26.000)" in plot["caption"]
+
+
 def test_the_graph_runs_left_to_right_without_overlap_and_survives_a_cycle(make):
     uses = {"a": "", "b": "a", "c": "ab", "d": "acz", "e": "a", "x": "y", "y": "x"}
     records = [make.claim(f"p/{id}", uses=[f"p/{u}" for u in used]) for id, used in uses.items()]
@@ -91,4 +99,4 @@ def test_the_graph_runs_left_to_right_without_overlap_and_survives_a_cycle(make)
     assert x["z"] < x["d"]
     assert len(layout.arrows) == 8
     for one, other in combinations(layout.nodes, 2):
-        assert abs(one.x - other.x) > BOX_WIDTH or abs(one.y - other.y) > BOX_HEIGHT
+        assert abs(one.x - other.x) > one.width or abs(one.y - other.y) > BOX_HEIGHT

@@ -69,7 +69,7 @@ def test_the_summary_has_the_findings_by_weight_and_no_control(page):
     "words",
     [
         "left side 15.33, right side 3.833, confirmed in exact arithmetic",
-        "left/right reaches 0.75",
+        "largest ratio 0.75; smallest margin 0.25",
         "n = 100, 400, 1600, 6400; 32 replicates each",
         "512 trials; 3 failed",
         "gain: 0.2 (interval 0.1 to 0.3)",
@@ -79,7 +79,7 @@ def test_the_summary_has_the_findings_by_weight_and_no_control(page):
         "theory/somewhere.py",
         "Its constant has no name.",
         "Run lemmalab fetch first.",
-        "rest on our reconstruction",
+        "rests on our reconstruction",
         "numpy 2.1.0",
     ],
 )

@@ -31,6 +31,7 @@ def test_a_finding_shows_only_if_the_verdict_bears_it_out(make, finding, verdict
         ("refuted", {"finding": "step"}, "holds"),
         ("refuted", {"finding": "typo"}, "corrected"),
         ("refuted", {"finding": "literal"}, "corrected"),
+        ("refuted", {"finding": "typo", "role": "step"}, "holds"),
         ("refuted", {"role": "control"}, "holds"),
         ("holds", {"role": "control"}, "undecided"),
         ("refuted", {}, "mixed"),
@@ -44,6 +45,21 @@ def test_standing_beside_a_check_that_holds(make, verdict, fields, standing):
     checks = make.check("first"), make.check("second", verdict, **fields)
     [claim] = read(make.results(make.claim("pareto/a", *checks)))
     assert claim.standing == standing
+
+
+@pytest.mark.parametrize(
+    ("selector", "standing"), [("pareto/a/c", "partial"), ("pareto/a", "holds")]
+)
+def test_replaying_one_check_does_not_clear_its_claim(make, selector, standing):
+    run = make.results(make.claim("pareto/a", make.check("c")))
+    [claim] = read(run | {"command": f"lemmalab verify {selector} --seed 0"})
+    assert claim.standing == standing
+
+
+def test_a_stand_in_does_not_clear_a_claim_whose_own_checks_were_skipped(make):
+    checks = make.check("data", "skipped"), make.check("model", role="reconstructed")
+    [claim] = read(make.results(make.claim("pareto/a", *checks)))
+    assert claim.standing == "partial"
 
 
 def test_a_control_alone_says_nothing_of_its_claim(make):
@@ -104,9 +120,13 @@ def test_only_rates_that_hold_are_called_confirmed(make):
         make.sweep("n-again"),
         make.sweep("pooled", against="n + N", exponent=1 / 3, role="repair"),
         make.sweep("wrong", "refuted", against="d"),
+        make.sweep("slack", against="T", bound="upper", tight=False),
         make.sweep("control", role="control", against="s"),
     )
     summary = overview(read(make.results(claim)))
     powers = [(power.base, power.exponent, power.note) for power in summary.rates["pareto/a"]]
     assert powers == [("n", "\N{MINUS SIGN}1/2", ""), ("(n + N)", "1/3", "repaired")]
-    assert summary.rate_verdicts == {"holds": 3, "refuted": 1}
+    assert summary.rate_tally == (
+        "3 of 5 sweeps gave the claimed exponent; 1 refuted (see the findings); "
+        "1 met a bound with room to spare"
+    )
