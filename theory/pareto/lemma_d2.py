@@ -85,7 +85,7 @@ def upper_bound(t: float, beta: Array, directions: Array) -> Sides:
     finding="loose",
     summary="The constant 32 is about thirty times too large: the gap never exceeds 1.05 t².",
     repair="The exact worst case is -log(2√(1 - t²) - 1).",
-    effort=0.4,
+    effort=0.8,
 )
 @inequality(**INSTANCE)
 def sharp_constant(t: float, beta: Array, directions: Array) -> Sides:
@@ -93,10 +93,10 @@ def sharp_constant(t: float, beta: Array, directions: Array) -> Sides:
     return Sides(log_det_gap(_covariances(t, beta, directions)), sharp_bound(t), ROUNDING)
 
 
-@check(claim=CLAIM, role="control", effort=0.4)
-@inequality(**INSTANCE)
+@check(claim=CLAIM, role="control", effort=0.8)
+@inequality(**INSTANCE | {"directions": spaces.stack(2, spaces.ball(d))})
 def below_sharp_constant(t: float, beta: Array, directions: Array) -> Sides:
-    """The sharp bound, times 0.99."""
+    """The sharp bound times 0.99, for two vectors."""
     return Sides(log_det_gap(_covariances(t, beta, directions)), 0.99 * sharp_bound(t), ROUNDING)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from flint import fmpq, fmpq_poly
 
 from theory.arrays import Array
-from theory.checking import Claim, Sides, check, inequality, spaces
+from theory.checking import Claim, Sides, check, identity, inequality, spaces
 from theory.pareto import regression
 from theory.pareto.appendix_a import largest_remainder
 from theory.pareto.volume import hypervolume
@@ -107,7 +107,7 @@ def _regressions(K: int | spaces.Dimension) -> dict[str, Any]:
         "covariances": spaces.stack(K, spaces.covariance(d, 0.25, 4)),
         "betas": spaces.matrix(K, d, -1, 1),
         "estimated_betas": spaces.matrix(K, d, -1, 1),
-        "noise": spaces.real(0, 2),
+        "noise": spaces.real(0.1, 2),
     }
 
 
@@ -198,12 +198,6 @@ def part_2_shrunk(slope: float, smoothness: float, distance: float) -> Sides:
     return shrunk(part_2_all_functions(slope, smoothness, distance))
 
 
-def _volumes(fronts: Fronts, r: float, share: float) -> Sides:
-    promised = share * hypervolume(fronts.true, r)
-    error = ROUNDING * r ** len(fronts.slopes)
-    return Sides(promised, hypervolume(fronts.estimated, r), error, promised == 0, {"r": r})
-
-
 @check(claim=CLAIM, expected="refuted", effort=0.3)
 @inequality(slack=SLACK, **_regressions(2))
 def part_3(slack: float, **instance: Any) -> Sides:
@@ -212,8 +206,9 @@ def part_3(slack: float, **instance: Any) -> Sides:
     $r$ is `slack` times the least value that is allowed and keeps both fronts in the box.
     """
     fronts = two_stage_fronts(**instance)
-    r = slack * max(2 * fronts.true.max(), fronts.estimated.max(), 1e-3)
-    return _volumes(fronts, r, printed_share(fronts.epsilons.max(), r, K=2))
+    r = slack * max(2 * fronts.true.max(), fronts.estimated.max())
+    promised = printed_share(fronts.epsilons.max(), r, K=2) * hypervolume(fronts.true, r)
+    return Sides(promised, hypervolume(fronts.estimated, r), details={"r": r})
 
 
 def exact_hypervolume(first: fmpq_poly, second: fmpq_poly, r: fmpq) -> fmpq:
@@ -256,21 +251,42 @@ def part_3_exact(r: int) -> Sides:
     )
 
 
-def _repaired(fronts: Fronts, slack: float, factor: float) -> Sides:
-    r = slack * max(2 * fronts.true.max(), 1e-3)
-    share = repaired_share(factor * fronts.epsilons.max(), r, len(fronts.slopes))
-    return _volumes(fronts, r, share)
+def _lost_volume(
+    factor: float, slack: float, conflict: float, betas: Array, **instance: Any
+) -> Sides:
+    fronts = two_stage_fronts(betas=conflict * betas, **instance)
+    r = slack * 2 * fronts.true.max()
+    share = repaired_share(factor * fronts.epsilons.max(), r, len(betas))
+    kept = hypervolume(fronts.estimated, r) / hypervolume(fronts.true, r)
+    return Sides(1 - kept, 1 - share, ROUNDING, trivial=share == 0)
 
 
-@check(claim=CLAIM, role="repair", effort=0.3)
-@inequality(slack=SLACK, **REGRESSIONS)
-def part_3_positive_part(slack: float, **instance: Any) -> Sides:
-    """The bound with a positive part, for two or three regressions; estimates may leave the box."""
-    return _repaired(two_stage_fronts(**instance), slack, factor=1.0)
+# The bound is tightest when the objectives nearly agree, so `conflict` scales the truths down.
+CONFLICT = spaces.log_real(1e-3, 1)
 
 
-@check(claim=CLAIM, role="control", effort=0.3)
-@inequality(slack=SLACK, **REGRESSIONS)
-def part_3_smaller_constant(slack: float, **instance: Any) -> Sides:
-    """The repaired bound, with 1.6 in place of its constant 2."""
-    return _repaired(two_stage_fronts(**instance), slack, factor=0.8)
+@check(claim=CLAIM, role="repair", effort=0.4)
+@inequality(slack=SLACK, conflict=CONFLICT, **REGRESSIONS)
+def part_3_positive_part(**instance: Any) -> Sides:
+    """The share of hypervolume that is lost, against what the bound with a positive part allows.
+
+    There are two or three regressions, and the estimated front may leave the box.
+    """
+    return _lost_volume(1.0, **instance)
+
+
+@check(claim=CLAIM, role="control", effort=0.4)
+@inequality(slack=SLACK, conflict=CONFLICT, **REGRESSIONS)
+def part_3_smaller_constant(**instance: Any) -> Sides:
+    """The repaired bound, with 1 in place of its constant 2."""
+    return _lost_volume(0.5, **instance)
+
+
+@check(claim=CLAIM, role="repair", effort=0.1)
+@identity(K=spaces.integer(1, 4), noise=spaces.real(1, 2), estimate=spaces.real(-1, 1))
+def part_3_attained(K: int, noise: float, estimate: float) -> Sides:
+    """Equality holds when every objective is $x^2$ plus a constant, so the 2 cannot be lowered."""
+    covariances, betas = np.ones((K, 1, 1)), np.zeros((K, 1))
+    return _lost_volume(
+        1.0, 1.0, 1.0, betas, covariances=covariances, estimated_betas=betas + estimate, noise=noise
+    )

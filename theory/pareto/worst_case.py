@@ -152,8 +152,9 @@ def factor(gram: Array) -> Array:
     spectrum, basis = np.linalg.eigh(gram)
     if spectrum[0] < -ACCURACY:
         raise ValueError(f"gram is indefinite: it has the eigenvalue {spectrum[0]:.3g}")
-    kept = spectrum > 0
-    return (basis[:, kept] * np.sqrt(spectrum[kept]))[:, ::-1]
+    # Rotating to triangular form puts the first vector on the first axis, which is easier to read.
+    triangle = np.linalg.qr((basis * np.sqrt(np.maximum(spectrum, 0))).T, mode="r").T
+    return triangle * np.copysign(1, triangle.diagonal())
 
 
 def as_length(squared: WorstCase) -> WorstCase:

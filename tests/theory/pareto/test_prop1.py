@@ -48,12 +48,13 @@ def test_fronts_match_worked_values():
 def test_the_repair_is_attained_by_equal_objectives():
     sides = prop1.part_3_positive_part(
         slack=1,
+        conflict=1,
         covariances=np.ones((3, 1, 1)),
         betas=np.zeros((3, 1)),
         estimated_betas=np.full((3, 1), 0.5),
         noise=2.0,
     )
-    assert_allclose([sides.lhs, sides.rhs], 3.75**3)
+    assert_allclose([sides.lhs, sides.rhs], 1 - (3.75 / 4) ** 3)
 
 
 def test_the_first_two_parts_are_tight_over_all_functions():
