@@ -153,7 +153,7 @@ def factor(gram: Array) -> Array:
     if spectrum[0] < -ACCURACY:
         raise ValueError(f"gram is indefinite: it has the eigenvalue {spectrum[0]:.3g}")
     # Rotating to triangular form puts the first vector on the first axis, which is easier to read.
-    triangle = np.linalg.qr((basis * np.sqrt(np.maximum(spectrum, 0))).T, mode="r").T
+    triangle = np.linalg.qr((basis * np.sqrt(np.maximum(spectrum, 0))).T).R.T
     return triangle * np.copysign(1, triangle.diagonal())
 
 
