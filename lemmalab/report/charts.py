@@ -25,33 +25,50 @@ def rate_plot(check: Record) -> Record:
         points["label"] = "computed value"
     series = [points]
     if evidence.get("slope") is not None:
-        sign = {"upper": "≤ ", "lower": "≥ "}.get(evidence.get("bound"), "")
-        claimed = "false on purpose" if check.get("role") == "control" else "predicted"
+        source = "control's claim" if check.get("role") == "control" else "predicted"
         fit = _line(evidence, evidence["slope"])
         prediction = _line(evidence, evidence["exponent"])
         series += [
             {**fit, "label": f"fit: slope {slope(evidence['slope'])}", "colour": 0},
             {
                 **prediction,
-                "label": f"{claimed}: {sign}{number(evidence['exponent'])}",
+                "label": f"{source}: {claimed(evidence)}",
                 "style": "dashed",
                 "colour": 1,
             },
         ]
-    return _log_log(check["id"], evidence, evidence.get("quantity") or "mean", series)
+    title = f"{evidence['chart']} ({check['id']})" if evidence.get("chart") else check["id"]
+    return _log_log(title, evidence, evidence.get("quantity") or "mean", series)
 
 
-def shared_plot(title: str, evidences: list[Record]) -> Record:
-    """Several sweeps on one pair of axes, each with its fit."""
+def shared_plot(title: str, sweeps: dict[str, Record]) -> Record:
+    """Several sweeps, by name, on one pair of axes, each with its fit and its predicted slope.
+
+    Quantities such as "error, direct" and "error, two-stage" label the axis with what they share.
+    """
+    quantities = [evidence.get("quantity") or "mean" for evidence in sweeps.values()]
+    measures = {quantity.partition(", ")[0] for quantity in quantities}
+    y_label = measures.pop() if len(measures) == 1 else "see the title and the legend"
+    labels = [quantity.removeprefix(y_label + ", ") for quantity in quantities]
+    if len(set(labels)) < len(labels):
+        labels = list(sweeps)
+    evidences = list(sweeps.values())
     series = []
-    for colour, evidence in enumerate(evidences):
-        label = f"{evidence.get('quantity') or 'mean'}: slope {slope(evidence['slope'])}"
-        fit = {**_line(evidence, evidence["slope"]), "colour": colour}
-        series += [_points(evidence, label, colour), fit]
-    quantities = {evidence.get("quantity") or "mean" for evidence in evidences}
-    y_label = quantities.pop() if len(quantities) == 1 else "quantity named in the legend"
-    against = dict.fromkeys(evidence["against"] for evidence in evidences)
-    return {**_log_log(title, evidences[0], y_label, series), "x_label": " or ".join(against)}
+    for colour, (label, evidence) in enumerate(zip(labels, evidences, strict=True)):
+        slopes = f"slope {slope(evidence['slope'])}, claimed {claimed(evidence)}"
+        series += [
+            _points(evidence, f"{label}: {slopes}", colour),
+            {**_line(evidence, evidence["slope"]), "colour": colour},
+            {**_line(evidence, evidence["exponent"]), "colour": colour, "style": "dashed"},
+        ]
+    against = " or ".join(dict.fromkeys(evidence["against"] for evidence in evidences))
+    return {**_log_log(title, evidences[0], y_label, series), "x_label": against}
+
+
+def claimed(evidence: Record) -> str:
+    """A sweep's predicted exponent, with its sign if it is only a bound."""
+    sign = {"upper": "≤ ", "lower": "≥ "}.get(evidence.get("bound") or "", "")
+    return sign + number(evidence["exponent"])
 
 
 def exponent_plot(sweeps: list[tuple[str, Record]]) -> Record:

@@ -74,8 +74,15 @@ def draw_all(figures: list[Record]) -> tuple[list[bytes], bytes]:
     pictures, book = [], io.BytesIO()
     with _style(), PdfPages(book, metadata=UNDATED["pdf"]) as pages:
         for figure in figures:
-            built = _build(figure)
-            pictures.append(_save(built, "svg"))
+            try:
+                built = _build(figure)
+                pictures.append(_save(built, "svg"))
+            except (ValueError, TypeError, LookupError, ArithmeticError) as error:
+                # A user's malformed figure must not cost a whole run its report.
+                built = Figure((WIDTH / 72, 1))
+                apology = f"“{figure['title']}” could not be drawn: {error}"
+                built.text(0.02, 0.5, _wrap(apology, WIDTH - 30), va="center")
+                pictures.append(_save(built, "svg"))
             pages.savefig(built)
     return pictures, book.getvalue()
 
@@ -179,6 +186,9 @@ def _plot(axes: Axes, plot: Record) -> dict[str, Artist]:
     if log_y and drawn:
         axes.set_yscale("log")
     axes.autoscale_view()
+    low, high = axes.get_ylim()
+    if log_y and drawn and high < 1.5 * low:  # what is flat should look flat
+        axes.set_ylim(low / 1.2, high * 1.2)
     _ticks(axes.xaxis)
     _ticks(axes.yaxis)
     return legend

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from lemmalab.report.charts import claimed
 from lemmalab.report.numbers import count, interval, number, slope
 from lemmalab.report.reading import Check, Record
 
@@ -22,7 +23,7 @@ def gist(check: Check) -> str:
     """The few numbers that fit on the check's own line."""
     evidence = check.evidence
     if check.fitted:
-        return f"slope {slope(evidence['slope'])}, claimed {prediction(check)}"
+        return f"slope {slope(evidence['slope'])}, claimed {claimed(evidence)}"
     if evidence.get("counterexample"):
         return "exact counterexample" if evidence["counterexample"]["exact"] else "counterexample"
     if "instances" in evidence:
@@ -35,11 +36,6 @@ def gist(check: Check) -> str:
     if "at_most" in evidence:
         return f"probability {_exact(evidence)}, claimed ≤ {number(evidence['at_most'])}"
     return count(evidence["repetitions"], "repetition") if evidence.get("repetitions") else ""
-
-
-def prediction(check: Check) -> str:
-    sign = {"upper": "≤ ", "lower": "≥ "}.get(check.evidence.get("bound") or "", "")
-    return sign + number(check.evidence["exponent"])
 
 
 def run_facts(results: Record) -> Facts:
@@ -65,8 +61,9 @@ def _search(check: Check) -> Facts:
     if margin is not None and check.kind == "identity":
         yield "Agreement", f"the sides differ by up to {number(abs(margin))}"
     elif margin is not None:
+        excused = ", within rounding or solver error" * (margin < 0 and check.verdict != "refuted")
         reach = "" if ratio is None else f"largest ratio {number(ratio, 4)}; "
-        yield "Tightness", f"{reach}smallest margin {number(margin)}"
+        yield "Tightness", f"{reach}smallest margin {number(margin)}{excused}"
     simplest, worst = evidence.get("counterexample"), evidence.get("worst")
     both = simplest and worst and worst["inputs"] != simplest["inputs"]
     if simplest:
@@ -74,20 +71,22 @@ def _search(check: Check) -> Facts:
         yield "Simplest counterexample" if both else "Counterexample", f"{_sides(simplest)}, {how}"
         yield from _instance(simplest)
     if worst and (both or not simplest):
-        yield "Worst counterexample" if both else "Closest call", _sides(worst)
+        yield "Worst counterexample" if both else "Closest call", _sides(worst, 16 if both else 6)
         yield from _instance(worst)
     if evidence.get("preconditions"):
         needs = evidence["preconditions"].items()
         yield "Preconditions", "; ".join(f"{name}: {need}" for name, need in needs)
 
 
-def _sides(instance: Record) -> str:
+def _sides(instance: Record, most_digits: int = 16) -> str:
     """Short fractions as they are, and otherwise enough digits to tell the sides apart."""
     sides = [instance["lhs"], instance["rhs"]]
     exact = instance.get("exact_sides")
     if exact and all(re.fullmatch(r"-?\d{1,12}(/\d{1,12})?", side) for side in exact):
         sides = exact
-    digits = next((d for d in (4, 8, 12, 16) if _value(sides[0], d) != _value(sides[1], d)), 4)
+    digits = next(
+        (d for d in range(4, most_digits + 1) if _value(sides[0], d) != _value(sides[1], d)), 4
+    )
     return f"left side {_value(sides[0], digits)}, right side {_value(sides[1], digits)}"
 
 
@@ -103,13 +102,14 @@ def _rate(check: Check) -> Facts:
     repetitions = evidence["repetitions"]
     effort = "computed without sampling" if repetitions == 1 else f"{repetitions:,} replicates each"
     yield "Tried", f"{evidence['over']} = {', '.join(map(_value, evidence['grid']))}; {effort}"
-    if evidence.get("settings"):
-        yield "Settings", _assignments(evidence["settings"])
+    settings = evidence.get("settings") or {}
+    if given := {name: value for name, value in settings.items() if value is not None}:
+        yield "Settings", _assignments(given)
     if check.fitted:
         fit = f"{slope(evidence['slope'])} against {evidence['against']}, on logarithmic axes"
         yield "Slope", fit if repetitions == 1 else f"{fit}; interval {slope_interval(check)}"
     band = evidence.get("tolerance")
-    yield "Claimed", prediction(check) + (f", give or take {number(band)}" if band else "")
+    yield "Claimed", claimed(evidence) + (f", give or take {number(band)}" if band else "")
 
 
 def slope_interval(check: Check) -> str:
@@ -154,5 +154,5 @@ def _value(value: Any, digits: int = 4) -> str:
     elif isinstance(value, bool | str):
         text = str(value)
     else:
-        text = "none" if value is None else number(value, digits, separator="")
+        text = number(value, digits, separator="")
     return text if len(text) <= 160 else text[:159] + "…"

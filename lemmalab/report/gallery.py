@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from lemmalab.report.charts import exponent_plot, rate_plot, shared_plot
 from lemmalab.report.drawing import draw_all
@@ -21,25 +22,34 @@ class Picture:
     path: str
     svg: bytes
     page: int  # of the PDF
+    check: Check | None
 
     @property
     def address(self) -> str:
         return "data:image/svg+xml;base64," + b64encode(self.svg).decode()
 
 
+class _Plan(NamedTuple):
+    places: list[str]
+    name: str
+    figure: Record
+    check: Check | None = None
+
+
 def gallery(claims: list[Claim], sweeps: list[Check]) -> tuple[dict[str, list[Picture]], bytes]:
-    """The pictures by the id of the check or claim that owns them, and the PDF of them all."""
+    """The pictures by the id of the claim or check that shows them, and the PDF of them all."""
     planned = list(_plan(claims, sweeps))
-    svgs, book = draw_all([figure for _, _, figure in planned])
+    svgs, book = draw_all([plan.figure for plan in planned])
     pictures: dict[str, list[Picture]] = defaultdict(list)
     paths: set[str] = set()
-    for page, ((owner, name, figure), svg) in enumerate(zip(planned, svgs, strict=True), 1):
+    for page, ((places, name, figure, check), svg) in enumerate(zip(planned, svgs, strict=True), 1):
         stem = slug(name.encode("ascii", "ignore").decode())
         path = f"figures/{stem}.svg"
         path = f"figures/{stem}.{page}.svg" if path in paths else path
         paths.add(path)
         caption = figure.get("caption") or ""
-        pictures[owner].append(Picture(figure["title"], caption, path, svg, page))
+        for place in places:
+            pictures[place].append(Picture(figure["title"], caption, path, svg, page, check))
     return dict(pictures), book
 
 
@@ -48,33 +58,37 @@ def slug(name: str) -> str:
     return re.sub(r"\W+", "-", name.lower()).strip("-")[:80] or "figure"
 
 
-def _plan(claims: list[Claim], sweeps: list[Check]) -> Iterator[tuple[str, str, Record]]:
-    """Each figure, after its owner and the name for its file."""
+def _plan(claims: list[Claim], sweeps: list[Check]) -> Iterator[_Plan]:
+    """A claim shows its figures, but a control's and a sweep's that a chart repeats stay folded."""
     if sweeps:
         marks = [("control" if each.control else each.outcome, each.evidence) for each in sweeps]
-        yield EXPONENTS, EXPONENTS, exponent_plot(marks)
+        yield _Plan([EXPONENTS], EXPONENTS, exponent_plot(marks))
     charts: dict[str, list[Check]] = defaultdict(list)
     for check in (check for claim in claims for check in claim.checks + claim.controls):
         if check.fitted and check.evidence.get("chart"):
             charts[check.evidence["chart"]].append(check)
+    shared = {title: members for title, members in charts.items() if len(members) > 1}
     for claim in claims:
-        for title, members in charts.items():
-            if len(members) > 1 and members[0].claim == claim.id:
-                yield claim.id, f"{claim.id} {title}", _shared(title, members)
+        for title, members in shared.items():
+            if members[0].claim == claim.id:
+                places = list(dict.fromkeys(check.claim for check in members))
+                yield _Plan(places, f"{claim.id} {title}", _shared(title, members))
         for check in claim.checks + claim.controls:
+            place = check.id if check.control else claim.id
             if check.swept:
-                yield check.id, check.id, rate_plot(vars(check))
+                folded = check.evidence.get("chart") in shared and not check.shown
+                plot = rate_plot(vars(check))
+                yield _Plan([check.id if folded else place], check.id, plot, check)
             for figure in check.evidence.get("figures") or ():
-                yield check.id, f"{claim.id} {figure['title']}", figure
+                yield _Plan([place], f"{claim.id} {figure['title']}", figure, check)
 
 
 def _shared(title: str, members: list[Check]) -> Record:
-    quantities = [check.evidence.get("quantity") for check in members]
-    evidences = [
-        check.evidence
-        if quantities.count(quantity) == 1
-        else {**check.evidence, "quantity": f"{quantity or 'mean'} ({check.name})"}
-        for check, quantity in zip(members, quantities, strict=True)
-    ]
-    ids = ", ".join(f"`{check.id}`" for check in members)
-    return {**shared_plot(title, evidences), "caption": f"Drawn together: {ids}."}
+    names = [check.name for check in members]
+    sweeps = {
+        (check.name if names.count(check.name) == 1 else check.id): check.evidence
+        for check in members
+    }
+    ids = ", ".join(f"`{check.id}`{' (a control)' * check.control}" for check in members)
+    caption = f"Solid lines are fits, and dashed lines have the claimed slopes. From {ids}."
+    return {**shared_plot(title, sweeps), "caption": caption}

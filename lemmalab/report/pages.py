@@ -4,7 +4,7 @@ from typing import Any
 
 import jinja2
 
-from lemmalab.report import evidence, numbers, text, vocabulary
+from lemmalab.report import charts, evidence, numbers, text, vocabulary
 from lemmalab.report.gallery import BOOK, EXPONENTS, gallery, slug
 from lemmalab.report.graph import BOX_HEIGHT, graph
 from lemmalab.report.overview import caught, overview
@@ -64,7 +64,7 @@ def _templates() -> jinja2.Environment:
         "run_facts": evidence.run_facts,
         "caught": caught,
         "gist": evidence.gist,
-        "prediction": evidence.prediction,
+        "claimed": charts.claimed,
         "slope_interval": evidence.slope_interval,
     }
     templates.globals |= {

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from lemmalab.report.charts import exponent_plot, rate_plot
-from lemmalab.report.drawing import draw
+from lemmalab.report.charts import exponent_plot, rate_plot, shared_plot
+from lemmalab.report.drawing import draw, draw_all
 from lemmalab.report.graph import BOX_HEIGHT, graph
 from lemmalab.report.reading import read
 from theory.checking import HeatMap, Plot, Series
@@ -63,6 +63,13 @@ def test_awkward_values_on_logarithmic_axes(y):
     assert "title" in labels(plot.as_json())
 
 
+def test_a_malformed_figure_says_so_and_spares_the_others():
+    uneven = Plot("uneven", "x", "y", [Series("a", X, [1, 2])]).as_json()
+    (apology, sound), _ = draw_all([uneven, PLOT])
+    assert b"could not be drawn" in apology
+    assert sound == draw(PLOT, "svg")
+
+
 def test_a_rate_plot_has_points_fit_and_prediction_against_the_regressor(make):
     regressor = [1.0, 4.0, 16.0, 64.0]
     intervals = [[0.1, 0.4]] * 4
@@ -79,6 +86,18 @@ def test_a_sweep_of_zeros_has_no_fit(make):
     record["evidence"]["slope"] = None
     assert len(rate_plot(record)["series"]) == 1
     assert "n" in labels(rate_plot(record))
+
+
+def test_sweeps_drawn_together_share_an_axis_label_and_can_be_told_apart(make):
+    def legend(*quantities):
+        sweeps = {
+            f"no{i}": make.sweep("c", quantity=q)["evidence"] for i, q in enumerate(quantities)
+        }
+        plot = shared_plot("title", sweeps)
+        return plot["y_label"], [s["label"].partition(":")[0] for s in plot["series"] if s["label"]]
+
+    assert legend("risk, direct", "risk, two-stage") == ("risk", ["direct", "two-stage"])
+    assert legend("risk", "risk") == ("risk", ["no0", "no1"])
 
 
 def test_a_diverging_slope_is_named_and_does_not_flatten_the_chart_of_exponents(make):
