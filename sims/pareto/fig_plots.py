@@ -11,7 +11,7 @@ from theory.checking.budgets import ERROR_LEVEL
 from theory.checking.slopes import mean_interval
 
 # Indices into the report's palette. The paper too draws two-stage blue and direct orange.
-BLUE, ORANGE, GREEN, BLACK, GREY = 0, 1, 2, 6, 7
+BLUE, ORANGE, GREEN, PINK, BLACK, GREY = 0, 1, 2, 3, 6, 7
 CONFIDENCE = f"{1 - ERROR_LEVEL:.2%}"
 
 Replicates = dict[str, Array]

@@ -23,7 +23,7 @@ def set_and_front(rng: np.random.Generator) -> list[Plot]:
     """Figure 1: a Pareto set in the plane and its front, each beside a two-stage estimate."""
     from scipy.spatial import ConvexHull
 
-    draw = protocol.sample(ELONGATED, np.eye(2), rng, n=8, N=4, held_out=8)
+    draw = protocol.sample(ELONGATED, np.eye(2), rng, n=4, N=2, held_out=4)
     true = pareto_set(draw.covariances, draw.betas, WEIGHTS)
     estimated = pareto_set(protocol.sample_covariances(draw), protocol.tuned_betas(draw), WEIGHTS)
     true_front, front = draw.risks(true), draw.risks(estimated)
@@ -48,7 +48,7 @@ def set_and_front(rng: np.random.Generator) -> list[Plot]:
     error = np.linalg.norm(estimated - true, axis=1).max()
     set_caption = (
         f"The paper's sketch, computed. Both truths are 1-sparse, yet {dense} of {len(true)} "
-        "Pareto points have no zero coordinate. The two-stage estimate, from 8 labelled and 4 "
+        "Pareto points have no zero coordinate. The two-stage estimate, from 4 labelled and 2 "
         f"unlabelled rows, strays by at most {error:.2g}."
     )
     share = hypervolume(front, corner) / hypervolume(true_front, corner)
@@ -105,7 +105,13 @@ def reached_from_rows(target: Array, first: float, gamma: float) -> tuple[Array,
 D, FEW, MANY = 30, 0, 500
 PENALTY_MATTERS = f"excess loss of least squares minus the lasso's, at N = {MANY}"
 ROWS_MATTER = f"the lasso's excess loss at N = {FEW} minus at N = {MANY}"
-STAGE_ONE = {"least squares": plots.ORANGE, "lasso": plots.BLUE}
+STAGE_ONE = ("least squares", "lasso")
+COLOURS = {
+    ("least squares", FEW): plots.PINK,
+    ("least squares", MANY): plots.ORANGE,
+    ("lasso", FEW): plots.GREEN,
+    ("lasso", MANY): plots.BLUE,
+}
 
 
 def _embedded() -> tuple[Array, Array]:
@@ -115,25 +121,28 @@ def _embedded() -> tuple[Array, Array]:
     return covariances, np.eye(2, D)
 
 
+def _side_view(points: Array) -> Array:
+    """Each point's place between the truths, and its distance from the plane that holds them."""
+    return np.column_stack([points[:, 0] - points[:, 1], np.linalg.norm(points[:, 2:], axis=1)])
+
+
 def _roles(runs: Replicates) -> list[Plot]:
-    true = plots.curve("Pareto set", pareto_set(*_embedded(), WEIGHTS)[:, :2], "line", plots.BLACK)
-    figures = []
-    for N, difference in ((FEW, ROWS_MATTER), (MANY, PENALTY_MATTERS)):
-        series = [true]
-        for name, colour in STAGE_ONE.items():
-            series += plots.runs_and_mean(name, runs[f"{name} set, {N}"], colour, shown=12)
-        plain, lasso = (runs[f"{name} excess, {N}"].mean() for name in STAGE_ONE)
-        lacking = "unlabelled rows" if N == FEW else "the penalty"
-        caption = (
-            f"{plots.reproduces(runs[difference])}: going without {lacking} costs "
-            f"{plots.estimate(runs[difference])} in excess loss at equal weights. In this panel "
-            f"that loss is {plain:.2g} with least squares in stage 1 and {lasso:.2g} with the "
-            f"lasso. Thin lines are estimated sets, in 2 of their {D} coordinates, and marked "
-            f"lines the mean of {len(runs[difference])}."
-        )
-        title = f"Figure 3a: {N or 'no'} unlabelled rows"
-        figures.append(Plot(title, *COORDINATES, series, caption, equal_axes=True))
-    return figures
+    true = _side_view(pareto_set(*_embedded(), WEIGHTS))
+    series = [plots.curve("Pareto set", true, "line", plots.BLACK)]
+    for (stage_one, N), colour in COLOURS.items():
+        sets = runs[f"{stage_one} set, {N}"]
+        series += plots.runs_and_mean(f"{stage_one}, N = {N}", sets, colour, shown=6)
+    caption = (
+        f"{plots.reproduces(runs[PENALTY_MATTERS], runs[ROWS_MATTER])}: with the lasso and "
+        f"{MANY} unlabelled rows, the excess loss at equal weights is "
+        f"{runs[f'lasso excess, {MANY}'].mean():.2g}. Going without the penalty adds "
+        f"{plots.estimate(runs[PENALTY_MATTERS])}, and going without those rows adds "
+        f"{plots.estimate(runs[ROWS_MATTER])}. The Pareto set lies in the plane of the first two "
+        f"of {D} coordinates, seen here edge on. Thin lines are estimated sets, and marked lines "
+        f"the mean of {len(runs[ROWS_MATTER])}."
+    )
+    title = "Figure 3a: sparsity and unlabelled rows"
+    return [Plot(title, "coordinate 1 minus coordinate 2", "distance from plane", series, caption)]
 
 
 @check(claim=FIGURE_3B, role="reconstructed")
@@ -152,7 +161,7 @@ def both_are_needed(rng: np.random.Generator) -> dict[str, Array]:
     for name, betas in zip(STAGE_ONE, (plain, protocol.tuned_betas(draw)), strict=True):
         for N in (FEW, MANY):
             points = pareto_set(protocol.sample_covariances(draw, N), betas, WEIGHTS)
-            run[f"{name} set, {N}"] = points[:, :2]
+            run[f"{name} set, {N}"] = _side_view(points)
             run[f"{name} excess, {N}"] = draw.risks(points[MIDDLE]).mean() - least
     return run | {
         PENALTY_MATTERS: run[f"least squares excess, {MANY}"] - run[f"lasso excess, {MANY}"],

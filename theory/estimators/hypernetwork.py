@@ -14,7 +14,7 @@ from theory.arrays import Array, as_array, as_weights
 
 WIDTH = 128
 LEARNING_RATE = 1e-3
-STEPS = 2000
+STEPS = 3000  # the paper gives no number; this is the authors' code's
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,6 @@ FIGURE_3B = Claim(
         f"{_UNSTATED} Here $c = 0.5$.",
         "We take a suitable penalty to be the best on 100 held-out rows of each regression.",
     ),
-    uses=("pareto/cor1",),
     unchecked=("The plotted values: the paper's covariances and penalties are not printed.",),
 )
 
@@ -35,9 +34,8 @@ FIGURE_3C = Claim(
     assumptions=(
         f"{_UNSTATED} Here $c = 0.2$.",
         "Both methods choose their penalties on the same $n$ held-out rows of each regression.",
-        "Appendix C does not say how long a hypernetwork trains. We take 2,000 steps.",
+        "A hypernetwork trains for 3,000 steps, as in the code. Appendix C gives no number.",
     ),
-    uses=("pareto/cor1",),
     unchecked=("The plotted values: the paper's covariances and penalties are not printed.",),
 )
 
@@ -56,7 +54,6 @@ FIGURE_4 = Claim(
         "Equation 13, without its $1/n$, is run beside it.",
         "Every method chooses a penalty for each weight on the same $n$ held-out rows.",
     ),
-    uses=("pareto/cor2", "pareto/lemmaB1"),
     unchecked=(
         "The plotted values: the paper does not give its preprocessing or penalties.",
         "HSLS and ENEM, unless you supply a copy. Their checks have run on generated files only.",
