@@ -1,9 +1,11 @@
 """LaTeX as MathML that is safe to embed and that browsers set well."""
 
 import html
+import re
 import unicodedata
 from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -31,15 +33,15 @@ def mathml(latex: str, display: bool = False) -> str | None:
     Browsers never break a line inside <math>, so there is one for each piece that TeX would
     keep together. The tree is serialised here because latex2mathml's own string is not escaped.
     """
+    latex = re.sub(r"\\arg(?![a-zA-Z])", r"\\operatorname{arg}", latex.replace(":=", "≔"))
     try:
-        (row,) = convert_to_element(
-            latex.replace(":=", "≔"), display="block" if display else "inline"
-        )
+        (row,) = convert_to_element(latex, display="block" if display else "inline")
     except Exception:  # latex2mathml's errors share no base class
         return None
     if any(FORBIDDEN & set(element.attrib) for element in row.iter()):
         return None
-    for element in row.iter():
+    for element in list(row.iter()):
+        _mend_layout(element)
         _mend_token(element)
     for element in list(row.iter("mrow")):
         _mend_spacing(element)
@@ -50,13 +52,32 @@ def mathml(latex: str, display: bool = False) -> str | None:
     )
 
 
+def _mend_layout(element: Element) -> None:
+    """Brackets grow with a matrix, and accents and primes sit where TeX puts them."""
+    for pair in pairwise(element):
+        for bracket, body in (pair, pair[::-1]):
+            if bracket.tag == "mo" and body.tag == "mtable":
+                bracket.attrib.setdefault("stretchy", "true")
+    mark = html.unescape(element[1].text or "") if len(element) == 2 else ""
+    if element.tag == "msup" and mark == "\N{PRIME}":
+        element.tag, element[1].tag = "mrow", "mtext"
+    elif element.tag == "mover" and mark == "\N{HORIZONTAL BAR}":
+        element.tag, element.attrib = "mrow", {"class": "overline"}
+        del element[1]
+    elif element.tag == "mover" and mark and element[1].tag == "mo":
+        element.set("accent", "true")
+        if mark == "\N{MACRON}":  # most fonts cannot stretch it, and the browser then draws none
+            element[1].set("stretchy", "false")
+
+
 def _mend_token(element: Element) -> None:
     """Adapts a symbol to MathML Core, the part of MathML that browsers implement."""
     text = element.text = html.unescape(element.text or "")
     if alphabet := ALPHABETS.get(element.get("mathvariant", "")):
         element.text = "".join(_letter(letter, alphabet) for letter in text)
         del element.attrib["mathvariant"]
-    if text in BARS | OPENING | CLOSING and element.get("stretchy") != "true":
+    grows = element.get("stretchy") == "true" or "minsize" in element.attrib
+    if text in BARS | OPENING | CLOSING and not grows:
         element.tag, element.attrib = "mi", {"mathvariant": "normal"} if text in BARS else {}
     elif text in BARS:
         element.attrib |= {"lspace": "0", "rspace": "0"}
@@ -64,11 +85,6 @@ def _mend_token(element: Element) -> None:
         element.tag, element.attrib = "mi", {}
     elif element.tag == "mi" and (text == ":" or _is_operator(text)):
         element.tag = "mo"
-    if element.tag == "mover" and len(element) == 2 and element[1].tag == "mo":
-        element.set("accent", "true")
-        # Common maths fonts cannot stretch a macron, and the browser then draws none.
-        if html.unescape(element[1].text or "") == "\N{MACRON}":
-            element[1].set("stretchy", "false")
     if element.tag == "mi" and len(text) == 1 and "GREEK CAPITAL" in unicodedata.name(text, ""):
         element.set("mathvariant", "normal")
 

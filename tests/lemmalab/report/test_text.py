@@ -39,6 +39,11 @@ def test_markup_inside_a_formula_stays_text():
     assert tree(r"$\text{<b>}$").find("math/mtext").text == "<b>"
 
 
+def test_only_brackets_around_something_tall_grow():
+    page = tree(r"$f(x) = \begin{pmatrix} 1 \\ 2 \end{pmatrix}$")
+    assert [bracket.text for bracket in page.findall(".//mo[@stretchy='true']")] == ["(", ")"]
+
+
 def test_a_long_formula_can_break_but_not_inside_brackets():
     terms = "+".join("abcdefghijklmnop")
     assert len(tree(f"${terms}$").findall("math")) > 1
