@@ -143,7 +143,7 @@ def _fault(value: Any, shape: Any, where: str) -> str | None:
     """Describe the first place where `value` departs from `shape`."""
     if isinstance(shape, tuple):
         return None if value in shape else f"{where} cannot be {value!r}"
-    wanted = shape if isinstance(shape, type) else type(shape)
+    wanted: Any = shape if isinstance(shape, type) else type(shape)
     if not isinstance(value, wanted):
         return f"{where} is missing or is no {wanted.__name__}"
     parts = []

@@ -4,6 +4,7 @@ A `Ball` has no `__float__`, so code that would round in silence raises `TypeErr
 the caller learns that this lemma cannot be confirmed exactly.
 """
 
+import functools
 import math
 import operator
 from collections.abc import Callable
@@ -39,7 +40,7 @@ def enclose(value: Any) -> arb:
 def _power(base: arb, exponent: arb) -> arb:
     # python-flint's own power is undefined on a ball that contains zero, even for a square.
     if base.contains(0) and exponent.is_integer() and 0 < exponent < 64:
-        return math.prod([base] * int(exponent.unique_fmpz()))
+        return functools.reduce(operator.mul, [base] * round(float(exponent)))
     return base**exponent
 
 
@@ -82,7 +83,7 @@ class Ball:
     __le__ = _decided(operator.le)
     __gt__ = _decided(operator.gt)
     __ge__ = _decided(operator.ge)
-    __eq__ = _decided(operator.eq)  # type: ignore[assignment]
+    __eq__ = _decided(operator.eq)
 
     def __bool__(self) -> bool:
         return not self == 0  # noqa: SIM201

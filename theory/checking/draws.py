@@ -106,7 +106,7 @@ def random_point(
     if not uniform:
         for _ in range(rng.integers(1, 4)):
             unit = special_position(layout, unit, rng, share=min(1, 1.3 * rng.random()))
-    return Point(layout, layout.from_unit(unit), fixed[rng.integers(len(fixed))])
+    return Point(layout, layout.from_unit(unit), fixed[int(rng.integers(len(fixed)))])
 
 
 def special_position(layout: Layout, unit: Array, rng: np.random.Generator, share: float) -> Array:

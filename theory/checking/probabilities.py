@@ -41,7 +41,7 @@ class SampledProbability:
                 happened.dtype == bool or np.isin(happened, (0, 1)).all()
             ):
                 raise ValueError(f"must return True or False for each trial, got {happened}")
-            return np.count_nonzero(happened)
+            return int(np.count_nonzero(happened))
 
         block = draw_block(check, 1 if self.batched else task.size, count_failures)
         return Block([sum(block.values)], block.failures)

@@ -41,7 +41,7 @@ class Dimension:
 
 
 Size = int | Dimension
-Box = list[tuple[float, float]]
+Box = Sequence[tuple[float, float]]
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,8 @@ def sparse(d: Size, s: Size, radius: float = 1) -> Space:
     entries = ball(s, radius)
 
     def box(d: int, s: int) -> Box:
-        return [(0, d - 1 - taken) for taken in range(min(s, d))] + entries.box(min(s, d))
+        places = [(0, d - 1 - taken) for taken in range(min(s, d))]
+        return [*places, *entries.box(min(s, d))]
 
     def build(x: Array, d: int, s: int) -> Array:
         s, free, value = min(s, d), list(range(d)), np.zeros(d)
@@ -200,7 +201,7 @@ def covariance(d: Size, low: float, high: float) -> Space:
 def stack(count: Size, space: Space) -> Space:
     """`count` values of `space`, stacked along a new first axis."""
 
-    def build(x: Array, count: int, *sizes: Sequence[int]) -> Any:
+    def build(x: Array, count: int, *sizes: int) -> Any:
         return np.array([space.build(part, *sizes) for part in x.reshape(count, -1)])
 
-    return Space((count, *space.sizes), lambda count, *sizes: space.box(*sizes) * count, build)
+    return Space((count, *space.sizes), lambda count, *sizes: [*space.box(*sizes)] * count, build)

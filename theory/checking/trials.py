@@ -75,7 +75,9 @@ class Trials:
         """Return the violation, with exact sides if they can be had, unless it is rounding."""
         point, result = trial
         if result.exact_sides:
-            return trial if self._is_exact(trial) else self._without_exact_sides(trial)
+            return (
+                trial if self._is_exact(trial) else Trial(point, result._replace(exact_sides=None))
+            )
         settled = settle_in_balls(self.check.function, point.inputs(), self.tolerance, self.equal)
         if isinstance(settled, tuple):
             return Trial(point, result._replace(exact_sides=settled))
@@ -87,18 +89,17 @@ class Trials:
         return None if self.is_noisy(point, result.excess / SAFETY) else trial
 
     def review(self, count: int) -> None:
-        """Confirm some of the suspects: the extreme ones, and `count` spread between them."""
+        """Confirm the largest real violation among `count` suspects, and the largest ratio."""
         suspects, self.suspects = self.suspects, []
         if not suspects:
             return
         order = sorted(range(len(suspects)), key=lambda index: -suspects[index].result.excess)
         spread = [order[int(place)] for place in np.linspace(0, len(order) - 1, count)]
         steepest = max(order, key=lambda index: suspects[index].result.ratio or 0)
-        for index in dict.fromkeys([order[0], steepest, 0, *spread]):
-            if confirmed := self.confirm(suspects[index]):
-                self.confirmed.append(confirmed)
-                if index not in (order[0], steepest) or order[0] == steepest or index == steepest:
-                    return
+        largest = next(filter(None, (self.confirm(suspects[index]) for index in spread)), None)
+        # The first suspect of a climb is the one furthest from any rounding noise at its end.
+        other = steepest if largest else 0
+        self.confirmed += filter(None, [largest, self.confirm(suspects[other])])
 
     def is_noisy(self, point: Point, level: float) -> bool:
         """Say whether rounding moves the sides by `level` or more near `point`."""
@@ -116,10 +117,6 @@ class Trials:
         counts = all(side.lstrip("-").isalnum() for side in trial.result.exact_sides or ())
         inputs = trial.point.inputs().values()
         return not counts or all(isinstance(value, int | Fraction) for value in inputs)
-
-    @staticmethod
-    def _without_exact_sides(trial: Trial) -> Trial:
-        return Trial(trial.point, trial.result._replace(exact_sides=None))
 
     def _trap(self, point: Point, condition: str, prefix: str) -> None:
         """Evaluate again with a floating-point condition raised, to find the line behind it."""

@@ -1,0 +1,84 @@
+import subprocess
+import sys
+
+BROKEN = """
+@inequality(x=spaces.real(0, 1))
+def divides(x):
+    return 1 / int(x), 1
+
+@inequality(x=spaces.real(0, 1))
+def takes_a_root(x):
+    root = np.sqrt(x - 2)
+    return root, 1
+
+@rate(over="n", grid=[1, 2], exponent=1)
+def short_grid(n, rng):
+    return n
+
+@inequality()
+def crashes():
+    os._exit(3)
+
+@inequality()
+def fine():
+    return 1, 2
+"""
+
+
+def test_a_false_claim_comes_with_a_command_that_replays_it(lemmalab, claims, stored):
+    claims(name="elsewhere/mine.py")
+    call = lemmalab("verify elsewhere/mine.py --seed 5")
+    assert call.status == 1
+    assert "t = 2" in call.out
+    assert "the largest ratio of the sides is 0.5" in call.out
+    assert "\x1b" not in call.out
+    [replay] = [line.split("lemmalab ")[1] for line in call.out.splitlines() if "Replay" in line]
+    assert lemmalab(f"{replay} --out again").status == 1
+    id = "mine/too_small/inequality"
+    assert stored("again") == {id: stored()[id]}
+
+
+def test_each_fault_has_its_line_and_stops_nothing_else(lemmalab, claims, stored):
+    claims(BROKEN)
+    claims("\ndef unclosed(:\n", "typo.py")
+    assert lemmalab("verify mine.py typo.py").status == 1
+    checks = {id.split("/")[1]: check for id, check in stored().items()}
+    assert checks.pop("fine")["verdict"] == "holds"
+    assert {check["verdict"] for check in checks.values()} == {"error"}
+    assert {name: check["reason"].split(": ")[0] for name, check in checks.items()} == {
+        "divides": "mine.py:8",
+        "takes_a_root": "mine.py:12",
+        "short_grid": "mine.py:15",
+        "crashes": "mine.py:19",
+        "load": "typo.py:6",
+    }
+
+
+def test_a_file_that_offers_nothing_is_bad_input(lemmalab, claims):
+    claims("\nx = 1\n", "none.py")
+    claims("\ndef unclosed(:\n", "typo.py")
+    claims("\nimport no_such_module\n", "lacking.py")
+    assert lemmalab("verify none.py").refused("none.py", "no claims")
+    assert lemmalab("verify typo.py").refused("typo.py:6", "SyntaxError")
+    assert lemmalab("verify lacking.py").refused("lacking.py:6", "no_such_module")
+
+
+def test_a_repeated_name_does_not_hide_the_first_claim(lemmalab, claims):
+    claims(plus="\n@inequality()\ndef too_small():\n    return 0, 1\n")
+    assert lemmalab("verify mine.py").refused("mine/too_small", "mine.py:6")
+
+
+def test_a_windows_file_loads(lemmalab, claims, tmp_path):
+    claims()
+    path = tmp_path / "mine.py"
+    path.write_text(path.read_text(), encoding="utf-8-sig", newline="\r\n")
+    assert len(lemmalab("list mine.py").out.splitlines()) == 4
+
+
+def test_plain_pytest_checks_the_file(claims, tmp_path):
+    claims()
+    command = [sys.executable, "-m", "pytest", "mine.py"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "1 failed, 3 passed" in done.stdout
+    assert "Worst: 2.0 against 1.0 at {'t': 2.0}" in done.stdout

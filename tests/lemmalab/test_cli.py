@@ -1,0 +1,118 @@
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from lemmalab.catalogue import built_in, select
+
+
+def test_help_loads_no_numerical_library():
+    code = "import sys, lemmalab.cli as c; c.main(['--help']); print('numpy' in sys.modules)"
+    output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert "verify" in output
+    assert output.endswith("False\n")
+
+
+def test_list_has_a_line_per_claim(lemmalab):
+    ids = [line.split()[0] for line in lemmalab("list").out.splitlines()]
+    assert sorted(ids) == sorted({entry.check.claim.id for entry in built_in()})
+
+
+def test_show_gives_statement_checks_and_source(lemmalab):
+    call = lemmalab("show pareto/thm1")
+    entries = select(["pareto/thm1"])
+    assert all(entry.check.id in call.out for entry in entries)
+    assert f"Source: {entries[0].claim_source}" in call.out
+    assert "Assumptions:" in call.out
+
+
+def test_an_id_selects_itself_and_a_prefix_all_that_start_so():
+    assert all(
+        [entry.check for entry in select([e.check.id])] == [e.check] for e in built_in()[::9]
+    )
+    assert {e.check.claim.id for e in select(["pareto/cor"])} == {"pareto/cor1", "pareto/cor2"}
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("verify pareto/theorem1", ["unknown id", "pareto/thm1"]),
+        ("show cor2", ["pareto/cor2"]),
+        ("verify --profile fast", ["--profile", "quick"]),
+        ("verify --jobs 0", ["--jobs"]),
+        ("verify --seed -1", ["--seed"]),
+        ("verify --colour", ["--colour"]),
+        ("verify absent.py", ["absent.py"]),
+        ("verify --data-dir nowhere", ["nowhere"]),
+        ("verify --out mine.py/out", ["cannot write", "mine.py/out"]),
+        ("verfy", ["verfy"]),
+        ("report absent.json", ["absent.json"]),
+        ("sweep mine.py --grid 100,400", ["three"]),
+        ("sweep mine.py --grid 1,2,x", ["--grid", "'x'"]),
+        ("sweep mine.py --grid 1,2,2.5", ["whole number"]),
+        ("sweep mine.py --set size=3", ["size", "power"]),
+        ("sweep mine.py --set power=high", ["power", "a number"]),
+        ("sweep mine.py --grid 1e13,1e14,1e15", ["GB"]),
+        ("sweep mine.py mine/tail", ["no rate"]),
+        ("sweep pareto/cor1", ["choose one of"]),
+    ],
+)
+def test_a_wrong_call_gets_one_line_before_any_work(lemmalab, claims, line, words):
+    claims()
+    call = lemmalab(line)
+    assert call.refused(*words), call.err
+    assert call.out == ""
+
+
+def test_someone_elses_readme_is_not_overwritten(lemmalab):
+    Path("README.md").write_text("mine")
+    assert lemmalab("verify pareto/thm1 --out .").refused("README.md")
+    assert Path("README.md").read_text() == "mine"
+
+
+def test_verify_writes_the_designed_fields_and_report_repeats_it(lemmalab, claims):
+    claims()
+    assert lemmalab("verify mine.py pareto/eq13 --profile quick --out first").status == 1
+    results = json.loads(Path("first/results.json").read_text(), parse_constant=pytest.fail)
+    assert (results["format"], results["seed"], results["profile"]) == (1, 0, "quick")
+    needed = {
+        "inequality": {"instances", "worst_margin", "worst_ratio"},
+        "identity": {"instances", "worst_margin", "worst_ratio"},
+        "rate": {
+            "over",
+            "against",
+            "grid",
+            "means",
+            "repetitions",
+            "slope",
+            "interval",
+            "exponent",
+        },
+        "probability": {"at_most", "trials", "failures", "interval"},
+    }
+    for claim in results["claims"]:
+        assert {"id", "title", "statement", "assumptions", "source", "uses"} <= set(claim)
+        for check in claim["checks"]:
+            assert {"role", "finding", "verdict", "reason", "expected", "seconds"} <= set(check)
+            assert check["verdict"] == "skipped" or needed[check["kind"]] <= set(check["evidence"])
+
+    assert lemmalab("report first/results.json --out second").status == 0
+    for path in Path("second").rglob("*.*"):
+        assert path.read_bytes() == ("first" / path.relative_to("second")).read_bytes()
+
+    assert lemmalab("verify mine.py mine/bounded --out first").status == 0
+    assert list(Path("first/figures").iterdir()) == []
+
+
+def test_sweep_runs_a_rate_in_another_regime(lemmalab, claims):
+    claims()
+    call = lemmalab("sweep mine.py mine/mean --grid 10 100,1e3 --set power=1 --jobs 1")
+    assert call.status == 0
+    assert "refuted" in call.out
+    assert float(call.out.split("Slope ")[1].split()[0]) == pytest.approx(-1, abs=0.25)
+    with Path("reports/sweep/mine-mean-rate.csv").open() as file:
+        assert [row["size"] for row in csv.DictReader(file)] == ["10", "100", "1000"]
+    assert Path("reports/sweep/mine-mean-rate.png").read_bytes().startswith(b"\x89PNG")

@@ -1,0 +1,57 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from lemmalab import results
+from lemmalab.catalogue import built_in
+
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "results-format-1.json"
+COMMITTED = Path(__file__).parents[2] / "reports" / "full"
+
+
+def checks(record):
+    return [check for claim in record["claims"] for check in claim["checks"]]
+
+
+def test_format_1_opens_whole(lemmalab):
+    assert results.read(FIXTURE) == json.loads(FIXTURE.read_bytes())
+    Path("old.json").write_bytes(FIXTURE.read_bytes())
+    assert lemmalab("report old.json --out again").status == 0
+    page = Path("again/index.html").read_text("utf-8")
+    assert all(check["id"] in page for check in checks(results.read(FIXTURE)))
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda text: text[:500], ["damaged"]),
+        (lambda text: "", ["damaged"]),
+        (lambda text: "[1]", ["not a lemmalab results file"]),
+        (lambda text: text.replace('"format": 1', '"format": 2'), ["format 2", "upgrade"]),
+        (lambda text: text.replace('"seed": 0', '"seed": NaN'), ["NaN"]),
+        (lambda text: text.replace('"checks"', '"cheques"'), ["claims[0].checks"]),
+        (lambda text: text.replace('"verdict": "holds"', '"verdict": "proved"'), ["proved"]),
+        (lambda text: text.replace('"grid"', '"gird"'), ["damaged", "grid"]),
+    ],
+)
+def test_a_damaged_or_later_file_gets_a_clear_message(lemmalab, damage, words):
+    Path("results.json").write_text(damage(FIXTURE.read_text("utf-8")), "utf-8")
+    call = lemmalab("report results.json --out again")
+    assert call.refused(*words), call.err
+    assert not Path("again/index.html").exists()
+
+
+def test_the_committed_report_agrees_with_the_catalogue():
+    record = results.read(COMMITTED / "results.json")
+    assert record["profile"] == "full"
+    reported = {check["id"]: check for check in checks(record)}
+    assert {id: (check["role"], check["finding"]) for id, check in reported.items()} == {
+        e.check.id: (e.check.options.role, e.check.options.finding) for e in built_in()
+    }
+    for entry in built_in():
+        check = reported[entry.check.id]
+        private_data = any(name in check["id"] for name in ("hsls", "enem"))
+        assert check["verdict"] == entry.check.expected or private_data, check["id"]
+    published = [path for path in COMMITTED.rglob("*.*") if ".resume" not in path.parts]
+    assert sum(path.stat().st_size for path in published) < 5e6

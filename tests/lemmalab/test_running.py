@@ -1,0 +1,125 @@
+"""The same numbers however the work is shared, and nothing lost when it is cut short."""
+
+import errno
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from lemmalab import run
+from lemmalab.catalogue import select
+
+WAITS = """
+@inequality()
+def waits():
+    Path("waiting").write_text(str(os.getpid()))
+    for _ in range(600 * Path("hold").exists()):
+        time.sleep(0.1)
+    return 0, 1
+"""
+
+DIES_ONCE = """
+@rate(over="n", grid=[1, 2, 4], exponent=1)
+def dies_once(n, rng):
+    flag = Path(__file__).with_name("alive")
+    if n == 2 and flag.exists():
+        flag.unlink()
+        os._exit(1)
+    return n * (1 + rng.random())
+"""
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_jobs_order_and_selection_change_no_number(lemmalab, claims, stored):
+    claims()
+    lemmalab("verify mine.py pareto/claimD1 --profile quick --jobs 1 --out one")
+    lemmalab("verify pareto/claimD1 mine.py --profile quick --jobs 4 --out four")
+    assert stored("one") == stored("four")
+    for entry in select(["pareto/claimD1", "mine.py"])[::3]:
+        alone = run(entry.check, profile="quick")
+        assert alone.evidence == stored("one")[entry.check.id]["evidence"]
+
+
+def test_a_dead_workers_task_is_run_again(lemmalab, claims, stored):
+    claims(DIES_ONCE)
+    Path("alive").touch()
+    assert lemmalab("verify mine.py --out hurt").status == 0
+    assert not Path("alive").exists()
+    lemmalab("verify mine.py --out whole")
+    assert stored("hurt") == stored("whole")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_an_interrupted_run_keeps_the_report_and_resumes(lemmalab, claims, stored, name):
+    claims(plus=WAITS)
+    lemmalab("verify mine.py --seed 1 --out whole")
+    lemmalab("verify mine.py mine/bounded")
+    earlier = Path("reports/latest/results.json").read_bytes()
+    Path("waiting").unlink()
+    Path("hold").touch()
+    command = [sys.executable, "-m", "lemmalab", "verify", "mine.py", "--seed", "1", "--jobs", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert [process.stdout.readline()[:4] for _ in range(4)][-1] == b"[4/5"
+        wait_for(lambda: Path("waiting").exists() and Path("waiting").read_text())
+        worker = psutil.Process(int(Path("waiting").read_text()))
+        process.send_signal(getattr(signal, name))
+        process.wait()
+        wait_for(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+        if name == "SIGINT":
+            assert process.returncode == 130
+            assert b"Traceback" not in process.stderr.read()
+    assert Path("reports/latest/results.json").read_bytes() == earlier
+    Path("hold").unlink()
+    call = lemmalab("verify mine.py --seed 1 --resume")
+    assert "4 of 5 checks are already done" in call.out
+    assert "[1/1] mine/waits" in call.out
+    assert stored() == stored("whole")
+
+
+def test_resume_reuses_nothing_from_another_seed_profile_or_code(lemmalab, claims, monkeypatch):
+    def reused(options=""):
+        return lemmalab(f"verify mine.py --resume --jobs 1 {options}").out.startswith("Resuming: 1")
+
+    Path("limit.py").write_text("LIMIT = 2")
+    claims("\nimport limit\n@inequality()\ndef small():\n    return 1, limit.LIMIT\n")
+    assert [reused(), reused(), reused("--seed 1")] == [False, True, False]
+    assert not reused("--seed 1 --profile quick")
+    Path("limit.py").write_text("LIMIT = 30")
+    assert not reused("--seed 1 --profile quick")
+    monkeypatch.setattr("lemmalab.running.store.code_digest", lambda: "other")
+    assert not reused("--seed 1 --profile quick")
+    [saved] = Path("reports/latest/.resume").iterdir()
+    saved.write_text("{")
+    assert not reused("--seed 1 --profile quick")
+
+
+def test_a_full_disk_leaves_the_earlier_report(lemmalab, claims, monkeypatch):
+    def listing():
+        return {p: p.read_bytes() for p in Path("reports/latest").iterdir() if p.is_file()}
+
+    claims()
+    lemmalab("verify mine.py mine/bounded")
+    earlier, sync = listing(), os.fsync
+
+    def until_the_page(descriptor):
+        if list(Path("reports/latest").glob(".index.html*")):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        sync(descriptor)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(os, "fsync", until_the_page)
+        assert lemmalab("verify mine.py").refused("index.html", os.strerror(errno.ENOSPC))
+    assert listing() == earlier
+    assert "4 of 4 checks are already done" in lemmalab("verify mine.py --resume").out
