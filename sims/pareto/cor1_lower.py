@@ -11,7 +11,7 @@ from theory.pareto.cor1_lower import CONSTANT, block_fano, repaired_rate
 D, S, WEIGHT = 256, 4, 0.5
 GRID = [4**k for k in range(5, 10)]
 SANDWICH = Sandwich(
-    title="Corollary 1: the risk between its bounds",
+    title="Corollary 1: the risk above its lower bounds",
     over="n",
     grid=GRID,
     estimator="two-stage",

@@ -86,7 +86,7 @@ def sparse_target(d: int, rng: Generator, *, n: int = 2**20, nonzeros: int = 4) 
 D, GAMMA, WEIGHT = 64, 2, 0.75
 GRID = [4**k for k in range(3, 8)]
 SANDWICH = Sandwich(
-    title="Proposition 2: the risk between its bounds",
+    title="Proposition 2: the risk above its lower bounds",
     over="n",
     grid=GRID,
     estimator="direct, no penalty",
@@ -94,6 +94,7 @@ SANDWICH = Sandwich(
     floor=lambda n: risk_floor(n, D, 1, GAMMA, WEIGHT, GAMMA, 1),
     others={"printed rate / 16": lambda n: CONSTANT * printed_rate(n, D, 1, GAMMA)},
     quantity="mean squared error",
+    binds="direct regularisation with every penalty",
 )
 
 
@@ -105,8 +106,8 @@ def _losses(rng: Generator) -> list[float]:
 @check(claim=CLAIM)
 @SANDWICH.experiment(repetitions=512)
 def sandwich(rng: Generator) -> Replicate:
-    """At d = 64, the risk without any penalty lies only just above van Trees's number. So on these
-    designs, no penalty can gain much."""
+    """At d = 64, the risk without any penalty lies above van Trees's number, and for large n only
+    just. There no penalty can gain much on these designs."""
     return SANDWICH.compare(_losses(rng))
 
 

@@ -115,10 +115,11 @@ def _contest_figure(replicates: Replicate) -> list[Plot]:
     series = [mean_series(label, CONTEST, errors[:, :, k]) for k, label in enumerate(labels)]
     means = errors.mean(axis=0)
     gains = means[:, :-1].min(axis=1) / means[:, -1]
+    spread = (means[:, :-1].max(axis=1) / means[:, :-1].min(axis=1)).max() - 1
     crossing = np.exp(np.interp(0, np.log(gains), np.log(CONTEST)))
     caption = (
-        "The three direct penalties coincide, although each is tuned with the truth in hand. With "
-        f"its printed penalty, the two-stage estimator wins from about $d = {crossing:.0f}$ on, "
+        f"The direct penalties, each tuned with the truth in hand, differ by at most {spread:.1%}. "
+        f"With its printed penalty, two-stage wins from about $d = {crossing:.0f}$ on, "
         f"and by a factor of {gains[-1]:.0f} at $d = {CONTEST[-1]}$."
     )
     title = "Direct at d/n against two-stage at log(d)/n"

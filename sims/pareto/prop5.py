@@ -68,7 +68,7 @@ def logarithmic_in_d(d: int, rng: Generator, *, n: int = 16, N: int = 2**14) -> 
 D = 32
 GRID = [4**k for k in range(4, 9)]
 SANDWICH = Sandwich(
-    title="Proposition 5: the risk between its bounds",
+    title="Proposition 5: the risk above its lower bounds",
     over="n + N",
     grid=GRID,
     estimator="plug-in",

@@ -20,7 +20,7 @@ def mean_series(label: str, grid: Sequence[float], replicates: Array) -> Series:
 
 @dataclass(frozen=True)
 class Sandwich:
-    """A `floor` under every estimator's risk at each point of `grid`, and what lies under it."""
+    """A computed `floor` under a simulated risk, along `grid`, with `others` drawn beside it."""
 
     title: str
     over: str
@@ -31,6 +31,7 @@ class Sandwich:
     others: dict[str, Callable[[float], float]]
     quantity: str = "mean error"
     log: bool = True
+    binds: str = "every estimator"
 
     def names(self) -> list[str]:
         return [f"risk above the bound at {self.over} = {value:g}" for value in self.grid]
@@ -59,7 +60,7 @@ class Sandwich:
         ]
         ratios = replicates["losses"].mean(axis=0)[floors > 0] / floors[floors > 0]
         caption = (
-            "The solid line is computed, and binds every estimator. Where it is positive, the "
-            f"simulated risk is {ratios.min():.2g} to {ratios.max():.2g} times as large."
+            f"The {self.floor_label} line is computed, and binds {self.binds}. The simulated risk "
+            f"is at least {ratios.min():.1f} times as large."
         )
         return [Plot(self.title, self.over, self.quantity, series, caption, self.log, self.log)]

@@ -97,13 +97,13 @@ def expansion(
 
 
 @check(claim=CLAIM, role="control", effort=0.15)
-@inequality(**ESTIMATES)
+@inequality(**{name: space for name, space in ESTIMATES.items() if name != "errors"})
 def expansion_without_covariance_error(
-    covariances: Array, estimated: Array, betas: Array, errors: Array, weights: Array
+    covariances: Array, estimated: Array, betas: Array, weights: Array
 ) -> tuple[float, float]:
-    """The same bound, as if the covariances were estimated without error."""
-    error, _ = expansion(covariances, estimated, betas, errors, weights)
-    return error, expansion_bound(np.linalg.norm(errors, axis=1), np.zeros(2), weights, _LOW, _HIGH)
+    """Without its term for the covariances, the bound says that known truths leave no error."""
+    error, _ = expansion(covariances, estimated, betas, 0 * betas, weights)
+    return error, expansion_bound(np.zeros(2), np.zeros(2), weights, _LOW, _HIGH)
 
 
 @check(
@@ -113,7 +113,7 @@ def expansion_without_covariance_error(
     expected="refuted",
     summary="D.7 divides the largest column norm by the square root of n twice, which makes the "
     "noise event nearly impossible.",
-    repair="Divide once, as the choice of 136 = 8 x 17 does.",
+    repair="Divide once, as the choice of 136 = 8 · 17 does.",
 )
 @probability(at_most=1 / (8 * 10**3))
 def column_norm_scaled_twice() -> arb:

@@ -78,7 +78,7 @@ ESTIMATES = {
     finding="loose",
     summary="The factor 1/λ on the second term, for risk weight λ, can be 1/√λ, and no smaller.",
     repair="Bound the rank-one closed form directly, in place of Theorem 1.",
-    effort=0.3,
+    effort=0.7,
 )
 @inequality(**ESTIMATES)
 def root_of_risk_weight(
@@ -95,7 +95,7 @@ def root_of_risk_weight(
     return float(np.linalg.norm(estimate - point)), bound
 
 
-@check(claim=CLAIM, role="control", effort=0.3)
+@check(claim=CLAIM, role="control", effort=0.7)
 @inequality(**{name: space for name, space in ESTIMATES.items() if name != "beta_error"})
 def shrunk_root_bound(
     beta: Array, group_mean: Array, mean_error: Array, risk_weight: float

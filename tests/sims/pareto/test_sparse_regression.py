@@ -62,4 +62,4 @@ def test_a_sandwich_subtracts_its_floor_and_reports_the_ratio():
     margins = sandwich.compare([3, 5, 6], 2)
     assert [margins[name] for name in sandwich.names()] == [3, 3, 0]
     [plot] = sandwich.draw({"losses": np.array([[3.0, 4, 5], [3, 6, 7]])})
-    assert "2 to 5 times" in plot.caption
+    assert "at least 2.0 times" in plot.caption
