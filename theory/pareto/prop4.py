@@ -120,7 +120,7 @@ def _kinks(start: Array, end: Array) -> set[Fraction]:
     finding="false",
     summary="It is stated for any norm, but one norm gives an excess loss of 9/11 against a bound "
     "of 1/5.",
-    repair="Require a monotone norm; every p-norm is one, so linear and Chebyshev scalarisations qualify.",
+    repair="Require a monotone norm, as the linear and Chebyshev scalarisations have.",
 )
 @inequality(theta=spaces.choice((1, -1)), estimate=spaces.choice((0, 0)))
 def any_norm_exact(theta: tuple[int, int], estimate: tuple[int, int]) -> tuple[Fraction, Fraction]:
