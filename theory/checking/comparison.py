@@ -36,6 +36,7 @@ class Comparison(NamedTuple):
     excess: by how much the claim fails, negative where it has room.
     guide: the sides for an optimiser to follow, which skip entries that are simply equal.
     exact_sides: the sides as text, if they were compared without rounding.
+    entry: the position of these sides in the flattened arrays.
     """
 
     lhs: float
@@ -47,6 +48,7 @@ class Comparison(NamedTuple):
     trivial: bool = False
     details: Mapping[str, Any] | None = None
     exact_sides: tuple[str, str] | None = None
+    entry: int = 0
 
 
 class NotANumber(ArithmeticError):
@@ -110,7 +112,7 @@ def _compare_arrays(lhs: Any, rhs: Any, error: Any, tolerance: float, equal: boo
 
     def entry(index: Any, scale: float = 0.0) -> Comparison:
         numbers = float(lhs[index]), float(rhs[index]), float(error[index])
-        return _compare_floats(*numbers, tolerance, equal, scale)
+        return _compare_floats(*numbers, tolerance, equal, scale)._replace(entry=int(index))
 
     if equal:
         return entry((np.abs(excess) - error).argmax(), float(size.max()))

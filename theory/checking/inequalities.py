@@ -126,7 +126,7 @@ def _tightest(trials: Trials, coverage: Coverage) -> Trial | None:
     rated = [trial for trial in trials.passed if trial.result.ratio is not None]
     while rated:
         best = max(rated, key=lambda trial: trial.result.ratio or 0)
-        if coverage.exhaustive or not trials.is_noisy(best.point, 1e-6 * best.result.rhs):
+        if coverage.exhaustive or not trials.is_noisy(best, 1e-6 * best.result.rhs):
             return best
         rated = [trial for trial in rated if trial.result.rhs > 10 * best.result.rhs]
     return None

@@ -1,6 +1,7 @@
 """Tells a violation from rounding error, at whatever scale the sides have."""
 
-from collections.abc import Callable, Iterator
+import inspect
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -9,33 +10,41 @@ from theory.arrays import Array
 from theory.checking.balls import Ball, as_balls, enclose, precision
 from theory.checking.comparison import unpack
 from theory.checking.domain import Point
+from theory.checking.libraries import ball_libraries
 
 STEPS = 10.0 ** np.arange(-16, -4)
 PROBES = 10
 
 
 def settle_in_balls(
-    function: Callable[..., Any], inputs: dict[str, Any], tolerance: float, equal: bool
+    function: Callable[..., Any],
+    inputs: dict[str, Any],
+    tolerance: float,
+    equal: bool,
+    constant: Sequence[bool],
 ) -> tuple[str, str] | Literal["rounding", "unsupported"]:
-    """Evaluate an apparent violation again in ball arithmetic; return its sides if it is real."""
+    """Evaluate an apparent violation again in ball arithmetic; return its sides if it is real.
+
+    A side that comes back as a float was rounded on the way, unless it is a `constant`.
+    """
     with precision():
         try:
-            sides = unpack(function(**{name: as_balls(value) for name, value in inputs.items()}))
-            entries = list(np.broadcast(*(np.array(s, object) for s in (sides.lhs, sides.rhs))))
-            pairs = [(enclose(lhs), enclose(rhs)) for lhs, rhs in entries]
+            with ball_libraries(inspect.unwrap(function).__globals__):
+                sides = unpack(function(**{k: as_balls(value) for k, value in inputs.items()}))
+            arrays = np.broadcast_arrays(np.array(sides.lhs, object), np.array(sides.rhs, object))
+            left, right = ([enclose(entry) for entry in array.flat] for array in arrays)
             error = enclose(np.max(sides.error))
         except Exception:  # any library that the lemma calls may refuse a ball, in its own way
             return "unsupported"
-        used_balls = any(isinstance(side, Ball) for pair in entries for side in pair)
-        if not used_balls or not all(side.is_finite() for pair in pairs for side in pair):
+        in_balls = [any(isinstance(entry, Ball) for entry in array.flat) for array in arrays]
+        if not any(in_balls) or not all(side.is_finite() for side in left + right):
             return "unsupported"
-        largest = max(abs(side).mid() for pair in pairs for side in pair)
-        for lhs, rhs in pairs:
-            excess, scale = (
-                (abs(lhs - rhs), largest) if equal else (lhs - rhs, abs(lhs).max(abs(rhs)))
-            )
-            if excess > tolerance * scale + error:
-                return lhs.str(12), rhs.str(12)
+        largest = max(abs(side).mid() for side in left + right)
+        for lhs, rhs in zip(left, right, strict=True):
+            excess = abs(lhs - rhs) if equal else lhs - rhs
+            if excess > tolerance * (largest if equal else abs(lhs).max(abs(rhs))) + error:
+                is_sound = np.logical_or(in_balls, constant).all()
+                return (lhs.str(12), rhs.str(12)) if is_sound else "unsupported"
     return "rounding"
 
 

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from theory.arrays import Array
 from theory.checking.claims import Check, Skipped, by_name
-from theory.checking.comparison import TOLERANCE, Comparison, NotANumber, compare
+from theory.checking.comparison import TOLERANCE, Comparison, NotANumber, compare, unpack
 from theory.checking.domain import Point
 from theory.checking.failures import CheckFailure, explain
 from theory.checking.plain import plain
@@ -16,6 +17,8 @@ from theory.checking.rounding import noise_reaches, settle_in_balls
 
 SAFETY = 100
 """A violation must be this many times the rounding noise measured round it."""
+
+Reading = TypeVar("Reading")
 
 
 class Trial(NamedTuple):
@@ -41,16 +44,23 @@ class Trials:
         self.suspects: list[Trial] = []
         self.confirmed: list[Trial] = []
         self.instances = self.trivial = 0
+        self._first: list[Trial] = []
 
     def evaluate(self, point: Point) -> Comparison | None:
         """Compare the sides at `point`, or return None if a precondition fails there."""
+        return self._call(point, self._compare)
+
+    def _compare(self, returned: Any) -> Comparison:
+        return compare(returned, self.tolerance, equal=self.equal)
+
+    def _call(self, point: Point, read: Callable[[Any], Reading]) -> Reading | None:
         self.evaluations += 1
         inputs = point.inputs()
         try:
             for holds in self.preconditions:
                 if not holds(inputs):
                     return None
-            return compare(self.check.function(**inputs), self.tolerance, equal=self.equal)
+            return read(self.check.function(**inputs))
         except NotANumber as error:
             self._trap(point, "invalid", "NaN, from ")
             raise self._failure(error, point) from error
@@ -65,6 +75,8 @@ class Trials:
         if result is not None:
             self.instances += 1
             self.trivial += result.trivial
+            if len(self._first) < 300:
+                self._first.append(Trial(point, result))
             if result.violated:
                 self.suspects.append(Trial(point, result))
             elif not result.trivial:
@@ -78,7 +90,13 @@ class Trials:
             return (
                 trial if self._is_exact(trial) else Trial(point, result._replace(exact_sides=None))
             )
-        settled = settle_in_balls(self.check.function, point.inputs(), self.tolerance, self.equal)
+        constant = [
+            spread == 0 and (self.instances > 1 or side.is_integer())
+            for spread, side in zip(self._ranges(trial), (result.lhs, result.rhs), strict=True)
+        ]
+        settled = settle_in_balls(
+            self.check.function, point.inputs(), self.tolerance, self.equal, constant
+        )
         if isinstance(settled, tuple):
             return Trial(point, result._replace(exact_sides=settled))
         if settled == "rounding":
@@ -86,7 +104,7 @@ class Trials:
         if result.excess == math.inf:
             self._trap(point, "over", "an infinite side, from ")
             return trial
-        return None if self.is_noisy(point, result.excess / SAFETY) else trial
+        return None if self.is_noisy(trial, result.excess / SAFETY) else trial
 
     def review(self, count: int) -> None:
         """Confirm the largest real violation among `count` suspects, and the largest ratio."""
@@ -101,16 +119,23 @@ class Trials:
         other = steepest if largest else 0
         self.confirmed += filter(None, [largest, self.confirm(suspects[other])])
 
-    def is_noisy(self, point: Point, level: float) -> bool:
-        """Say whether rounding moves the sides by `level` or more near `point`."""
+    def is_noisy(self, trial: Trial, level: float) -> bool:
+        """Say whether rounding moves the trial's sides by `level` or more near its point."""
 
         def sides_at(near: Point) -> tuple[float, float] | None:
-            result = self.evaluate(near)
-            return None if result is None else (result.lhs, result.rhs)
+            sides = self._call(near, unpack)
+            if sides is None:
+                return None
+            lhs, rhs = np.broadcast_arrays(sides.lhs, sides.rhs)
+            entry = min(trial.result.entry, lhs.size - 1)
+            return float(lhs.flat[entry]), float(rhs.flat[entry])
 
-        seen = np.array([trial.result[:2] for trial in self.passed[:200]]).reshape(-1, 2)
-        ranges = np.ptp(seen, axis=0) if len(seen) else np.zeros(2)
-        return noise_reaches(level, sides_at, point, ranges, self.rng)
+        return noise_reaches(level, sides_at, trial.point, self._ranges(trial), self.rng)
+
+    def _ranges(self, trial: Trial) -> Array:
+        """How far each side varies between `trial` and the first instances seen."""
+        sides = np.array([(result.lhs, result.rhs) for _, result in [trial, *self._first]])
+        return np.ptp(np.nan_to_num(sides, posinf=0, neginf=0), axis=0)
 
     def _is_exact(self, trial: Trial) -> bool:
         """Whole numbers on both sides may be counts of a rounded result, unless all is rational."""

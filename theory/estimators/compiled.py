@@ -15,3 +15,4 @@ def compile_kernels() -> None:
     """Fill numba's cache, so that workers started afterwards only load it."""
     kernel("lasso")
     kernel("group")
+    import_module("theory.estimators.hypernetwork").warm_up()

@@ -60,12 +60,56 @@ def test_rounding_is_no_violation(function, high):
     assert judge(function, x=spaces.real(1e-10, high)).verdict == "holds"
 
 
-@pytest.mark.parametrize("exp", [np.exp, math.exp])
+@pytest.mark.parametrize("exp", [np.exp, lambda x: math.exp(float(x))])
 def test_a_violation_far_in_a_tail_is_no_rounding(exp):
     outcome = judge(lambda x: (exp(-x), exp(9 - 1.1 * x)), x=spaces.real(0, 100))
     assert outcome.verdict == "refuted"
     assert outcome.evidence["counterexample"]["inputs"]["x"] > 90
     assert outcome.evidence["counterexample"]["exact"] == (exp is np.exp)
+
+
+def test_a_staircase_of_rounding_is_no_violation():
+    assert (
+        judge(lambda x: ((1 - math.cos(x)) / x**2, 0.5), x=spaces.log_real(1e-9, 3)).verdict
+        == "holds"
+    )
+
+
+def test_cancellation_over_integers_is_no_violation():
+    def remainder(n):
+        return math.lgamma(n + 1) - (n + 0.5) * math.log(n) + n - math.log(2 * math.pi) / 2, 1 / (
+            12 * n
+        )
+
+    assert judge(remainder, n=spaces.integer(1, 100_000)).verdict == "holds"
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda a: math.erf(a[0, 0]) + math.log2(a[1, 1]) + math.lgamma(a[0, 0]),
+        lambda a: special.ndtr(a[0, 1]) + special.expit(a).sum() + special.digamma(a[1, 1]),
+        lambda a: special.rel_entr(a[0, 0], a[1, 1]) + special.entr(a[0, 0]) + 3,
+        lambda a: np.linalg.det(a) + np.linalg.inv(a)[0, 1] + np.linalg.solve(a, [1, 2])[0],
+    ],
+)
+def test_library_functions_agree_with_their_ball_versions(function):
+    found = judge(lambda a: (function(a), 0), a=spaces.covariance(2, 1.3, 1.9)).evidence[
+        "counterexample"
+    ]
+    assert found["exact"]
+    assert float(arb(found["exact_sides"][0])) == pytest.approx(found["lhs"], rel=1e-10)
+    assert math.sqrt is sys.modules["math"].sqrt
+
+
+def test_a_side_that_was_rounded_is_not_called_exact():
+    outcome = judge(lambda x, n: (x, 1 / n), x=UNIT, n=spaces.integer(1, 9))
+    assert outcome.evidence["counterexample"]["exact"] is False
+
+
+def test_entries_that_tie_keep_their_ratio():
+    outcome = judge(lambda x: (np.sqrt(x) ** 2 * [1, 7], x * [1, 7]), x=spaces.vector(2, 1, 2))
+    assert outcome.evidence["worst_ratio"] == pytest.approx(1)
 
 
 def test_a_tail_of_integers_is_no_rounding():
