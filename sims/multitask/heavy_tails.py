@@ -153,7 +153,7 @@ def _error(n: int, M: int, T: int, s: int, degrees: float, penalty: float, rng: 
     grid=[64, 128, 256, 512, 1024],
     exponent=-1,
     repetitions=8,
-    quantity="penalty of Section 5",
+    quantity="error, Section 5 penalty",
     chart=CHART,
     memory=design_bytes,
 )
@@ -177,7 +177,7 @@ def rate_in_n(
     grid=[64, 128, 256, 512, 1024],
     exponent=-1,
     repetitions=8,
-    quantity="calibrated, 6 d.f.",
+    quantity="error, calibrated penalty",
     chart=CHART,
     memory=design_bytes,
 )

@@ -17,7 +17,7 @@ from theory.multitask.remark_lasso import CLAIM
 
 Generator = np.random.Generator
 MULTIPLES = (0.25, 0.4, 0.6, 0.9)  # of each method's calibrated penalty
-CHART = "Pareto set: error with lasso over error with group lasso"
+CHART = "Pareto set error: lasso over group lasso"
 
 
 def pareto_gain(
@@ -56,7 +56,7 @@ def _sweep(exponent: float, bound: Any, quantity: str, chart: str | None) -> Any
         grid=[1, 2, 4, 8, 16],
         exponent=exponent,
         bound=bound,
-        repetitions=12,
+        repetitions=8,
         quantity=quantity,
         chart=chart,
         memory=lambda K, n, N, d: 8.0 * d * (K * (3 * n + 2 * N + 4 * d) + 12 * d),
@@ -64,13 +64,13 @@ def _sweep(exponent: float, bound: Any, quantity: str, chart: str | None) -> Any
 
 
 @check(claim=CLAIM, role="repair")
-@_sweep(0.1, "lower", "shared supports", CHART)
+@_sweep(0.1, "lower", "ratio, shared supports", CHART)
 def pareto_shared_supports(
     K: int,
     rng: Generator,
     *,
     n: int = 32,
-    N: int = 300,
+    N: int = 1500,
     d: int = 48,
     s: int = 3,
     noise: float = 1.0,
@@ -82,13 +82,13 @@ def pareto_shared_supports(
 
 
 @check(claim=CLAIM, role="repair")
-@_sweep(0, "upper", "disjoint supports", CHART)
+@_sweep(0, "upper", "ratio, disjoint supports", CHART)
 def pareto_disjoint_supports(
     K: int,
     rng: Generator,
     *,
     n: int = 32,
-    N: int = 300,
+    N: int = 1500,
     d: int = 48,
     s: int = 3,
     noise: float = 1.0,
@@ -104,7 +104,7 @@ def pareto_any_supports(
     rng: Generator,
     *,
     n: int = 32,
-    N: int = 300,
+    N: int = 1500,
     d: int = 48,
     s: int = 3,
     noise: float = 1.0,

@@ -34,7 +34,7 @@ def _price(
     grid=TASKS,
     exponent=-0.5,
     repetitions=8,
-    quantity="paper's penalty",
+    quantity="rise, paper's penalty",
     chart=CHART,
     memory=design_bytes,
 )
@@ -59,7 +59,7 @@ def fading(
     exponent=-0.5,
     bound="upper",
     repetitions=8,
-    quantity="calibrated penalty",
+    quantity="rise, calibrated penalty",
     chart=CHART,
     memory=design_bytes,
 )

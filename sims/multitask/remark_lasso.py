@@ -50,7 +50,7 @@ def _sweep(exponent: float, quantity: str, **options: Any) -> Any:
 
 
 @check(claim=CLAIM, role="reconstructed")
-@_sweep(1, "paper's lasso penalty", bound="lower", chart=CHART)
+@_sweep(1, "ratio, paper's route", bound="lower", chart=CHART)
 def at_inflated_penalty(
     T: int,
     rng: Generator,
@@ -67,7 +67,7 @@ def at_inflated_penalty(
 
 
 @check(claim=CLAIM, role="reconstructed", expected="refuted")
-@_sweep(1, "rescaled lasso penalty", bound="lower", chart=CHART)
+@_sweep(1, "ratio, rescaled lasso", bound="lower", chart=CHART)
 def at_rescaled_penalty(
     T: int,
     rng: Generator,
@@ -106,7 +106,7 @@ def logarithmic_gain(
 
 
 @check(claim=CLAIM, role="repair")
-@_sweep(0.25, "both calibrated", bound="lower", chart=CHART)
+@_sweep(0.25, "ratio, both calibrated", bound="lower", chart=CHART)
 def calibrated_gain(T: int, rng: Generator, *, n: int = 64, M: int = 256, s: int = 2) -> float:
     """With both penalties calibrated by one rule, the two methods coincide at $T = 1$, and the
     group lasso's gain then grows with $T$. The exponent only says that it grows, over this grid."""

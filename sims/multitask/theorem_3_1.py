@@ -41,7 +41,7 @@ def _sweep(over: str, grid: list[int], exponent: float, quantity: str, **options
 
 
 @check(claim=CLAIM, role="reconstructed")
-@_sweep("n", SIZES, -1, "paper's penalty", chart="Group lasso: prediction error against n")
+@_sweep("n", SIZES, -1, "error, paper's penalty", chart="Group lasso: prediction error against n")
 def rate_in_n(
     n: int,
     rng: Generator,
@@ -57,7 +57,9 @@ def rate_in_n(
 
 
 @check(claim=CLAIM, role="reconstructed")
-@_sweep("n", SIZES, -1, "calibrated penalty", chart="Group lasso: prediction error against n")
+@_sweep(
+    "n", SIZES, -1, "error, calibrated penalty", chart="Group lasso: prediction error against n"
+)
 def calibrated_rate_in_n(
     n: int, rng: Generator, *, M: int = 512, T: int = 8, s: int = 2, signal: float = SIGNAL
 ) -> float:
@@ -82,7 +84,7 @@ def slower_rate_in_n(
 
 
 @check(claim=CLAIM, role="reconstructed")
-@_sweep("s", SUPPORTS, 1, "paper's penalty", chart="Group lasso: prediction error against s")
+@_sweep("s", SUPPORTS, 1, "error, paper's penalty", chart="Group lasso: prediction error against s")
 def rate_in_s(
     s: int,
     rng: Generator,
@@ -98,7 +100,9 @@ def rate_in_s(
 
 
 @check(claim=CLAIM, role="reconstructed", costly=True)
-@_sweep("s", SUPPORTS, 1, "calibrated penalty", chart="Group lasso: prediction error against s")
+@_sweep(
+    "s", SUPPORTS, 1, "error, calibrated penalty", chart="Group lasso: prediction error against s"
+)
 def calibrated_rate_in_s(
     s: int, rng: Generator, *, n: int = 512, M: int = 512, T: int = 8, signal: float = SIGNAL
 ) -> float:

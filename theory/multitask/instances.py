@@ -21,11 +21,12 @@ from theory.multitask import designs, eigenvalue, model
 from theory.multitask.selection import plain_lasso
 
 STEERED = 6  # columns whose scores the search sets
-EFFORT = 0.1  # every evaluation solves a group lasso
+EFFORT = 0.16  # every evaluation solves a group lasso
 
 # Each design, with the largest s that it is used for.
 DESIGNS: dict[str, tuple[Callable[[], Array], int]] = {
     "orthogonal 8x6": (lambda: designs.orthogonal_design(8, 6), 3),
+    "orthogonal 16x16": (lambda: designs.orthogonal_design(16, 16), 3),
     "simplex 15x16": (lambda: designs.simplex_design(15), 2),
     "simplex 31x32": (lambda: designs.simplex_design(31), 3),
     "Kerdock 64x128": (lambda: designs.kerdock_design(64, 128), 1),
@@ -37,10 +38,11 @@ ON_EVENT: dict[str, Any] = {
     "design": spaces.choice(*DESIGNS),
     "s": spaces.integer(1, 3),
     "penalty": spaces.log_real(0.01, 10),
-    "size": spaces.log_real(2, 100),
+    "size": spaces.log_real(3, 1000),
     "rows": spaces.matrix(3, _TASKS, -1, 1),
     "push": spaces.matrix(STEERED, _TASKS, -1, 1),
-    "opposition": spaces.real(-4, 4),
+    # The bounds are tight at either extreme; at 0, `push` alone ranges over the event.
+    "opposition": spaces.choice(100.0, 0.0, -100.0),
     "background": spaces.real(0, 1),
 }
 # Section 4 needs the coherence condition, which the last design does not meet.

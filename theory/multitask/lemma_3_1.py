@@ -64,13 +64,13 @@ def support_bound(prediction_error: float, phi_max: float, penalty: float, T: in
 
 
 @check(claim=CLAIM, role="reconstructed", effort=EFFORT)
-@inequality(**ON_EVENT, blend=spaces.real(-1, 2), shift=spaces.vector(4, -1, 1))
-def basic_inequality(blend: float, shift: Array, **draw: Any) -> Sides:
-    r"""(3.1) for any noise in the event. The array $\beta$ lies on the line through the truth and
-    the estimate, with four rows shifted. Equality holds at $\beta = \hat\beta$."""
+@inequality(**ON_EVENT, step=spaces.log_real(1e-4, 1), shift=spaces.vector(4, -3, 3))
+def basic_inequality(step: float, shift: Array, **draw: Any) -> Sides:
+    r"""(3.1) for any noise in the event. The array $\beta$ lies between the estimate and the
+    truth, with four rows shifted. Equality holds at $\beta = \hat\beta$."""
     case = on_event(**draw)
-    other = case.truth + blend * case.difference
-    other[:4] += case.level * shift[:, None]
+    other = case.estimate - step * case.difference
+    other[:4] += step * case.level * shift[:, None]
     apart = case.penalty * model.row_norms(case.estimate - other)
     fit = model.prediction_error(case.setting.X, other - case.truth)
     return case.sides(case.prediction_error + apart.sum(), fit + 4 * apart[other.any(axis=1)].sum())

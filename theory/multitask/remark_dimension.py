@@ -57,14 +57,14 @@ def _attainable_bound(n: int, gamma: float, s: int, A: float) -> float:
 
 
 def _figures(rng: np.random.Generator) -> list[Plot]:
-    sizes = np.unique(np.geomspace(4, 128, 16).astype(int))
+    sizes = np.unique(np.geomspace(4, 1024, 24).astype(int))
     series = [
-        Series(f"γ = {gamma}", sizes, [_least_bound(n, gamma, 1) for n in sizes])
-        for gamma in (0.5, 1.1, 1.25, 1.4)
+        Series(f"γ = {gamma}", sizes, [_least_bound(n, gamma, 1) for n in sizes])  # noqa: RUF001
+        for gamma in (0.5, 1.25, 1.35)
     ]
-    caption = r"""The least value that (3.6) can take at $M = \exp(n^\gamma)$, over all designs and
-    all $T$, with $s = \sigma = 1$."""
-    title = "The bound at M = exp(n^γ), at its best"
+    caption = r"""A floor under (3.6) at $M = \exp(n^\gamma)$, valid for every design and
+    every $T$, with $s = \sigma = 1$."""
+    title = "The bound at M = exp(n^γ), at its best"  # noqa: RUF001
     return [Plot(title, "n", "bound (3.6)", series, caption, log_x=True, log_y=True)]
 
 
@@ -73,9 +73,9 @@ def _figures(rng: np.random.Generator) -> list[Plot]:
     role="reconstructed",
     expected="refuted",
     finding="false",
-    summary="On our reconstruction, M = exp(n^γ) with γ > 1 forces κ towards zero, so the bounds "
+    summary="On our reconstruction, M = exp(n^γ) with γ > 1 forces κ towards zero, so the bounds "  # noqa: RUF001
     "diverge whatever T; Theorem 3.1 itself stands.",
-    repair="Keep log M = o(n): every γ < 1 works.",
+    repair="Keep log M = o(n): every γ < 1 works.",  # noqa: RUF001
     figures=_figures,
 )
 @rate(
@@ -84,7 +84,7 @@ def _figures(rng: np.random.Generator) -> list[Plot]:
     exponent=0,
     bound="upper",
     repetitions=1,
-    quantity="least value of (3.6)",
+    quantity="floor under (3.6)",
 )
 def any_growth(n: int, rng: np.random.Generator, *, gamma: float = 1.5, s: int = 1) -> float:
     r"""A meaningful bound should at least not grow with $n$. This is (3.6) at $M = \exp(n^\gamma)$

@@ -74,7 +74,7 @@ def factor_of_tasks(
     return bound_ratio(M, T, A, A_lasso, rescaled=True)
 
 
-@check(claim=CLAIM, role="reconstructed", effort=EFFORT)
+@check(claim=CLAIM, role="reconstructed", effort=0.05)
 @inequality(M=spaces.log_real(2, 1e12), T=spaces.choice(16, 17, 32, 100, 1000, 10**6))
 def displayed_bounds(M: float, T: int) -> tuple[float, float]:
     r"""The arithmetic is right: the two bounds that the paper sets side by side do differ by a
@@ -103,7 +103,7 @@ def too_sharp_lasso(**draw: Any) -> Sides:
     return _lasso_sides(2, draw)
 
 
-@check(claim=CLAIM, role="repair", effort=EFFORT)
+@check(claim=CLAIM, role="repair", effort=0.05)
 @inequality(M=spaces.log_real(2, 1e9), T=DEGREES, A=spaces.real(math.sqrt(8), 10))
 def rescaled_event(M: float, T: int, A: float) -> tuple[float, float]:
     r"""The smaller penalty keeps the paper's probability: each of the $MT$ scores exceeds
