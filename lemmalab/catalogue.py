@@ -136,7 +136,9 @@ def select(selectors: Sequence[str]) -> list[Entry]:
     for id, count in Counter(entry.check.id for entry in selected).items():
         if count > 1:
             places = " and ".join(entry.source for entry in selected if entry.check.id == id)
-            raise ValueError(f"two checks have the id {id} ({places}); rename one")
+            raise ValueError(
+                f"two checks have the id {id} ({places}); rename one, or use @check(name=...)"
+            )
     failures = [claims_file.load_failure(entry.check) for entry in selected]
     if all(failures):
         raise ValueError(failures[0])

@@ -7,6 +7,7 @@ import linecache
 import sys
 import tempfile
 import tokenize
+from collections import UserDict
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -63,11 +64,37 @@ def _imported_names(source: str | bytes) -> set[str]:
     return {name.partition(".")[0] for name in names}
 
 
-def is_authors(value: Any) -> bool:
-    """Say whether `value` is a check, other than a built-in one that an author imported."""
-    return (
-        isinstance(value, Check) and value.function.__module__.partition(".")[0] not in OWN_PACKAGES
+def authors_checks(value: Any) -> list[Check]:
+    """Return the checks that `value` is or lists, but for built-in ones that an author imported."""
+    values = (
+        value.values()
+        if type(value) is dict
+        else value
+        if type(value) in (list, tuple)
+        else [value]
     )
+    return [
+        each
+        for each in values
+        if isinstance(each, Check)
+        and each.function.__module__.partition(".")[0] not in OWN_PACKAGES
+    ]
+
+
+class _Names(UserDict[str, Any]):
+    """A module's names, noting every check that one is ever bound to, as in a loop."""
+
+    def __init__(self, module: ModuleType) -> None:
+        self.data = vars(module)
+        self.checks: dict[Any, Check] = {}
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self.data[name] = value
+        self.note(value)
+
+    def note(self, value: Any) -> None:
+        # `lemma = check(...)(lemma)` keeps the method, and replaces the check.
+        self.checks |= {(id(each.method), each.function): each for each in authors_checks(value)}
 
 
 @cache
@@ -85,17 +112,18 @@ def load(file: ClaimsFile) -> list[Check]:
         flags = compile(file.text, name, "exec").co_flags  # carries `from __future__` imports
     except SyntaxError as error:
         return [_failed(file, "load", error, 1)]
-    checks: dict[Check, None] = {}
+    names = _Names(module)
     for statement in ast.parse(file.text).body:
         try:
-            exec(compile(ast.Module([statement], []), name, "exec", flags), vars(module))
+            exec(compile(ast.Module([statement], []), name, "exec", flags), names.data, names)
         except (Exception, SystemExit) as error:
             declared = statement.name if isinstance(statement, ast.FunctionDef) else None
-            checks[_failed(file, declared or "load", error, statement.lineno)] = None
+            names.checks[statement] = _failed(file, declared or "load", error, statement.lineno)
             if declared is None:
                 break
-        checks |= dict.fromkeys(filter(is_authors, vars(module).values()))
-    return list(checks)
+    for value in names.values():  # lists may have grown since they were bound
+        names.note(value)
+    return list(names.checks.values())
 
 
 def _offer_helpers(file: ClaimsFile) -> None:

@@ -23,9 +23,12 @@ def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: objec
     # Most projects' tests have no checks, and should not pay for importing the core.
     if "theory.checking" not in sys.modules:
         return None
-    from lemmalab.claims_file import is_authors
+    from lemmalab.claims_file import authors_checks
 
-    return CheckItem.from_parent(collector, name=name, check=obj) if is_authors(obj) else None
+    return [
+        CheckItem.from_parent(collector, name=name if each is obj else each.id, check=each)
+        for each in authors_checks(obj)
+    ] or None
 
 
 class CheckItem(pytest.Item):

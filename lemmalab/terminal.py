@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from lemmalab.report.evidence import facts
+from lemmalab.report.numbers import count
 from lemmalab.report.reading import Check, Claim, read
 from lemmalab.report.vocabulary import FINDINGS, OUTCOMES, STANDINGS
 from lemmalab.results import Record
@@ -63,11 +64,12 @@ def summarise(results: Record) -> bool:
             if check.regressed or not claim.paper or len(checks) <= DETAIL_LIMIT:
                 _detail(screen, check)
     skipped = Counter(check.reason for check in checks if check.verdict == "skipped")
-    for reason, count in skipped.items():
-        screen.print(f"Skipped {count}: {reason}", soft_wrap=True)
+    for reason, number in skipped.items():
+        screen.print(f"Skipped {number}: {reason}", soft_wrap=True)
     regressions = sum(check.regressed for check in checks)
+    total = count(len(checks), "check")
     screen.print(
-        f"\n{len(checks)} checks: {_tally(checks)}. Not as expected: {regressions or 'none'}.",
+        f"\n{total}: {_tally(checks)}. Not as expected: {regressions or 'none'}.",
         style="bold red" if regressions else "bold",
         soft_wrap=True,
     )
@@ -98,13 +100,15 @@ def _claims(claims: list[Claim]) -> Table:
 
 
 def _tally(checks: list[Check]) -> str:
-    names = {"slack": "hold", "holds": "hold", "rejected": "controls rejected"}
-    names["missed"] = "controls not rejected"
-    counts = Counter(names.get(check.outcome, check.outcome) for check in checks)
-    singular = {"hold": "holds"}
+    words = {
+        "holds": ("holds", "hold"),
+        "rejected": ("control rejected", "controls rejected"),
+        "missed": ("control not rejected", "controls not rejected"),
+    }
+    outcomes = Counter(check.outcome.replace("slack", "holds") for check in checks)
     return ", ".join(
-        f"{count} {singular.get(name, name).replace('controls', 'control') if count == 1 else name}"
-        for name, count in counts.items()
+        count(number, *words.get(outcome, (outcome, outcome)))
+        for outcome, number in outcomes.items()
     )
 
 
@@ -113,6 +117,8 @@ def _detail(screen: Console, check: Check) -> None:
     expected = f" (expected: {check.expected})" if check.regressed else ""
     screen.print(Text.assemble("\n", (check.id, "bold"), ": ", outcome, expected), soft_wrap=True)
     lines = [check.reason, *(f"{heading}: {text}" for heading, text in facts(check))]
+    if "counterexample" in check.evidence:
+        lines.append(f"To all digits: {check.evidence['counterexample']['inputs']}")
     if check.verdict != "holds" or check.regressed:
         lines.append(f"Replay: {check.replay}")
     for line in lines:

@@ -14,8 +14,12 @@ from theory.checking.draws import point_strategy, without_local_constants
 
 pytestmark = pytest.mark.accuracy
 
-SEEDS = range(3)
-CASES = runpy.run_path(str(Path(__file__).with_name("lemmas.py")))["CASES"]
+SEEDS = range(2)
+CASES = [
+    case
+    for name in ("lemmas.py", "held_out.py")
+    for case in runpy.run_path(str(Path(__file__).with_name(name)))["CASES"]
+]
 
 
 class Over(BaseException):

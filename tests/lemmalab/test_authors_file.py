@@ -68,6 +68,21 @@ def test_a_repeated_name_does_not_hide_the_first_claim(lemmalab, claims):
     assert lemmalab("verify mine.py").refused("mine/too_small", "mine.py:6")
 
 
+def test_checks_made_in_a_loop_or_kept_in_a_list_are_all_found(lemmalab, claims):
+    claims("""
+    for limit in (1, 2):
+        @check(name=f"under-{limit}")
+        @inequality()
+        def small(limit=limit):
+            return 1.5, limit
+
+    more = []
+    more.append(check(name="listed")(inequality()(lambda: (0, 1))))
+    """)
+    shown = lemmalab("show mine.py").out
+    assert all(name in shown for name in ("under-1", "under-2", "listed"))
+
+
 def test_a_windows_file_loads(lemmalab, claims, tmp_path):
     claims()
     path = tmp_path / "mine.py"

@@ -105,7 +105,7 @@ def as_balls(value: Any) -> Any:
     wide enough to hold a true member.
     """
     if isinstance(value, float):
-        return Ball(arb(float(value)))
+        return Ball(enclose(value))
     if isinstance(value, np.ndarray) and value.dtype.kind == "f":
         radius = float(np.abs(value).max(initial=0)) * 2.0**-47
         return np.frompyfunc(lambda entry: Ball(arb(entry, radius if entry else 0)), 1, 1)(value)

@@ -75,7 +75,10 @@ def compare(returned: Any, tolerance: float, *, equal: bool = False) -> Comparis
             float(sides.lhs), float(sides.rhs), float(sides.error), tolerance, equal
         )
     else:
+        shapes = np.shape(sides.lhs), np.shape(sides.rhs)
         lhs, rhs = np.broadcast_arrays(sides.lhs, sides.rhs)
+        if lhs.shape not in shapes:
+            raise ValueError(f"the sides have shapes {shapes[0]} and {shapes[1]}")
         if lhs.size == 0 or "c" in (lhs.dtype.kind, rhs.dtype.kind):
             raise TypeError("the sides must be real numbers, or non-empty arrays of them")
         if not np.any(sides.error) and _is_exact(lhs) and _is_exact(rhs):
@@ -98,7 +101,8 @@ def _compare_floats(
         return Comparison(lhs, rhs, excess, None, excess > 0, (lhs, rhs), trivial=excess <= 0)
     violated = excess > tolerance * scale + error
     guide = (scale + excess, scale) if equal else (lhs, rhs)
-    return Comparison(lhs, rhs, excess, lhs / rhs if rhs > 0 else None, violated, guide)
+    ratio = lhs / rhs if rhs > 0 else None
+    return Comparison(lhs, rhs, excess, ratio, violated, guide, trivial=error == math.inf)
 
 
 def _compare_arrays(lhs: Any, rhs: Any, error: Any, tolerance: float, equal: bool) -> Comparison:
@@ -146,7 +150,7 @@ def _compare_exactly(lhs: Any, rhs: Any, tolerance: float, equal: bool) -> Compa
             excess, violated = enclose(difference), difference != 0 if equal else difference > 0
         ratio = float(left / right) if right > 0 else None
     sides = float(left), float(right)
-    texts = [side.str(20) if isinstance(side, arb) else str(side) for side in (lhs, rhs)]
+    texts = [side.str(12) if isinstance(side, arb) else str(side) for side in (lhs, rhs)]
     margin = abs(float(excess)) if equal else float(excess)
     return Comparison(*sides, margin, ratio, violated, sides, exact_sides=(texts[0], texts[1]))
 

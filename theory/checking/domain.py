@@ -5,9 +5,11 @@ import itertools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from theory.arrays import Array
 from theory.checking.spaces import Dimension, Space
@@ -23,14 +25,18 @@ class Layout:
     high: Array
     parts: list[tuple[str, Space, slice, list[int]]]
 
-    @property
+    @cached_property
     def origin(self) -> Array:
         """The simplest coordinates: those nearest to zero."""
         return np.clip(0, self.low, self.high)
 
-    @property
-    def is_finite(self) -> bool:
-        return sum(bool(space.levels) for _, space, _, _ in self.parts) == len(self.low)
+    @cached_property
+    def continuous(self) -> NDArray[np.bool_]:
+        """Which coordinates are not those of an integer or a choice."""
+        mask = np.ones(len(self.low), bool)
+        for _, space, part, _ in self.parts:
+            mask[part] = not space.discrete
+        return mask
 
     def from_unit(self, unit: Array) -> Array:
         """Map the unit cube onto the box, corner to corner without rounding."""
@@ -101,7 +107,7 @@ class Domain:
         levels = [space.levels for space in self.spaces.values() if space.levels]
         sizes = [range(size.low, size.high + 1) for size in self.dimensions]
         count = math.prod(each.stop - each.start for each in levels + sizes)
-        if self.strategies or not smallest.is_finite or count > ENUMERATION_LIMIT:
+        if self.strategies or len(levels) < len(smallest.low) or count > ENUMERATION_LIMIT:
             return None
         return [
             Point(self.layout(chosen), np.array(coordinates, float), {})

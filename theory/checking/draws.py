@@ -86,7 +86,7 @@ def find_with_hypothesis(
         max_examples=count,
         database=None,
         deadline=None,
-        phases=[Phase.generate, Phase.shrink],
+        phases=[Phase.generate, Phase.target, Phase.shrink],
         verbosity=Verbosity.quiet,
     )
     with without_local_constants(), suppress(NoSuchExample, Stop):

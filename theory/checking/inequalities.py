@@ -10,6 +10,7 @@ import numpy as np
 from theory.checking.budgets import Context, Task
 from theory.checking.claims import Check, Outcome, Plan
 from theory.checking.domain import Domain
+from theory.checking.failures import CheckFailure
 from theory.checking.search import Coverage, search
 from theory.checking.trials import Trial, Trials
 
@@ -39,13 +40,16 @@ class Search:
         evaluations = context.budget.evaluations * effort / (4 if self.kind == "identity" else 1)
         trials = Trials(check, requires, context.stream(check.id, task.point))
         with np.errstate(all="ignore"):
-            coverage = search(trials, self.domain, draws, round(evaluations))
+            try:
+                coverage = search(trials, self.domain, draws, round(evaluations))
+            except CheckFailure as failure:
+                return Outcome("error", str(failure))
             return _refuted(trials, coverage) if trials.confirmed else _unrefuted(trials, coverage)
 
     def plan(self, check: Check, context: Context) -> Plan:
         [outcome] = yield [Task()]
         names = list(check.options.requires)
-        if context.drop_preconditions and names and outcome.verdict != "refuted":
+        if context.drop_preconditions and names and outcome.verdict in ("holds", "inconclusive"):
             dropped = yield [Task(point=number + 1) for number in range(len(names))]
             outcome.evidence["preconditions"] = {
                 name: _NEED[without.verdict] for name, without in zip(names, dropped, strict=True)
@@ -57,6 +61,7 @@ _NEED = {
     "refuted": "needed",
     "holds": "not shown to be needed",
     "inconclusive": "inconclusive",
+    "error": "needed for the sides to be defined",
 }
 
 
@@ -71,6 +76,7 @@ def _evidence(trials: Trials, coverage: Coverage) -> dict[str, Any]:
         "instances": trials.instances,
         "nontrivial": trials.instances - trials.trivial,
         "exhaustive": coverage.exhaustive,
+        "dismissed": trials.dismissed,
         "worst_margin": None,
         "worst_ratio": None,
     }
@@ -118,7 +124,8 @@ def _unrefuted(trials: Trials, coverage: Coverage) -> Outcome:
         )
         return Outcome("inconclusive", reason, evidence)
     count = f"{trials.instances:,} instance{'s' * (trials.instances != 1)}"
-    return Outcome("holds", f"No violation in {count}{tightness}.", evidence)
+    rounding = " Apparent violations were traced to rounding." if trials.dismissed else ""
+    return Outcome("holds", f"No violation in {count}{tightness}.{rounding}", evidence)
 
 
 def _tightest(trials: Trials, coverage: Coverage) -> Trial | None:

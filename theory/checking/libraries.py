@@ -21,26 +21,14 @@ def _normal_cdf(x: arb) -> arb:
     return (-x / arb(2).sqrt()).erfc() / 2
 
 
+_POWERS = ("sqrt", "exp", "expm1", "log", "log1p")
+_ANGLES = ("sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan")
+
 _SCALAR: dict[Any, Callable[..., arb]] = {
     **{
         getattr(library, name): getattr(arb, name)
         for library in (math, np)
-        for name in [
-            "sqrt",
-            "exp",
-            "expm1",
-            "log",
-            "log1p",
-            "sin",
-            "cos",
-            "tan",
-            "sinh",
-            "cosh",
-            "tanh",
-            "asin",
-            "acos",
-            "atan",
-        ]
+        for name in _POWERS + _ANGLES
     },
     **dict.fromkeys((math.log2, np.log2), lambda x: x.log_base(2)),
     **dict.fromkeys((math.log10, np.log10), lambda x: x.log_base(10)),

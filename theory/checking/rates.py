@@ -12,7 +12,7 @@ from theory.arrays import Array
 from theory.checking.budgets import ERROR_LEVEL, Context, Task
 from theory.checking.claims import Check, Outcome, Plan, Verdict, by_name
 from theory.checking.replicates import Block, doublings, draw_block, extend, require_count
-from theory.checking.slopes import Slope, fit_slope, mean_interval
+from theory.checking.slopes import Slope, bend, fit_slope, mean_interval
 
 BAND = 0.05
 
@@ -28,7 +28,7 @@ class Rate:
     against: str
     regressor: Callable[..., float] | None
     bound: Literal["upper", "lower"] | None
-    repetitions: int
+    repetitions: int | None
     looks: int | None
     shared_draws: bool
     quantity: str
@@ -78,7 +78,10 @@ class Rate:
             value = float(check.function(size, rng, **self.overrides))
             if not 0 <= value < math.inf:
                 raise ValueError(f"returned {value} at {self.over} = {size}, not a finite size")
-            if state is not None and state != rng.bit_generator.state:
+            if state is not None and (
+                state != rng.bit_generator.state
+                or (task.point == 0 and value != check.function(size, rng, **self.overrides))
+            ):
                 raise ValueError("repetitions=1 is for a computed quantity, but this one is random")
             return value
 
@@ -87,10 +90,7 @@ class Rate:
     def plan(self, check: Check, context: Context) -> Plan:
         regressor = self.regressor_values(check)
         band = BAND if check.options.tolerance is None else check.options.tolerance
-        first = self.repetitions * context.budget.first_look_factor
-        looks = self.looks or context.budget.rate_looks
-        if self.repetitions == 1:
-            first = looks = 1
+        first, looks = self._schedule(check, context)
         columns: list[list[float]] = [[] for _ in self.grid]
         for drawn, wanted in doublings(first, looks):
             yield from extend(columns, drawn, wanted, smallest=256)
@@ -122,7 +122,20 @@ class Rate:
             "settings": self.settings(check),
             "chart": self.chart,
         }
-        return Outcome(verdict, self._reason(verdict, fit, band, tight), evidence)
+        reason = self._reason(verdict, fit, band, tight)
+        if verdict == "holds" and (halves := bend(regressor, samples, 2 * band, rng)):
+            reason += " The points bend: the slope goes from {:.2f} to {:.2f}.".format(*halves)
+        return Outcome(verdict, reason, evidence)
+
+    def _schedule(self, check: Check, context: Context) -> tuple[int, int]:
+        """Return the replicates at the first look, and the number of looks."""
+        if self.repetitions == 1:
+            return 1, 1
+        # Few replicates miss rare, large values. Nothing is known of a lone lemma's noise, so it
+        # starts three doublings later than a paper's sweeps.
+        late = 0 if self.repetitions or check.options.claim else 3
+        first = (self.repetitions or 32 << late) * context.budget.first_look_factor
+        return first, self.looks or context.budget.rate_looks - late
 
     def _verdict(self, fit: Slope, band: float) -> Verdict:
         least = -math.inf if self.bound == "upper" else self.exponent - band
@@ -155,7 +168,7 @@ def rate(
     against: str | None = None,
     regressor: Callable[..., float] | None = None,
     bound: Literal["upper", "lower"] | None = None,
-    repetitions: int = 32,
+    repetitions: int | None = None,
     looks: int | None = None,
     shared_draws: bool = False,
     quantity: str = "error",
@@ -167,7 +180,8 @@ def rate(
     over: the name of the swept size. The function's keyword defaults are the sweep's settings.
     against, regressor: the name and formula of what to regress on, if not the size itself.
     bound: "upper" claims only that the slope is at most the exponent, "lower" at least.
-    repetitions: replicates at the first look, or 1 for a quantity that is not random.
+    repetitions: replicates at the first look (default 256; 32 under a paper's claim), or 1
+        for a quantity that is not random.
     looks: how often at most to look, doubling the replicates each time.
     shared_draws: give every grid point the same random stream.
     quantity, chart: the axis label, and the title of a figure shared with other rates.

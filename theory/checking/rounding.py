@@ -2,50 +2,69 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from theory.arrays import Array
 from theory.checking.balls import Ball, as_balls, enclose, precision
-from theory.checking.comparison import unpack
+from theory.checking.comparison import Comparison, compare, unpack
 from theory.checking.domain import Point
 from theory.checking.libraries import ball_libraries
 
 STEPS = 10.0 ** np.arange(-16, -4)
 PROBES = 10
 
+NEAR_ZERO = 1e-13
+"""The noise assumed in a comparison with zero where no coordinate can be moved to measure it."""
+
+
+class InBalls(NamedTuple):
+    """What ball arithmetic makes of an apparent violation.
+
+    violation: its sides, or None if it was rounding.
+    rounded: for each side, whether it came back as a float, and so may hide rounding still.
+    """
+
+    violation: Comparison | None
+    rounded: Sequence[bool] = (False, False)
+
 
 def settle_in_balls(
     function: Callable[..., Any],
+    preconditions: Sequence[Callable[[dict[str, Any]], Any]],
     inputs: dict[str, Any],
     tolerance: float,
     equal: bool,
-    constant: Sequence[bool],
-) -> tuple[str, str] | Literal["rounding", "unsupported"]:
-    """Evaluate an apparent violation again in ball arithmetic; return its sides if it is real.
-
-    A side that comes back as a float was rounded on the way, unless it is a `constant`.
-    """
+) -> InBalls | None:
+    """Evaluate an apparent violation again, or return None if the lemma does not run on balls."""
     with precision():
         try:
             with ball_libraries(inspect.unwrap(function).__globals__):
-                sides = unpack(function(**{k: as_balls(value) for k, value in inputs.items()}))
+                balls = {name: as_balls(value) for name, value in inputs.items()}
+                if not all(holds(balls) for holds in preconditions):
+                    return InBalls(None)
+                sides = unpack(function(**balls))
             arrays = np.broadcast_arrays(np.array(sides.lhs, object), np.array(sides.rhs, object))
             left, right = ([enclose(entry) for entry in array.flat] for array in arrays)
             error = enclose(np.max(sides.error))
         except Exception:  # any library that the lemma calls may refuse a ball, in its own way
-            return "unsupported"
-        in_balls = [any(isinstance(entry, Ball) for entry in array.flat) for array in arrays]
-        if not any(in_balls) or not all(side.is_finite() for side in left + right):
-            return "unsupported"
+            return None
+        rounded = [
+            not any(isinstance(entry, Ball) for entry in array.flat)
+            and any(isinstance(entry, float) for entry in array.flat)
+            for array in arrays
+        ]
+        if not all(side.is_finite() for side in left + right):
+            return None
         largest = max(abs(side).mid() for side in left + right)
-        for lhs, rhs in zip(left, right, strict=True):
-            excess = abs(lhs - rhs) if equal else lhs - rhs
-            if excess > tolerance * (largest if equal else abs(lhs).max(abs(rhs))) + error:
-                is_sound = np.logical_or(in_balls, constant).all()
-                return (lhs.str(12), rhs.str(12)) if is_sound else "unsupported"
-    return "rounding"
+        failing = [
+            compare((lhs, rhs), tolerance, equal=equal)
+            for lhs, rhs in zip(left, right, strict=True)
+            if (abs(lhs - rhs) if equal else lhs - rhs)
+            > tolerance * (largest if equal else abs(lhs).max(abs(rhs))) + error
+        ]
+    return InBalls(max(failing, key=lambda each: each.excess, default=None), rounded)
 
 
 def noise_reaches(
@@ -64,32 +83,33 @@ def noise_reaches(
     if level < 1e-300:  # near underflow, floats lose their relative accuracy
         return True
     centre, at_centre = point.coordinates, np.array(sides_at(point))
-    moved, stalled = np.zeros(2, bool), np.zeros(2, bool)
+    moved, stalled = False, np.zeros(2, bool)
     for stride, should_move in _strides(point, rng):
         line = [sides_at(point.moved(centre + k * stride)) for k in range(1, PROBES + 1)]
         values = np.array([sides for sides in line if sides is not None]).reshape(-1, 2)
-        moved |= (values != at_centre).any(axis=0)
+        moved |= bool((values != at_centre).any())
         if len(values) == PROBES:
             if max(map(_erratic_part, values.T)) >= level:
                 return True
             stalled |= should_move & (values == values[0]).all(axis=0)
-    # A side that varies elsewhere but stalls here, as 1 - Phi(9) does, has lost its digits. Where
-    # nothing moves, as with integers, the sign of that is a comparison with zero.
-    lost = stalled if moved.any() else np.full(2, np.prod(np.sign(at_centre)) <= 0)
-    return bool((np.finfo(float).eps * ranges[lost] >= level).any())
+    if not moved:
+        return bool(np.prod(np.sign(at_centre)) <= 0 and level <= NEAR_ZERO)
+    # A side that varies elsewhere but stalls here, as 1 - Phi(9) does, has lost its digits.
+    return bool((np.minimum(np.finfo(float).eps * ranges[stalled], NEAR_ZERO) >= level).any())
 
 
 def _strides(point: Point, rng: np.random.Generator) -> Iterator[tuple[Array, bool]]:
     """Yield steps of many lengths inside the box, and whether each should move a smooth side.
 
     Half are in proportion to the box. The others are in proportion to each coordinate's distance
-    from zero and the faces, and so keep to whatever made this point special.
+    from zero and the faces, and so keep to whatever made this point special. Integers stay put.
     """
-    low, centre, high = point.layout.low, point.coordinates, point.layout.high
-    room = np.minimum(np.abs(centre), np.minimum(centre - low, high - centre))
-    inwards = np.where(centre - low < high - centre, 1, -1)
-    for step in () if point.layout.is_finite else STEPS:
-        yield step * rng.uniform(0.5, 1, len(centre)) * inwards * (high - low), step > 1e-12
+    layout, centre = point.layout, point.coordinates
+    below, above = centre - layout.low, layout.high - centre
+    inwards = np.where(below < above, 1, -1) * (below + above) * layout.continuous
+    room = np.minimum(np.abs(centre), np.minimum(below, above)) * layout.continuous
+    for step in STEPS if inwards.any() else ():
+        yield step * rng.uniform(0.5, 1, len(centre)) * inwards, step > 1e-12
         if room.any():
             yield 10 * step * rng.uniform(-1, 1, len(centre)) * room, False
 

@@ -19,7 +19,7 @@ from theory.checking.climbing import (
 )
 from theory.checking.domain import Domain, Point
 from theory.checking.draws import find_with_hypothesis, random_point
-from theory.checking.starts import Score, Scores, starts
+from theory.checking.starts import Score, Scores, relative_margin, starts
 from theory.checking.trials import Trial, Trials
 
 
@@ -62,17 +62,23 @@ def _draw(
     trials: Trials, domain: Domain, draws: int, evaluations: int
 ) -> tuple[Trial | None, Coverage]:
     """Run Hypothesis, then random draws. Return Hypothesis's counterexample, if it has one."""
+    from hypothesis import currently_in_test_context, target
+
     fixed: list[Mapping[str, Any]] = []
     seen: dict[Hashable, Trial | None] = {}
+    heights: dict[Hashable, float] = {}
 
     def judged(point: Point) -> Trial | None:
         """Judge each point once, since Hypothesis insists on the same answer when it replays."""
         key = point.layout, point.coordinates.tobytes(), repr(point.fixed)
         if key not in seen:
             fixed.append(point.fixed)
-            trials.record(point)
+            result = trials.record(point)
+            heights[key] = relative_margin(result) if result else -1
             seen[key] = trials.confirm(trials.suspects.pop()) if trials.suspects else None
             trials.confirmed += filter(None, [seen[key]])
+        if domain.strategies and currently_in_test_context():
+            target(heights[key])  # the climb cannot move those variables, but Hypothesis can
         return seen[key]
 
     draws *= 15 if domain.strategies else 1  # nothing else will vary those variables

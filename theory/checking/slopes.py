@@ -51,6 +51,20 @@ def fit_slope(regressor: Array, samples: Array, level: float, rng: np.random.Gen
     return Slope(slope, intercept, slope - margin, slope + margin)
 
 
+def bend(
+    regressor: Array, samples: Array, least: float, rng: np.random.Generator
+) -> tuple[float, float] | None:
+    """Return the slopes on the two halves of the grid, if they surely differ by `least`."""
+    order = np.argsort(regressor)
+    size = len(order) // 2 + 1
+    lower, upper = (
+        fit_slope(regressor[half], samples[:, half], 1e-3, rng)
+        for half in (order[:size], order[-size:])
+    )
+    apart = max(lower.low - upper.high, upper.low - lower.high)
+    return (lower.slope, upper.slope) if apart >= least else None
+
+
 def mean_interval(samples: Array, level: float) -> tuple[Array, Array]:
     """Return the ends of Student's interval for the mean of each column."""
     count, mean = len(samples), samples.mean(axis=0)

@@ -48,13 +48,14 @@ Box = Sequence[tuple[float, float]]
 class Space:
     """`box(*sizes)` bounds the coordinates, and `build(coordinates, *sizes)` makes the value.
 
-    A finite space has one coordinate, and lists its `levels`.
+    A `discrete` space rounds its coordinates. If it has just one, it lists that one's `levels`.
     """
 
     sizes: tuple[Size, ...]
     box: Callable[..., Box]
     build: Callable[..., Any]
     levels: range | None = None
+    discrete: bool = False
 
     def __post_init__(self) -> None:
         for size in self.sizes:
@@ -104,6 +105,7 @@ def integer(low: int, high: int) -> Space:
         lambda: [(low, high)],
         lambda x: min(max(round(x[0]), low), high),
         range(low, high + 1),
+        discrete=True,
     )
 
 
@@ -112,7 +114,7 @@ def choice(*options: Any) -> Space:
     if not options:
         raise ValueError("choice needs at least one option")
     index = integer(0, len(options) - 1)
-    return Space((), index.box, lambda x: options[index.build(x)], index.levels)
+    return Space((), index.box, lambda x: options[index.build(x)], index.levels, discrete=True)
 
 
 def vector(d: Size, low: float, high: float) -> Space:
@@ -204,4 +206,9 @@ def stack(count: Size, space: Space) -> Space:
     def build(x: Array, count: int, *sizes: int) -> Any:
         return np.array([space.build(part, *sizes) for part in x.reshape(count, -1)])
 
-    return Space((count, *space.sizes), lambda count, *sizes: [*space.box(*sizes)] * count, build)
+    return Space(
+        (count, *space.sizes),
+        lambda count, *sizes: [*space.box(*sizes)] * count,
+        build,
+        discrete=space.discrete,
+    )

@@ -36,6 +36,13 @@ class Scores(NamedTuple):
         return cls(_log_ratio(1e-300), _log_ratio(max(1e-5 * typical, 1e-300)), margin)
 
 
+def relative_margin(result: Comparison) -> float:
+    """Score an instance between -1 and 1, before anything is known of the sides' usual size."""
+    lhs, rhs = result.guide
+    size = abs(lhs) + abs(rhs)
+    return (lhs - rhs) / size if 0 < size < math.inf else -1.0
+
+
 def _log_ratio(floor: float) -> Score:
     """Score log(lhs/rhs) where both sides exceed `floor`, and their difference below it."""
 

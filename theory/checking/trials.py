@@ -43,7 +43,7 @@ class Trials:
         self.passed: list[Trial] = []
         self.suspects: list[Trial] = []
         self.confirmed: list[Trial] = []
-        self.instances = self.trivial = 0
+        self.instances = self.trivial = self.dismissed = 0
         self._first: list[Trial] = []
 
     def evaluate(self, point: Point) -> Comparison | None:
@@ -85,26 +85,36 @@ class Trials:
 
     def confirm(self, trial: Trial) -> Trial | None:
         """Return the violation, with exact sides if they can be had, unless it is rounding."""
+        result = self._settle(trial)
+        self.dismissed += result is None
+        return result and Trial(trial.point, result)
+
+    def _settle(self, trial: Trial) -> Comparison | None:
         point, result = trial
-        if result.exact_sides:
-            return (
-                trial if self._is_exact(trial) else Trial(point, result._replace(exact_sides=None))
-            )
-        constant = [
-            spread == 0 and (self.instances > 1 or side.is_integer())
-            for spread, side in zip(self._ranges(trial), (result.lhs, result.rhs), strict=True)
-        ]
+        # Whole numbers on both sides may be counts of rounded results, so they go on to be tested.
+        whole = all(side.lstrip("-").isalnum() for side in result.exact_sides or ())
+        if not whole:
+            return result
+        inputs = point.inputs()
         settled = settle_in_balls(
-            self.check.function, point.inputs(), self.tolerance, self.equal, constant
+            self.check.function, self.preconditions, inputs, self.tolerance, self.equal
         )
-        if isinstance(settled, tuple):
-            return Trial(point, result._replace(exact_sides=settled))
-        if settled == "rounding":
-            return None
+        # Floats inside other objects, such as a strategy's lists, were not made into balls.
+        known = all(isinstance(v, int | float | Fraction | np.ndarray) for v in inputs.values())
+        if result.exact_sides:
+            is_exact = known and settled and settled.violation
+            return result if is_exact else result._replace(exact_sides=None)
+        if settled and not all(settled.rounded):
+            if settled.violation is None:
+                return None
+            # A side in floats is sound only as a constant, such as the 2.77 of `return f(x), 2.77`.
+            constant = (self._ranges(trial) == 0) & (self.instances > 1)
+            if known and not (settled.rounded & ~constant).any():
+                return settled.violation._replace(details=result.details)
         if result.excess == math.inf:
             self._trap(point, "over", "an infinite side, from ")
-            return trial
-        return None if self.is_noisy(trial, result.excess / SAFETY) else trial
+            return result
+        return None if self.is_noisy(trial, result.excess / SAFETY) else result
 
     def review(self, count: int) -> None:
         """Confirm the largest real violation among `count` suspects, and the largest ratio."""
@@ -136,12 +146,6 @@ class Trials:
         """How far each side varies between `trial` and the first instances seen."""
         sides = np.array([(result.lhs, result.rhs) for _, result in [trial, *self._first]])
         return np.ptp(np.nan_to_num(sides, posinf=0, neginf=0), axis=0)
-
-    def _is_exact(self, trial: Trial) -> bool:
-        """Whole numbers on both sides may be counts of a rounded result, unless all is rational."""
-        counts = all(side.lstrip("-").isalnum() for side in trial.result.exact_sides or ())
-        inputs = trial.point.inputs().values()
-        return not counts or all(isinstance(value, int | Fraction) for value in inputs)
 
     def _trap(self, point: Point, condition: str, prefix: str) -> None:
         """Evaluate again with a floating-point condition raised, to find the line behind it."""

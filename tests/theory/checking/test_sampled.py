@@ -99,11 +99,23 @@ def test_failed_replicates_are_counted_and_make_an_error():
 
     outcome = run(error)
     assert outcome.verdict == "error"
-    assert "32 of 192 replicates failed" in outcome.reason
+    assert "256 of 1536 replicates failed" in outcome.reason
 
 
 def test_a_random_quantity_cannot_pass_as_a_computed_one():
     assert power_law(-0.5, repetitions=1).verdict == "error"
+
+
+def test_a_generator_of_ones_own_does_not_pass_either():
+    own = np.random.default_rng(0)
+    noisy = rate(over="n", grid=GRID, exponent=0, repetitions=1)(lambda n, rng: own.random())
+    assert run(noisy).verdict == "error"
+
+
+def test_a_bend_is_pointed_out():
+    bent = rate(over="n", grid=GRID, exponent=0, repetitions=1)(lambda n, rng: 181 / n + n / 181)
+    assert "bend" in run(bent).reason
+    assert "bend" not in power_law(-0.5).reason
 
 
 def test_a_mean_of_zero_is_inconclusive():

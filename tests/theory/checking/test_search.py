@@ -107,6 +107,51 @@ def test_a_side_that_was_rounded_is_not_called_exact():
     assert outcome.evidence["counterexample"]["exact"] is False
 
 
+@pytest.mark.parametrize(
+    ("function", "variables", "verdict"),
+    [
+        (
+            lambda x, n: (float(x) * math.gcd(n, 30), 29),
+            {"x": UNIT, "n": spaces.integer(1, 10**6)},
+            "refuted",
+        ),
+        (lambda n: (0.5, math.factorial(n) - 1.0), {"n": spaces.integer(0, 30)}, "refuted"),
+        (
+            lambda n: (abs(np.cos(2 * np.pi * np.arange(n) / n).sum()), 0),
+            {"n": spaces.integer(2, 99)},
+            "holds",
+        ),
+        (lambda x: (x * x - 2, 0), {"x": spaces.real(0, math.sqrt(2))}, "holds"),
+        (lambda x: (x[:, None], x), {"x": spaces.ball(3)}, "error"),
+        (lambda x: Sides(x + 2, 1, error=math.inf), {"x": UNIT}, "inconclusive"),
+    ],
+)
+def test_awkward_lemmas(function, variables, verdict):
+    assert judge(function, **variables).verdict == verdict
+
+
+def test_a_precondition_that_only_rounding_meets_gives_no_counterexample():
+    disc = {"requires": {"disc": lambda x, y: x * x + y * y <= 1}}
+    assert judge(lambda x, y: (y * y, 1 - x * x), x=UNIT, y=UNIT, options=disc).verdict == "holds"
+
+
+def test_whole_numbers_are_exact_only_if_nothing_was_rounded():
+    def exact(function):
+        return judge(function, n=spaces.integer(1, 1000)).evidence["counterexample"]["exact"]
+
+    assert exact(lambda n: (n * n, 900 * n))
+    assert not exact(lambda n: (len(str(n)), math.floor(math.log(n, 10)) + 1))
+
+
+def test_a_precondition_may_be_what_keeps_the_sides_defined():
+    lemma = check(requires={"positive": lambda x: x > 0}, effort=0.1)(
+        inequality(x=spaces.real(-1, 1))(lambda x: (np.log(x), x - 1))
+    )
+    outcome = run(lemma, profile="quick", drop_preconditions=True)
+    assert outcome.verdict == "holds"
+    assert outcome.evidence["preconditions"]["positive"].startswith("needed")
+
+
 def test_entries_that_tie_keep_their_ratio():
     outcome = judge(lambda x: (np.sqrt(x) ** 2 * [1, 7], x * [1, 7]), x=spaces.vector(2, 1, 2))
     assert outcome.evidence["worst_ratio"] == pytest.approx(1)
@@ -132,7 +177,7 @@ def test_balls_are_compared_below_the_range_of_floats():
 
 
 def test_a_count_of_rounded_results_is_not_called_exact():
-    outcome = judge(lambda x: (int(x > 0.5), 0), x=UNIT)
+    outcome = judge(lambda x: (int(float(x) > 0.5), 0), x=UNIT)
     assert outcome.evidence["counterexample"]["exact"] is False
 
 
