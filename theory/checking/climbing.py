@@ -47,6 +47,11 @@ class Hill:
 Optimiser = Callable[[Hill, np.random.Generator], None]
 
 
+def _inside(unit: Array) -> Array:
+    """Clip to the cube. An optimiser that meets a cliff may propose NaN, which becomes 0."""
+    return np.fmin(np.fmax(unit, 0), 1)
+
+
 def quasi_newton(hill: Hill, rng: np.random.Generator) -> None:
     """L-BFGS-B on forward differences: by far the fastest where the sides are smooth."""
     from scipy.optimize import minimize
@@ -55,7 +60,7 @@ def quasi_newton(hill: Hill, rng: np.random.Generator) -> None:
 
     def descent(unit: Array) -> tuple[float, Array]:
         nonlocal scale
-        unit = np.clip(np.nan_to_num(unit), 0, 1)
+        unit = _inside(unit)
         height, slope = hill(unit), np.zeros(len(unit))
         for index in range(len(unit) if height > OFF_LIMITS else 0):
             step, probe = (1e-8 if unit[index] < 0.5 else -1e-8), unit.copy()
@@ -83,7 +88,7 @@ def powell(hill: Hill, rng: np.random.Generator) -> None:
     from scipy.optimize import minimize
 
     minimize(
-        lambda unit: -hill(np.clip(np.nan_to_num(unit), 0, 1)),
+        lambda unit: -hill(_inside(unit)),
         hill.top,
         method="Powell",
         bounds=[(0, 1)] * len(hill.top),
@@ -108,7 +113,7 @@ def evolution(hill: Hill, rng: np.random.Generator) -> None:
     memory, learning = 2 / (count + 2), 2 / (count**2 + 6)
     while step > 1e-10:
         noise, before = rng.standard_normal(count), hill.height
-        improved = hill(np.clip(hill.top + step * (factor @ noise), 0, 1)) > before
+        improved = hill(_inside(hill.top + step * (factor @ noise))) > before
         successes += (improved - successes) / 12
         step = min(0.5, step * math.exp((successes - 2 / 11) / (9 / 11 * (1 + count / 2))))
         if improved:

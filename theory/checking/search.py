@@ -120,15 +120,17 @@ def _hill(trials: Trials, start: Point, score: Score) -> Hill:
 
 def _explore(trials: Trials, scores: Scores, evaluations: int) -> None:
     """Climb from many starts, polish the highest summits, and then hop from summit to summit."""
-    rng = trials.rng
+    rng, overhead = trials.rng, 0
 
     def climb(hill: Hill, until: float, *optimisers: tuple[Optimiser, int]) -> bool:
         """Give each optimiser its evaluations per coordinate. Say whether to go on."""
+        nonlocal overhead
+        overhead += 25  # setting a climb up costs as much as this many evaluations
         for optimiser, allowance in optimisers if len(hill.top) else ():
-            left = int(until * evaluations) - trials.evaluations
+            left = int(until * evaluations) - trials.evaluations - overhead
             hill.climb(optimiser, min(left, allowance * (len(hill.top) + 1)), rng)
         trials.review(3)
-        return trials.evaluations < until * evaluations - 1 and not trials.confirmed
+        return trials.evaluations + overhead < until * evaluations - 1 and not trials.confirmed
 
     summits: list[tuple[Hill, Point, Score]] = []
     for start, score in starts(list(trials.passed), scores, rng):
