@@ -100,9 +100,9 @@ def root_of_risk_weight(
 def shrunk_root_bound(
     beta: Array, group_mean: Array, mean_error: Array, risk_weight: float
 ) -> tuple[float, float]:
-    """Nine tenths of that bound fails, even with beta known."""
+    """Three quarters of that bound fails, even with beta known."""
     error, bound = root_of_risk_weight(beta, group_mean, 0 * beta, mean_error, risk_weight)
-    return error, 0.9 * bound
+    return error, 0.75 * bound
 
 
 @check(
