@@ -8,6 +8,7 @@ from theory.estimators.hypernetwork import (
     training_weights,
     two_stage_hypernetwork,
     untrained,
+    warm_up,
 )
 from theory.estimators.hypernetwork_kernels import adam, fill_gradient, layers
 from theory.estimators.stage_two import pareto_set
@@ -31,6 +32,7 @@ def test_architecture_and_initial_scale():
     assert [part.shape for part in parts] == [(128, 3), (128,), (50, 128), (50,)]
     limits = [3**-0.5, 3**-0.5, 128**-0.5, 128**-0.5]
     assert [np.abs(part).max() for part in parts] == pytest.approx(limits, rel=0.1)
+    assert [part.std() * 3**0.5 for part in parts] == pytest.approx(limits, rel=0.2)
 
 
 def test_training_weights_have_the_variance_of_dirichlet_one_over_k():
@@ -70,6 +72,48 @@ def test_two_adam_steps_against_worked_values():
     assert ends[1][3] == pytest.approx(1.5 - 0.5 * (0.46 / 0.19) / (16.984 / 1.999) ** 0.5)
 
 
+def test_the_gradient_of_a_worked_network():
+    # The live hidden unit is 0.5, so b = 1.5. The loss's slope there is 0.7 + 0.5 (4.5 - 1) + 1.5.
+    parameters, gradient = np.array([4.0, -2, -6, 1, 1, -1, 2, 7, 0.5]), np.empty(9)
+    grams, correlations = np.array([[[3.0]], [[2.0]]]), np.array([[1.0], [2.0]])
+    fill_gradient(gradient, parameters, np.array([0.25, 0.75]), grams, correlations, 0.7)
+    assert gradient == pytest.approx(3.95 * np.array([0.5, 1.5, 0, 0, 2, 0, 0.5, 0, 1]))
+
+
+def test_adam_takes_the_draws_in_order_and_damps_a_tiny_gradient():
+    # Only the first draw has a gradient, of -1e-8 in the output bias: Adam's own epsilon.
+    start, grams = np.array([-1.0, -1, -1, 0.3, 0]), np.zeros((2, 1, 1))
+    end = adam(start, np.eye(2), grams, np.array([[5e-9], [0]]), 0.0, 0.5)
+    assert end[4] == pytest.approx(0.5 / 2 + 0.5 * (0.09 / 0.19) / ((0.999 / 1.999) ** 0.5 + 1))
+
+
+@pytest.mark.parametrize(("penalty", "steps"), [(0, 1), (0.6, 3)])
+def test_each_algorithm_trains_on_its_own_moments(penalty, steps):
+    # X'X/n is 5, and X'y/n is 0.35, which is 5 times 0.07.
+    def trained(penalty):
+        rng = np.random.default_rng(0)
+        start, draws = untrained(1, 1, rng).parameters, training_weights(1, steps, rng)
+        return adam(start, draws, np.array([[[5.0]]]), np.array([[0.35]]), float(penalty), 1e-3)
+
+    labeled, rng = [([[1], [3]], [0.1, 0.2])], np.random.default_rng
+    network = direct_hypernetwork(labeled, penalty, rng(0), steps=steps)
+    np.testing.assert_allclose(network.parameters, trained(penalty), rtol=1e-9)
+    network = two_stage_hypernetwork([[[5]]], [[0.07]], rng(0), steps=steps)
+    np.testing.assert_allclose(network.parameters, trained(0), rtol=1e-9)
+
+
+@pytest.mark.parametrize("unit", [0, 1e-9, 1e9])
+def test_singular_covariances_are_accepted_in_any_unit(unit):
+    covariances = unit * np.array([[[1, 1e-10], [0, -1e-10]]])
+    network = two_stage_hypernetwork(covariances, [[1, 2]], np.random.default_rng(0), steps=1)
+    assert np.isfinite(network([[1]])).all()
+
+
+def test_warming_up_leaves_the_kernels_ready():
+    warm_up()
+    assert all(getattr(function, "signatures", True) for function in (adam, layers))
+
+
 @pytest.mark.parametrize("K", [2, 3])
 def test_two_stage_network_learns_the_closed_form(K):
     rng = np.random.default_rng(2)
@@ -97,6 +141,7 @@ def test_direct_network_learns_the_penalised_solutions():
     ("train", "message"),
     [
         (lambda rng: direct_hypernetwork([([[1.0]], [1.0])], -1, rng), "penalty"),
+        (lambda rng: direct_hypernetwork([([[1.0]], [1.0])], np.inf, rng), "penalty"),
         (lambda rng: direct_hypernetwork([([[1.0]], [1.0, 2.0])], 1, rng), "labeled"),
         (lambda rng: direct_hypernetwork([], 1, rng), "labeled"),
         (lambda rng: direct_hypernetwork([([[np.nan]], [1.0])], 1, rng), "labeled X"),

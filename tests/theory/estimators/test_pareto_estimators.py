@@ -31,6 +31,12 @@ def test_two_stage_worked_example():
     assert_allclose(fit.solution(), [[(1.5 * 2.5 - 3 * 1.5) / 4.5]])
 
 
+@pytest.mark.parametrize(("stage_one", "beta"), [("lasso", 2.75), ("group_lasso", 2.5)])
+def test_two_stage_with_one_objective(stage_one, beta):
+    fit = two_stage([([[1], [1]], [2, 4])], None, [[1]], 0.5, stage_one=stage_one)
+    assert_allclose(fit.solution(), [[beta]])
+
+
 @pytest.mark.parametrize("d", [5, 30, 90])
 def test_two_stage_against_least_squares_on_the_rows(d):
     labeled, unlabeled = sample(d), [X for X, _ in sample(d + 1, (8, 3))]
@@ -116,6 +122,27 @@ def test_direct_against_cvxpy(d, penalty, ridge):
         least = minimise(objective)
         coef.value = point
         assert objective.value == pytest.approx(least, abs=1e-6)
+
+
+@pytest.mark.parametrize("d", [1, 9])
+@pytest.mark.parametrize(("penalty", "ridge"), [(0, 0), (3, 0), (3, 0.5)])
+def test_direct_worked_example(d, penalty, ridge):
+    # The weighted moments are 0.25 * 5 + 0.75 * 4 and 0.25 * 7 + 0.75 * 8.
+    labeled = [(np.eye(1, d) * [[1], [3]], [2, 4]), (2 * np.eye(1, d), [4])]
+    coef = direct(labeled, [[0.25, 0.75]], penalty, ridge=ridge).solution()
+    assert_allclose(coef, np.eye(1, d) * (7.75 - penalty / 2) / (4.25 + ridge))
+
+
+def test_direct_without_a_penalty_does_not_square_the_condition_number():
+    labeled = [([[1, 1], [1, 1 + 2.0**-30]], [0, 2.0**-30])]
+    assert_allclose(direct(labeled, [[1]], 0).solution(), [[-1, 1]], rtol=1e-5)
+
+
+def test_a_regulariser_may_hold_constant_matrices():
+    # With X'X/n = I the least-squares point (3, 4) is soft-thresholded by (1, 2).
+    labeled, scaling = [([[1, 1], [1, -1]], [7, -1])], np.diag([1, -2])
+    fit = direct(labeled, [[1]], 2, regulariser=lambda b: cp.norm1(scaling @ b))
+    assert_allclose(fit.solution(), [[2, 2]], atol=1e-3)
 
 
 def test_direct_with_a_penalty_for_each_weight():

@@ -1,0 +1,17 @@
+import pytest
+
+from theory.estimators.compiled import kernel
+
+
+@pytest.fixture
+def interpreted(monkeypatch):
+    """Give a kernel as plain Python, where its helpers can be called and indices are checked."""
+
+    def interpret(name):
+        module = kernel(name)
+        for attribute, function in list(vars(module).items()):
+            if hasattr(function, "py_func"):
+                monkeypatch.setattr(module, attribute, function.py_func)
+        return module
+
+    return interpret
