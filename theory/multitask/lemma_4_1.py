@@ -71,7 +71,7 @@ def wide_designs(case: tuple[str, int]) -> tuple[float, float]:
     claim=CLAIM,
     role="sharper",
     finding="loose",
-    summary="On our reconstruction κ stays above 0.46 as α falls to 1, where the lemma's value "  # noqa: RUF001
+    summary="On our reconstruction κ stays above 0.46 as α falls to 1, where the lemma's value "
     "vanishes.",
     repair="Bound the fit by its projection on the support's part, instead of dropping a square.",
 )

@@ -59,12 +59,12 @@ def _attainable_bound(n: int, gamma: float, s: int, A: float) -> float:
 def _figures(rng: np.random.Generator) -> list[Plot]:
     sizes = np.unique(np.geomspace(4, 1024, 24).astype(int))
     series = [
-        Series(f"γ = {gamma}", sizes, [_least_bound(n, gamma, 1) for n in sizes])  # noqa: RUF001
+        Series(f"γ = {gamma}", sizes, [_least_bound(n, gamma, 1) for n in sizes])
         for gamma in (0.5, 1.25, 1.35)
     ]
     caption = r"""A floor under (3.6) at $M = \exp(n^\gamma)$, valid for every design and
     every $T$, with $s = \sigma = 1$."""
-    title = "The bound at M = exp(n^γ), at its best"  # noqa: RUF001
+    title = "The bound at M = exp(n^γ), at its best"
     return [Plot(title, "n", "bound (3.6)", series, caption, log_x=True, log_y=True)]
 
 
@@ -73,9 +73,9 @@ def _figures(rng: np.random.Generator) -> list[Plot]:
     role="reconstructed",
     expected="refuted",
     finding="false",
-    summary="On our reconstruction, M = exp(n^γ) with γ > 1 forces κ towards zero, so the bounds "  # noqa: RUF001
+    summary="On our reconstruction, M = exp(n^γ) with γ > 1 forces κ towards zero, so the bounds "
     "diverge whatever T; Theorem 3.1 itself stands.",
-    repair="Keep log M = o(n): every γ < 1 works.",  # noqa: RUF001
+    repair="Keep log M = o(n): every γ < 1 works.",
     figures=_figures,
 )
 @rate(

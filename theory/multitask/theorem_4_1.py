@@ -106,7 +106,7 @@ def four_for_thirty_two(**draw: Any) -> Sides:
     role="sharper",
     effort=EFFORT,
     finding="loose",
-    summary="On our reconstruction c can stay below 3.5 for every α, and no false row is selected "  # noqa: RUF001
+    summary="On our reconstruction c can stay below 3.5 for every α, and no false row is selected "
     "even without thresholding.",
     repair="Solve on the true support, and show that every other row meets its optimality "
     "condition.",
