@@ -48,7 +48,9 @@ def shared_plot(title: str, sweeps: dict[str, Record]) -> Record:
     """
     quantities = [evidence.get("quantity") or "mean" for evidence in sweeps.values()]
     measures = {quantity.partition(", ")[0] for quantity in quantities}
-    y_label = measures.pop() if len(measures) == 1 else "see the title and the legend"
+    if len(measures) > 1:
+        measures = {quantity.partition(" ")[0] for quantity in quantities}
+    y_label = measures.pop() if len(measures) == 1 else "quantity named in the legend"
     labels = [quantity.removeprefix(y_label + ", ") for quantity in quantities]
     if len(set(labels)) < len(labels):
         labels = list(sweeps)

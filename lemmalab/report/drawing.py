@@ -102,16 +102,21 @@ def _save(figure: Figure, format: str) -> bytes:
 
 
 def _compact(svg: str) -> str:
-    """Drops what no viewer needs: group names, indentation and millionths of a point."""
+    """Drops what no viewer needs: idle groups, indentation and millionths of a point."""
 
-    def shorten(tag: re.Match[str]) -> str:
-        return re.sub(r"(\.\d\d)\d+", r"\1", " ".join(tag[0].split()))
+    def shorten(match: re.Match[str]) -> str:
+        tag = re.sub(r' transform="rotate\(-0 [^"]*"', "", " ".join(match[0].split()))
+        tag = re.sub(r" font-family: [^;]*;", "", tag)
+        if "clip-path" in tag:  # a curve, and no marker: a tenth of a point will do
+            return re.sub(r"(\.\d)\d{3,}", r"\1", tag).replace(" L ", "L")
+        return re.sub(r"(\.\d\d)\d+", r"\1", tag)
 
     svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
     svg = re.sub(r"<(?:path|use|text|rect)\b[^>]*>", shorten, svg)
-    svg = svg.replace("'DejaVu Sans', sans-serif", "inherit").replace(" font-family: inherit;", "")
-    svg = svg.replace("<svg ", '<svg font-family="DejaVu Sans, Arial, sans-serif" ', 1)
-    return re.sub(r">\s+<", "><", svg)
+    svg = re.sub(r">\s+<", "><", svg)
+    for _ in range(3):  # matplotlib wraps a tick in three groups
+        svg = re.sub(r"<g>((?:(?!</?g\b).)*)</g>", r"\1", svg)
+    return svg.replace("<svg ", '<svg font-family="DejaVu Sans, Arial, sans-serif" ', 1)
 
 
 def _wrap(text: str, points: float) -> str:

@@ -32,7 +32,7 @@ def gist(check: Check) -> str:
             return f"{tried}, ratio up to {number(evidence['worst_ratio'])}"
         return tried
     if evidence.get("trials"):
-        return f"{evidence['failures']:,} of {count(evidence['trials'], 'trial')}"
+        return f"failed in {evidence['failures']:,} of {count(evidence['trials'], 'trial')}"
     if "at_most" in evidence:
         return f"probability {_exact(evidence)}, claimed ≤ {number(evidence['at_most'])}"
     return count(evidence["repetitions"], "repetition") if evidence.get("repetitions") else ""

@@ -30,7 +30,8 @@ class Paper:
 
     @property
     def false(self) -> list[Check]:
-        return [check for check in self.checks if check.shown in FALSE]
+        found = [check for check in self.checks if check.shown in FALSE]
+        return sorted(found, key=lambda check: check.shown != "false")
 
     @property
     def controls(self) -> list[Check]:
@@ -73,7 +74,7 @@ def overview(claims: list[Claim]) -> Overview:
     return Overview(
         papers=[paper for paper in papers if paper.claims],
         alerts=[check for check in checks if check.regressed or check.verdict == "error"],
-        false=[check for check in checks if check.shown in FALSE],
+        false=[check for paper in papers for check in paper.false],
         refuted=[check for claim in claims for check in claim.unexplained if not check.regressed],
         lesser={key: group for key, group in found.items() if group and key not in FALSE},
         rates={claim.id: powers for claim in claims if (powers := _powers(claim))},
@@ -127,7 +128,8 @@ def _powers(claim: Claim) -> list[Power]:
         against, exponent = check.evidence["against"], _fraction(check.evidence["exponent"])
         base = against if against.isalnum() or exponent in ("0", "1") else f"({against})"
         note = NOTES.get(check.role, "")
-        powers.setdefault((base, exponent), Power(base, exponent, note, check))
+        if exponent != "0" or not note:  # that a ratio of ours stays bounded is no rate
+            powers.setdefault((base, exponent), Power(base, exponent, note, check))
     return list(powers.values())
 
 
