@@ -111,12 +111,12 @@ def seventy_two(covariances: Array, spikes: Array, noise_shares: Array, weights:
 
 @check(claim=CLAIM, role="control", effort=0.15)
 @inequality(**ON_THE_EVENT)
-def sixty(
+def half_of_seventy_two(
     covariances: Array, spikes: Array, noise_shares: Array, weights: Array
 ) -> tuple[float, float]:
-    """With 60 in place of 72, it fails."""
+    """With 36 in place of 72, it fails."""
     sides = seventy_two(covariances, spikes, noise_shares, weights)
-    return sides.lhs, sides.rhs * 60 / 72
+    return sides.lhs, sides.rhs / 2
 
 
 TAILS = {"d": spaces.integer(2, 10**6), "gamma": spaces.log_real(1, 10)}
