@@ -52,3 +52,13 @@ def test_tasks_differ_and_keep_their_correlations():
 def test_impossible_sizes_are_named(build, arguments, name):
     with pytest.raises(ValueError, match=f"^{name} "):
         build(*arguments)
+
+
+def test_the_smallest_simplex():
+    assert simplex_design(1).tolist() == [[1, -1]]
+
+
+@pytest.mark.parametrize("n", [12, 4.0])
+def test_only_a_whole_power_of_two_has_an_orthogonal_design(n):
+    with pytest.raises(ValueError, match="n must be a power of two"):
+        orthogonal_design(n, 2)

@@ -71,3 +71,19 @@ def test_projection_on_the_cone():
 def test_bad_sizes_are_refused(s, options):
     with pytest.raises(ValueError, match="must be"):
         restricted_eigenvalue(np.ones((1, 3, 4)), s, np.random.default_rng(0), **options)
+
+
+def test_the_quotient_divides_by_the_longest_rows():
+    gram, vector = np.diag([2.0, 5, 1])[None], np.array([[3.0], [1], [-4]])
+    assert eigenvalue.quotient(gram, vector, 2) == pytest.approx((18 + 5 + 16) / 25)
+
+
+def test_the_certified_bound_leaves_room_for_rounding():
+    gram = np.diag([3.0, 3, 3, 3, 1e9])[None]
+    assert 3 - eigenvalue.certified_lower_bound(gram, 1) == pytest.approx(5e-5)
+
+
+def test_the_shortest_search_with_every_row_in_the_support():
+    X, rng = 3 * np.eye(3)[None], np.random.default_rng(0)
+    bracket = restricted_eigenvalue(X, 3, rng, starts=1, steps=1)
+    assert (bracket.lower, bracket.upper) == pytest.approx((3, 3))

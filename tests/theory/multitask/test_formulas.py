@@ -76,3 +76,7 @@ def test_the_bound_diverges_above_gamma_1_and_falls_below():
     assert attained == pytest.approx(64 * 3 * 13e-8 * 0.96 / 0.78**2)
     with pytest.raises(ValueError, match="too small to certify"):
         remark_dimension.slower_growth(100, None, gamma=0.9)
+
+
+def test_kappa_is_at_most_one_however_few_the_columns():
+    assert remark_dimension._least_bound(400, 0.5, 3) == pytest.approx(64 * 3 / 400)

@@ -94,3 +94,43 @@ def test_a_planted_array_meets_the_optimality_conditions():
     X, y, coef = kkt.plant(rng.uniform(-0.3, 0.3, (2, 3, 3)), rng.uniform(0.8, 1, (3, 2)), 2, 0.7)
     assert model.support_size(coef) == 2
     assert model.optimality_residual(model.scores(X, y - model.predict(X, coef)), coef, 0.7) < 1e-12
+
+
+def test_a_worked_planted_instance():
+    # Row 0 is active, with direction (0.6, 0.8). Row 1 is shortened to length 1; row 2 is not.
+    rows = np.array([[0.3, 0.4], [1.2, -0.9], [0.1, 0.2]])
+    X, y, coef = kkt.plant(np.stack([0.2 * np.eye(3)] * 2), rows, 1, 0.7)
+    np.testing.assert_allclose(X, [np.diag([0.6, 1.2, 3.6])] * 2)
+    np.testing.assert_allclose(coef, [[0.3, 0.4], [0, 0], [0, 0]])
+    scores = model.scores(X, y - model.predict(X, coef))
+    np.testing.assert_allclose(scores, 0.7 * np.array([[0.6, 0.8], [0.8, -0.6], [0.1, 0.2]]))
+
+
+def test_background_noise_fills_its_share_of_the_event_and_spares_the_steered_scores():
+    case = draw("orthogonal 16x16", 0, background=0.4)
+    lengths = model.row_norms(model.scores(case.setting.X, case.noise))
+    assert lengths[:6].max() < 1e-15
+    assert lengths[6:].max() == pytest.approx(0.4 * 0.15)
+
+
+def test_a_short_truth_is_opposed_as_strongly_as_a_long_one():
+    case = draw("orthogonal 8x6", 0.5, size=0.01)
+    lengths = model.row_norms(model.scores(case.setting.X, case.noise))
+    np.testing.assert_allclose(lengths[:3], 0.5 * 0.15)
+
+
+def test_short_rows_are_lengthened_too():
+    case = draw("orthogonal 8x6", 1, size=0.01)
+    raised = model.row_sizes(theorem_4_1.with_rows_above(case, 7).truth)
+    np.testing.assert_allclose(raised[:3], 7 + model.row_sizes(case.truth)[:3])
+
+
+def test_columns_that_are_slightly_too_long_are_not_certified():
+    with pytest.raises(ValueError, match="squared length n"):
+        certify(1.000001 * named_setting("orthogonal 8x6", 1, 1).X, 1)
+
+
+@pytest.mark.parametrize(("size", "margin"), [(0.8, 0.25), (0.05, 4), (0.0, 1e9)])
+def test_selection_margin_when_every_row_is_wanted(size, margin):
+    result = theorem_4_1.selection_margin(np.array([size]), np.array([True]), 0.2)
+    assert result == pytest.approx(margin)

@@ -2,7 +2,8 @@ import cvxpy as cp
 import numpy as np
 import pytest
 
-from theory.multitask import averaged_signs, model, plain_lasso, thresholded_support
+from theory.estimators import Fit
+from theory.multitask import averaged_signs, model, plain_lasso, selection, thresholded_support
 
 X = np.array([[[1.0, 2, 0], [3, -1, 2]], [[0, 1, 4], [2, 2, -3]]])
 COEF = np.array([[3.0, 4], [0, 0], [5, -12]])
@@ -68,3 +69,9 @@ def test_thresholds_are_strict_and_use_the_mean_over_tasks():
 def test_bad_input_is_named(call, name):
     with pytest.raises(ValueError, match=f"^{name} "):
         call()
+
+
+def test_the_gap_of_the_plain_lasso_is_the_mean_over_tasks(monkeypatch):
+    gaps = iter([0.3, 0.7])
+    monkeypatch.setattr(selection, "lasso", lambda *_: Fit(np.zeros(3), next(gaps), True))
+    assert plain_lasso(X, np.ones((2, 2)), 1).gap == pytest.approx(0.5)

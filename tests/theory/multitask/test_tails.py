@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from scipy.special import log_ndtr
+from scipy.special import chdtrc, log_ndtr
 
 from theory.estimators import group_lasso
 from theory.multitask import (
@@ -78,3 +78,39 @@ def test_the_dense_solver_agrees_with_the_group_lasso_on_block_diagonal_designs(
     found = remark_design.solve_dense(gram, model.scores(X, y), 0.1)
     assert 0 < model.support_size(found) < 4
     np.testing.assert_allclose(found, group_lasso(X, y, 0.1).solution(), atol=1e-8)
+
+
+def test_the_exponents_of_lemma_a1_for_two_degrees_of_freedom():
+    # Pr(chi2_2 > u) = exp(-u/2), here at u = 2 + x and x = 10.
+    assert lemma_a1._exponents(2, 5, 0.3) == pytest.approx((3, 6))
+
+
+def test_the_exponents_of_lemma_3_1_for_two_tasks():
+    # The event ends at chi2_2 = 2 L, which is exceeded with probability exp(-L).
+    sides = lemma_3_1._exponents(math.exp(3), 2, 12, 0.4)
+    assert sides == pytest.approx((0.4 * 1.5 * math.sqrt(2) * 3, 1 + 36 / math.sqrt(2)))
+
+
+@pytest.mark.parametrize(("T", "threshold"), [(1000, 1200), (3000, 3300), (10_000, 10_400)])
+def test_log_tail_where_low_precision_cancels(T, threshold):
+    assert lemma_a1.log_tail(T, threshold) == pytest.approx(np.log(chdtrc(T, threshold)), rel=1e-11)
+
+
+def test_opposite_jumps_cancel():
+    # The score is 0 if neither entry jumps, or if both do with opposite signs.
+    values, weights = theorem_5_1.largest_score_law(np.ones((1, 2, 1)), 0.4)
+    assert weights[values == 0].sum() == pytest.approx(0.6**2 + 2 * 0.2**2)
+
+
+def test_the_bracket_of_a_score_tail_is_as_narrow_as_its_cells():
+    # Uncorrelated, the sum is chi2_3. The bracket's width is sum(cell mass * rise of the tail).
+    low, high = remark_design.score_tail(3, 0, 2.5)
+    assert (low + high) / 2 == pytest.approx(chdtrc(3, 2.5), abs=5e-5)
+    assert 0 < high - low < 1 / 256
+
+
+@pytest.mark.parametrize("unit", [1e-8, 1e8])
+def test_the_dense_solver_on_unequal_curvatures_in_any_unit(unit):
+    # At b = (3, 4) the scores are (0.6, 0.8), which is b/|b|.
+    coef = remark_design.solve_dense(np.diag([2, 7]), unit * np.array([[6.6, 28.8]]), unit)
+    np.testing.assert_allclose(coef, unit * np.array([[3, 4]]), rtol=1e-9)
