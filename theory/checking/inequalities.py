@@ -129,11 +129,13 @@ def _unrefuted(trials: Trials, coverage: Coverage) -> Outcome:
 
 
 def _tightest(trials: Trials, coverage: Coverage) -> Trial | None:
-    """Return the instance of largest ratio, passing over ratios of mere rounding noise."""
+    """Return the instance of largest ratio, passing over small sides that are mere noise."""
     rated = [trial for trial in trials.passed if trial.result.ratio is not None]
+    usual = np.median([trial.result.rhs for trial in rated[:300]] or [0])
     while rated:
         best = max(rated, key=lambda trial: trial.result.ratio or 0)
-        if coverage.exhaustive or not trials.is_noisy(best, 1e-6 * best.result.rhs):
+        is_small = best.result.rhs < 1e-3 * usual and not coverage.exhaustive
+        if not (is_small and trials.is_noisy(best, 1e-6 * best.result.rhs)):
             return best
         rated = [trial for trial in rated if trial.result.rhs > 10 * best.result.rhs]
     return None
