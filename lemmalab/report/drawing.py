@@ -69,11 +69,11 @@ def draw(figure: Record, format: str) -> bytes:
         return _save(_build(figure), format)
 
 
-def draw_all(figures: list[Record]) -> tuple[list[bytes], bytes]:
-    """Each figure as SVG, and all as the pages of one PDF, which then holds its font only once."""
+def draw_all(figures: list[Record], bound: list[bool]) -> tuple[list[bytes], bytes]:
+    """Each figure as SVG, and the `bound` ones as pages of one PDF, which holds its font once."""
     pictures, book = [], io.BytesIO()
     with _style(), PdfPages(book, metadata=UNDATED["pdf"]) as pages:
-        for figure in figures:
+        for figure, in_book in zip(figures, bound, strict=True):
             try:
                 built = _build(figure)
                 pictures.append(_save(built, "svg"))
@@ -83,7 +83,8 @@ def draw_all(figures: list[Record]) -> tuple[list[bytes], bytes]:
                 apology = f"“{figure['title']}” could not be drawn: {error}"
                 built.text(0.02, 0.5, _wrap(apology, WIDTH - 30), va="center")
                 pictures.append(_save(built, "svg"))
-            pages.savefig(built)
+            if in_book:
+                pages.savefig(built)
     return pictures, book.getvalue()
 
 

@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from lemmalab.report.charts import exponent_plot, rate_plot, shared_plot
@@ -21,7 +22,7 @@ class Picture:
     caption: str
     path: str
     svg: bytes
-    page: int  # of the PDF
+    page: int | None  # of the PDF
     check: Check | None
 
     @property
@@ -37,15 +38,21 @@ class _Plan(NamedTuple):
 
 
 def gallery(claims: list[Claim], sweeps: list[Check]) -> tuple[dict[str, list[Picture]], bytes]:
-    """The pictures by the id of the claim or check that shows them, and the PDF of them all."""
+    """The pictures by the id of the claim or check that shows them, and their PDF."""
     planned = list(_plan(claims, sweeps))
-    svgs, book = draw_all([plan.figure for plan in planned])
+    # The PDF takes as long to draw as the rest, so it leaves out what is folded inside a check.
+    bound = [not (plan.check and plan.check.id in plan.places) for plan in planned]
+    pages = [
+        page if in_book else None
+        for page, in_book in zip(accumulate(map(int, bound)), bound, strict=True)
+    ]
+    svgs, book = draw_all([plan.figure for plan in planned], bound)
     pictures: dict[str, list[Picture]] = defaultdict(list)
     paths: set[str] = set()
-    for page, ((places, name, figure, check), svg) in enumerate(zip(planned, svgs, strict=True), 1):
+    for (places, name, figure, check), svg, page in zip(planned, svgs, pages, strict=True):
         stem = slug(name.encode("ascii", "ignore").decode())
         path = f"figures/{stem}.svg"
-        path = f"figures/{stem}.{page}.svg" if path in paths else path
+        path = f"figures/{stem}.{len(paths)}.svg" if path in paths else path
         paths.add(path)
         caption = figure.get("caption") or ""
         for place in places:

@@ -31,6 +31,7 @@ def render(results: dict[str, Any]) -> dict[str, bytes]:
         "claims": by_id,
         "overview": summary,
         "pictures": pictures,
+        "book": bool(book),
         "graphs": graphs,
     }
     files = {
@@ -39,7 +40,7 @@ def render(results: dict[str, Any]) -> dict[str, bytes]:
     }
     files |= {f"figures/uses.{key}.svg": svg.encode() for key, svg in graphs.items()}
     files |= {picture.path: picture.svg for group in pictures.values() for picture in group}
-    return files | ({BOOK: book} if pictures else {})
+    return files | ({BOOK: book} if book else {})
 
 
 def _templates() -> jinja2.Environment:

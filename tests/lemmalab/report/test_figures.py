@@ -65,7 +65,7 @@ def test_awkward_values_on_logarithmic_axes(y):
 
 def test_a_malformed_figure_says_so_and_spares_the_others():
     uneven = Plot("uneven", "x", "y", [Series("a", X, [1, 2])]).as_json()
-    (apology, sound), _ = draw_all([uneven, PLOT])
+    (apology, sound), _ = draw_all([uneven, PLOT], [True, True])
     assert b"could not be drawn" in apology
     assert sound == draw(PLOT, "svg")
 

@@ -106,8 +106,8 @@ def test_figures_are_well_formed_files_and_pages_of_the_pdf(files):
         }
         assert "text" in tags
         assert not tags & {"script", "img"}
-    plots = [path for path in svgs if "uses." not in path]
-    assert len(re.findall(rb"/Type /Page\b", files["figures/figures.pdf"])) == len(plots)
+    assert len(re.findall(rb"/Type /Page\b", files["figures/figures.pdf"])) == 3
+    assert re.findall(rb"figures.pdf#page=(\d+)", files["index.html"]) == [b"1", b"2", b"3"]
 
 
 def test_figures_with_awkward_names_get_a_file_each_inside_the_folder(make):
