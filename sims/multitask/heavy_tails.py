@@ -1,7 +1,6 @@
 """Theorems 5.1 and 5.2 under Student's t noise, beside Gaussian noise."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,38 +34,71 @@ PENALTIES = np.geomspace(0.1, 2, 40)
 CHART = "Student's t noise: prediction error against n"
 
 
-def _instance(rng: Generator) -> Instance:
-    truth = np.zeros((COLUMNS, TASKS))
-    truth[0] = 30 * random_signs((TASKS,), rng)
-    noise = unit_noise((TASKS, SAMPLES), DEGREES, rng)
-    return Instance(named_setting("simplex 15x16", TASKS, 1), truth, noise, HEAVY_PENALTY)
+# The bounds themselves need more columns than (3.8) allows rows, and a signal so strong that a zero
+# estimate would break them.
+WIDE_COLUMNS, WIDE_TASKS, WIDE_DELTA, SIGNAL = 128, 4, 2.5, 1000
+WIDE_BOUND = heavy_failure_bound(WIDE_COLUMNS, 1, WIDE_DELTA)
 
 
-@check(claim=CLAIM, role="reconstructed")
-@probability(at_most=HEAVY_BOUND)
-def four_bounds(rng: Generator) -> bool:
-    r"""How often any of the four bounds fails, under Student's $t$ noise with 2.5 degrees of
-    freedom: simplex design, $n = 15$, $M = T = 16$, $s = 1$, $\delta = 4$."""
-    case = _instance(rng)
+def wide_instance(signal: float, rng: Generator) -> Instance:
+    """One row of +-signal on a simplex design, with Student's noise and the Section 5 penalty."""
+    setting = named_setting("simplex 127x128", WIDE_TASKS, 1)
+    T, n, M = setting.X.shape
+    truth = np.zeros((M, T))
+    truth[0] = signal * random_signs((T,), rng)
+    penalty = heavy_penalty(n, M, T, 1, WIDE_DELTA)
+    return Instance(setting, truth, unit_noise((T, n), DEGREES, rng), penalty)
+
+
+def _breaks_a_bound(divisor: float, rng: Generator) -> bool:
+    case = wide_instance(SIGNAL, rng)
     sides = [
         theorem_3_1.prediction_sides(case),
         theorem_3_1.mixed_norm_sides(case),
         theorem_3_1.sparsity_sides(case),
         theorem_3_1.euclidean_sides(case),
     ]
-    return any(side.lhs > side.rhs + side.error for side in sides)
+    return any(side.lhs > side.rhs / divisor + side.error for side in sides)
+
+
+@check(claim=CLAIM, role="reconstructed")
+@probability(at_most=WIDE_BOUND)
+def four_bounds(rng: Generator) -> bool:
+    r"""How often any of the four bounds fails, under Student's $t$ noise with 2.5 degrees of
+    freedom: simplex design, $n = 127$, $M = 128$, $T = 4$, $s = 1$, $\delta = 2.5$. Bounds and
+    probability are both loose for this law, so only a gross error would show."""
+    return _breaks_a_bound(1, rng)
+
+
+@check(claim=CLAIM, role="control")
+@probability(at_most=WIDE_BOUND, trials=32)
+def smaller_bounds(rng: Generator) -> bool:
+    """The same with each bound divided by 20."""
+    return _breaks_a_bound(20, rng)
+
+
+def _selection_fails(multiple: float, rng: Generator) -> bool:
+    case = wide_instance(1e-6, rng)
+    tau = threshold(case)
+    case = with_rows_above(case, multiple * tau)
+    wrong = (thresholded_support(case.estimate, tau) != case.truth.any(axis=1)).any()
+    return bool(wrong or model.mixed_error(case.difference, math.inf) > tau)
 
 
 @check(claim=theorem_5_2.CLAIM, role="repair")
-@probability(at_most=HEAVY_BOUND)
+@probability(at_most=WIDE_BOUND)
 def selection(rng: Generator) -> bool:
     r"""How often the sup-norm bound or the selected support fails, with a row just above $2\tau$
-    and Student's $t$ noise with 2.5 degrees of freedom. The probability is that with $\log M$."""
-    case = _instance(rng)
-    tau = threshold(case)
-    case = with_rows_above(replace(case, truth=1e-6 * case.truth), 2 * tau)
-    wrong = (thresholded_support(case.estimate, tau) != case.truth.any(axis=1)).any()
-    return bool(wrong or model.mixed_error(case.difference, math.inf) > tau)
+    and Student's $t$ noise with 2.5 degrees of freedom. The probability is that with $\log M$; it
+    is loose for this law, so this tests the threshold more than the probability."""
+    return _selection_fails(2, rng)
+
+
+@check(claim=theorem_5_2.CLAIM, role="control")
+@probability(at_most=WIDE_BOUND, trials=32)
+def weaker_signal(rng: Generator) -> bool:
+    r"""The same with a row just above $1.5\tau$."""
+    return _selection_fails(1.5, rng)
 
 
 def largest_scores(design: Array, T: int, degrees: float, rng: Generator, size: int) -> Array:
@@ -84,7 +116,9 @@ def _needed_penalties(degrees: float, rng: Generator, size: int) -> Array:
 @check(claim=CLAIM, role="reconstructed")
 @probability(at_most=HEAVY_BOUND, trials=2048, batched=True)
 def heavy_tailed_event(rng: Generator, size: int) -> NDArray[np.bool_]:
-    """How often the same noise leaves the event, at the penalty of Section 5."""
+    r"""How often Student's $t$ noise with 2.5 degrees of freedom leaves the event, at the penalty
+    of Section 5: simplex design, $n = 15$, $M = T = 16$, $\delta = 4$. This law is far from the
+    worst, which `event-probability` tries."""
     return _needed_penalties(DEGREES, rng, size) > HEAVY_PENALTY
 
 

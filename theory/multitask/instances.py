@@ -29,6 +29,7 @@ DESIGNS: dict[str, tuple[Callable[[], Array], int]] = {
     "orthogonal 16x16": (lambda: designs.orthogonal_design(16, 16), 3),
     "simplex 15x16": (lambda: designs.simplex_design(15), 2),
     "simplex 31x32": (lambda: designs.simplex_design(31), 3),
+    "simplex 127x128": (lambda: designs.simplex_design(127), 1),
     "Kerdock 64x128": (lambda: designs.kerdock_design(64, 128), 1),
     "correlated 6x6": (lambda: designs.design_with_gram(toeplitz(0.6 ** np.arange(6))), 3),
 }

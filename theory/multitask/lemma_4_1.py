@@ -73,11 +73,11 @@ def wide_designs(case: tuple[str, int]) -> tuple[float, float]:
     finding="loose",
     summary="On our reconstruction κ stays above 0.46 as α falls to 1, where the lemma's value "
     "vanishes.",
-    repair="Bound the fit by its projection on the support's part, instead of dropping a square.",
+    repair=r"Take $\kappa^2 = (1 - (4s - 1)\mu)^2/(1 - (s - 1)\mu)$, which simplex designs attain.",
 )
 @inequality(case=CASES)
 def sharp_constant(case: tuple[str, int]) -> tuple[float, float]:
-    r"""$\kappa^2 \ge (1 - (4s - 1)\mu)^2/(1 - (s - 1)\mu)$. At $s = 1$ the search attains it."""
+    r"""$\kappa^2 \ge (1 - (4s - 1)\mu)^2/(1 - (s - 1)\mu)$. The search attains it each time."""
     setting, found = _searched(*case)
     return eigenvalue.coherence_bound(setting.s, largest_coherence(setting.s, setting.alpha)), found
 

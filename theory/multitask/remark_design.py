@@ -1,7 +1,8 @@
 """The third remark after Theorem 3.1: designs that are not block-diagonal.
 
 In the witnesses the groups are orthogonal to each other, and the T columns of a group have a
-common correlation rho. So kappa^2 = 1 - rho, and the rows of the estimate are independent.
+common correlation rho, which takes n >= M. So kappa^2 = 1 - rho, and the rows of the estimate are
+independent.
 """
 
 import math

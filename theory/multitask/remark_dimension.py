@@ -75,7 +75,7 @@ def _figures(rng: np.random.Generator) -> list[Plot]:
     finding="false",
     summary="On our reconstruction, M = exp(n^γ) with γ > 1 forces κ towards zero, so the bounds "
     "diverge whatever T; Theorem 3.1 itself stands.",
-    repair="Keep log M = o(n): every γ < 1 works.",
+    repair="Keep log M = o(n): for fixed s, every γ < 1 works.",
     figures=_figures,
 )
 @rate(

@@ -1,9 +1,10 @@
 """Theorem 3.1: the sparsity oracle inequalities. In each bound, `level` is u."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
-from theory.checking import Claim, Sides, check, inequality
+from theory.checking import Claim, Sides, check, inequality, spaces
 from theory.multitask import model
 from theory.multitask.instances import EFFORT, ON_EVENT, Instance, on_event
 
@@ -60,9 +61,10 @@ def mixed_norm_sides(case: Instance, constant: float = 32) -> Sides:
 
 
 def sparsity_sides(case: Instance, constant: float = 64) -> Sides:
-    """(3.8) on one instance."""
+    """(3.8) on one instance, which is trivial where the bound allows every row."""
     bound = sparsity_bound(case.setting.s, case.setting.phi_max, case.setting.kappa, constant)
-    return case.sides(model.support_size(case.estimate), bound)
+    sides = case.sides(model.support_size(case.estimate), bound)
+    return replace(sides, trivial=sides.trivial or bound >= len(case.truth))
 
 
 def euclidean_sides(case: Instance, constant: float = 8) -> Sides:
@@ -88,10 +90,11 @@ def mixed_norm(**draw: Any) -> Sides:
     return mixed_norm_sides(on_event(**draw))
 
 
-@check(claim=CLAIM, role="reconstructed", effort=EFFORT)
-@inequality(**ON_EVENT)
+@check(claim=CLAIM, role="reconstructed", effort=EFFORT / 4)
+@inequality(**ON_EVENT | {"design": spaces.choice("simplex 127x128")})
 def sparsity(**draw: Any) -> Sides:
-    """(3.8) for any noise in the event."""
+    """(3.8) for any noise in the event, on the one design of ours with more columns than the bound
+    allows rows."""
     return sparsity_sides(on_event(**draw))
 
 
@@ -121,6 +124,13 @@ def sharp_prediction(**draw: Any) -> Sides:
 def sharp_mixed_norm(**draw: Any) -> Sides:
     """(3.7) with 4 for 32."""
     return mixed_norm_sides(on_event(**draw), 4)
+
+
+@check(claim=CLAIM, role="sharper", effort=EFFORT)
+@inequality(**ON_EVENT)
+def sharp_sparsity(**draw: Any) -> Sides:
+    """(3.8) with 9 for 64, which follows from (3.3) and our form of (3.6)."""
+    return sparsity_sides(on_event(**draw), 9)
 
 
 @check(claim=CLAIM, role="control", effort=EFFORT)

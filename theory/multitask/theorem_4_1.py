@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from theory.arrays import Array
 from theory.checking import Claim, Sides, check, inequality, spaces
 from theory.multitask import model
-from theory.multitask.instances import EFFORT, INCOHERENT, Instance, on_event
+from theory.multitask.designs import simplex_design
+from theory.multitask.instances import EFFORT, INCOHERENT, Instance, certify, on_event
 
 CLAIM = Claim(
     id="multitask/thm4.1",
@@ -53,6 +54,14 @@ def selection_margin(sizes: Array, wanted: NDArray[np.bool_], threshold: float) 
     """Below 1 if `threshold` picks out the `wanted` entries of `sizes`, above 1 if it does not."""
     smallest = max(sizes[wanted].min(initial=np.inf), 1e-9 * threshold)
     return float(max(sizes[~wanted].max(initial=0) / threshold, threshold / smallest))
+
+
+def opposed_simplex(n: int, s: int) -> Instance:
+    """One task on a simplex: s equal coefficients, and noise against them on the event's edge."""
+    X, pattern = simplex_design(n)[None], (np.arange(n + 1) < s)[:, None].astype(float)
+    against = -model.predict(X, pattern)
+    noise = against / (2 * np.abs(model.scores(X, against)).max())
+    return Instance(certify(X, s), 10 * pattern, noise, penalty=1.0)
 
 
 def _sup_norm(case: Instance, constant: float) -> Sides:
@@ -116,6 +125,26 @@ def bounded_constant(**draw: Any) -> Sides:
     r"""(4.1) with $c = 3 + 3/(7\alpha - 1)$."""
     case = on_event(**draw)
     return _sup_norm(case, sharp_sup_constant(case.setting.alpha))
+
+
+SIMPLICES = spaces.choice((15, 2), (63, 8), (255, 36))
+
+
+@check(claim=CLAIM, role="sharper")
+@inequality(sizes=SIMPLICES)
+def nearly_attained(sizes: tuple[int, int]) -> Sides:
+    r"""The same $c$ where its second term is needed: on simplex designs with $\alpha$ near 1,
+    opposing noise gives an error of $3u/(1 - (s - 1)\mu)$, which tends to $cu$ as $s$ grows."""
+    case = opposed_simplex(*sizes)
+    return _sup_norm(case, sharp_sup_constant(case.setting.alpha))
+
+
+@check(claim=CLAIM, role="control")
+@inequality(sizes=SIMPLICES)
+def smaller_second_term(sizes: tuple[int, int]) -> Sides:
+    r"""The same with $c = 3 + 3/(7\alpha)$."""
+    case = opposed_simplex(*sizes)
+    return _sup_norm(case, 3 + 3 / (7 * case.setting.alpha))
 
 
 @check(claim=CLAIM, role="sharper", effort=EFFORT)

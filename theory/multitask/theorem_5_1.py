@@ -101,14 +101,32 @@ def no_price_for_maximum(X: Array, chance: float) -> Sides:
     return _second_moment(X, chance, 1)
 
 
-@check(claim=CLAIM, role="reconstructed", effort=EFFORT)
-@inequality(X=SMALL_DESIGNS["X"], delta=spaces.real(5, 40), height=spaces.log_real(0.5, 2))
-def event_probability(X: Array, delta: float, height: float) -> Sides:
-    """The exact probability of leaving the event on designs of signs, under jumps of about the
-    height at which one is enough. Such noise is the worst case for Markov's inequality."""
+JUMPS: dict[str, Any] = {
+    "X": SMALL_DESIGNS["X"],
+    "delta": spaces.real(5, 40),
+    "height": spaces.log_real(0.5, 2),
+}
+
+
+def _leaving_the_event(X: Array, delta: float, height: float, *, share: float) -> Sides:
     X = np.where(X < 0, -1.0, 1.0)
     T, n, M = X.shape
-    radius = heavy_penalty(n, M, T, 1, delta) / 2
+    radius = share * heavy_penalty(n, M, T, 1, delta) / 2
     values, weights = largest_score_law(X, min((height * radius * n * T) ** -2, 1))
     failure, bound = weights @ (values > radius), heavy_failure_bound(M, design_constant(X), delta)
     return Sides(failure, bound, trivial=bound >= 1)
+
+
+@check(claim=CLAIM, role="reconstructed", effort=EFFORT)
+@inequality(**JUMPS)
+def event_probability(X: Array, delta: float, height: float) -> Sides:
+    """The exact probability of leaving the event on designs of signs, under jumps of about the
+    height at which one is enough. Such noise is the worst case for Markov's inequality."""
+    return _leaving_the_event(X, delta, height, share=1)
+
+
+@check(claim=CLAIM, role="control", effort=EFFORT)
+@inequality(**JUMPS)
+def half_the_radius(X: Array, delta: float, height: float) -> Sides:
+    r"""The same for an event of radius $\lambda/4$."""
+    return _leaving_the_event(X, delta, height, share=0.5)

@@ -7,7 +7,7 @@ from scipy import stats
 from sims.multitask import heavy_tails, pareto_stage, remark_design, sampling, selection
 from sims.multitask.remark_dimension import fading
 from sims.multitask.theorem_3_1 import calibrated_factor, rate_in_n
-from theory.multitask import for_tasks, orthogonal_design, plain_lasso
+from theory.multitask import for_tasks, orthogonal_design, plain_lasso, theorem_3_1
 from theory.multitask.remark_design import selection_chance
 
 
@@ -77,6 +77,14 @@ def test_without_noise_recovery_begins_where_shrinkage_predicts():
 def test_largest_scores_follow_the_chi_square_law(rng):
     draws = heavy_tails.largest_scores(orthogonal_design(8, 5), 3, math.inf, rng, 4000)
     assert stats.kstest(8 * 9 * draws**2, lambda x: stats.chi2.cdf(x, 3) ** 5).pvalue > 1e-4
+
+
+@pytest.mark.parametrize("name", ["prediction", "mixed_norm", "sparsity", "euclidean"])
+def test_a_useless_estimate_would_break_each_heavy_tailed_bound(name, rng):
+    case = heavy_tails.wide_instance(heavy_tails.SIGNAL, rng)
+    vars(case)["estimate"] = np.full_like(case.truth, 1e-9)
+    sides = getattr(theorem_3_1, f"{name}_sides")(case)
+    assert sides.lhs > sides.rhs
 
 
 def test_simulated_and_computed_selection_agree(rng):

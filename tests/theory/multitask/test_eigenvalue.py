@@ -22,6 +22,14 @@ def test_the_bracket_closes_for_one_row(design, exact):
     assert bracket.upper == pytest.approx(exact, rel=1e-4)
 
 
+@pytest.mark.parametrize("s", [1, 2, 5, 15])
+def test_a_simplex_attains_the_certified_bound_for_every_s(s):
+    X = simplex_design(63)
+    edge_of_cone = np.where(np.arange(64) < s, 1, 3 * s / (64 - s))
+    attained = np.mean((X @ edge_of_cone) ** 2) / s
+    assert eigenvalue.certified_lower_bound(grams(X[None]), s) == pytest.approx(attained)
+
+
 def test_the_bracket_holds_the_value_from_convex_programs():
     rng = np.random.default_rng(2)
     X = rng.standard_normal((12, 6)) * [0.5, 1, 1, 2, 2, 3]

@@ -51,11 +51,25 @@ def test_ratios_at_the_tight_instance():
     for sides, ratio in [
         (theorem_3_1.prediction_sides(case), 9 / 64),
         (theorem_3_1.mixed_norm_sides(case), 3 / 32),
-        (theorem_3_1.sparsity_sides(case), 1 / 64),
         (theorem_3_1.euclidean_sides(case), 3 / (8 * np.sqrt(10))),
     ]:
         assert sides.lhs / sides.rhs == pytest.approx(ratio)
         assert not sides.trivial
+
+
+def test_the_sparsity_bound_counts_only_where_it_excludes_some_support():
+    narrow = theorem_3_1.sparsity_sides(draw("orthogonal 8x6", 4))
+    assert (narrow.lhs, narrow.rhs, narrow.trivial) == (3, pytest.approx(192), True)
+    wide = theorem_3_1.sparsity_sides(draw("simplex 127x128", 4))
+    assert (wide.lhs, wide.rhs, wide.trivial) == (1, pytest.approx(64 * 128 * 127 / 124**2), False)
+    assert theorem_3_1.sparsity_sides(draw("simplex 127x128", 4, size=2)).trivial
+
+
+def test_opposing_noise_on_a_simplex_gives_the_largest_row_error():
+    case = theorem_4_1.opposed_simplex(63, 8)
+    assert np.abs(model.scores(case.setting.X, case.noise)).max() == pytest.approx(case.penalty / 2)
+    expected = [-3 / (1 - 7 / 63)] * 8 + [0] * 56
+    np.testing.assert_allclose(case.difference[:, 0] / case.level, expected)
 
 
 def test_a_zero_estimate_or_an_uncertified_kappa_is_trivial():
