@@ -62,3 +62,13 @@ def test_the_smallest_simplex():
 def test_only_a_whole_power_of_two_has_an_orthogonal_design(n):
     with pytest.raises(ValueError, match="n must be a power of two"):
         orthogonal_design(n, 2)
+
+
+def test_a_design_may_have_one_row_and_one_column():
+    assert orthogonal_design(1, 1).tolist() == [[1]]
+
+
+@pytest.mark.parametrize("n", [0, 3, 5])
+def test_a_size_next_to_a_power_of_two_is_refused(n):
+    with pytest.raises(ValueError, match="n must be a power of two"):
+        orthogonal_design(n, 1)

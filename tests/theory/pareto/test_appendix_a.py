@@ -44,3 +44,9 @@ def test_printed_minimisers_of_a_singular_problem():
 def test_an_indefinite_quadratic_is_refused():
     with pytest.raises(ValueError, match="semidefinite"):
         pareto_set([np.diag([1, -1])], [[0, 0]], [[1]])
+
+
+def test_the_attaining_instance_is_named_rightly():
+    instance = appendix_a.least_gradient_change(3, 0.6).instance
+    assert np.linalg.norm(instance["x"]) == pytest.approx(0.6, rel=1e-5)
+    assert_allclose(instance["gradients"], [3 * np.array(instance["x"])], atol=1e-3)

@@ -77,3 +77,9 @@ def test_achievable_risk_and_dense_size():
     assert cor1_lower.achievable_risk(30, 4, 0.3, 0.5) == pytest.approx(0.24)
     assert cor1_lower.achievable_risk(30, 4, 3, 0.5) == 1
     assert cor1_lower.dense_size(10) == 2303
+
+
+def test_expansion_bound_divides_by_the_square_of_b():
+    # 50 (2 * 0.36 * 0.1 + 4 * 0.3)
+    errors = np.array([0.1]), np.array([0.3])
+    assert cor1.expansion_bound(*errors, np.ones(1), 0.2, 0.6) == pytest.approx(63.6)

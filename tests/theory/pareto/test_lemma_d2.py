@@ -35,3 +35,16 @@ def test_two_vectors_attain_the_sharp_bound(t):
 
 def test_the_frobenius_witness():
     assert lemma_d2.frobenius_norm(Fraction(1, 4), 3) == (Fraction(25, 8), Fraction(9, 4))
+
+
+def test_the_covariances_of_an_instance():
+    covariances = lemma_d2._covariances(0.2, np.array([1.0, 0]), np.array([[0.3, 0.5]]))
+    assert_allclose(covariances, [[[1.06, 0.1], [0.1, 1]]])
+
+
+@pytest.mark.parametrize(("sign", "expansion"), [(-1, 5.5 * 2.4), (1, 15**2 * np.exp(-0.2) / 13.2)])
+def test_taylors_formula_is_exact_with_a_negative_remainder(sign, expansion):
+    # The mean has determinant 15 and the first-order term is 0.1 - 0.2. The other sign reflects
+    # the log-determinant in that tangent.
+    covariances = np.array([np.diag([5.5, 2.4]), np.diag([4.5, 3.6])])
+    assert lemma_d2._taylor(covariances, sign) == pytest.approx((13.2, expansion))

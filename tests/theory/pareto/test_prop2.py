@@ -57,3 +57,11 @@ def test_design_aware_risk_bounds_the_projection_on_the_planes():
     nearest = fits[np.linalg.norm(fits - observed, axis=2).argmin(axis=0), np.arange(200)]
     risk = np.mean(np.sum((nearest - target) ** 2, axis=1))
     assert 0 < risk < min(d / 200, prop2.design_aware_risk(100, d, 1, 2))
+
+
+def test_the_family_is_claim_d1_at_the_tilt_scaled_into_the_class():
+    # The tilt is 1 + 0.375 * 4, so Claim D.1 adds multiples of 0.6 * 0.5^2, and all is halved.
+    covariances, betas, weights, tilt = prop2._family(np.array([0.5]), 0.2, 5, 0.375)
+    assert (*weights, tilt) == pytest.approx((0.2, 0.8, 2.5))
+    np.testing.assert_allclose(covariances.ravel(), [1.12 / 2, 0.97 / 2])
+    np.testing.assert_allclose(betas.ravel(), [50 / 3, -25 / 6])

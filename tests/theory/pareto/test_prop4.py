@@ -37,3 +37,11 @@ def test_the_constant_two_is_attained_by_a_tie():
         estimated_losses=np.full((2, 2), 4.0),
     )
     assert sides.lhs == sides.rhs == 4.5
+
+
+def test_the_kinks_along_a_segment():
+    # The pieces are 8u - 2 and 1. They vanish or agree in size at u = 1/8, 1/4 and 3/8.
+    start, end = np.array([[Fraction(4), Fraction(6)], [Fraction(8), Fraction(2)]])
+    assert prop4._kinks(start, end) == {Fraction(eighths, 8) for eighths in (0, 1, 2, 3, 8)}
+    # A third of the way along, the segment ends between the last two.
+    assert prop4._kinks(start, (2 * start + end) / 3) == {0, Fraction(3, 8), Fraction(3, 4), 1}

@@ -1,4 +1,5 @@
 import math
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -42,3 +43,8 @@ def test_two_point_information_matches_simulation():
     log_ratio = np.sum((x @ (np.linalg.inv(minus) - np.linalg.inv(plus))) * x, axis=(1, 2)) / 2
     simulated = math.log(2) - np.logaddexp(0, -log_ratio).mean()
     assert prop5.two_point_information(rows, length) == pytest.approx(simulated, abs=0.006)
+
+
+def test_the_paired_covariance_is_exact():
+    third = Fraction(1, 3)
+    assert prop5._paired_covariance(third).tolist() == [[1, third], [third, 1]]

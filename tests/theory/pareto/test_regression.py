@@ -63,3 +63,10 @@ def test_impossible_designs_are_refused():
     with pytest.raises(ValueError, match="covariance must be positive definite"):
         regression.design_for(np.diag([1.0, 0]), 4)
     assert_allclose(regression.design_for(np.array([[0.25]]), 1), [[0.5]])
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1e6])
+@pytest.mark.parametrize(("excess", "inside"), [(1e-12, True), (1e-8, False)])
+def test_a_spectrum_may_overstep_by_rounding_in_any_unit(unit, excess, inside):
+    covariance = unit * np.array([[2, 1], [1, 2 + excess]])
+    assert regression.has_spectrum_in(covariance, unit, 3 * unit) == inside

@@ -51,3 +51,10 @@ def test_bad_input_is_named(weights, values, name):
 def test_an_order_that_gives_no_norm_is_refused(order):
     with pytest.raises(ValueError, match="norm must be"):
         norm_scalarisation(order)
+
+
+@pytest.mark.parametrize(("norm", "value"), [(1, 7), (2, 5), (np.linalg.norm, 5)])
+def test_a_norm_runs_over_the_last_axis_only(norm, value):
+    scales = np.array([[1, 2, 3], [4, 5, 6]])
+    result = norm_scalarisation(norm)(WEIGHTS, scales[..., None] * VALUES)
+    assert_allclose(result, scales * value)

@@ -101,3 +101,23 @@ def test_assumption_3_is_met_up_to_the_best_constant():
 def test_the_laws_differ_only_beyond_their_variance(law, fourth):
     assert expected_loss(np.square, law, np.array([3.0, 4]), 2, 0.5) == pytest.approx(29.25)
     assert expected_loss(lambda x: x**4, law, np.ones(1), 0, 0) == pytest.approx(fourth)
+
+
+def test_example_3_has_the_extremes_of_its_hessians_as_constants():
+    covariances = np.array([np.diag([2.0, 0.3, 5]), np.diag([1.0, 4, 1.5])])
+    betas = np.array([[1.0, 2, 0], [4, 2, 0]])
+    pair = families.example_3(covariances, betas, betas + np.array([[3, 4, 0], [0, 0, -2]]))
+    assert_allclose([pair.errors, pair.convexity, pair.zeta(betas[0])], [[5, 2], [0.6, 2], [10, 8]])
+    assert_allclose(pair.truth.pareto_point(np.array([0.25, 0.75])), [2.8, 2, 0])
+
+
+def test_a_skewed_law_keeps_its_sign():
+    assert expected_loss(lambda x: x**3, SKEWED, np.ones(1), 0, 0) == pytest.approx(1.5)
+
+
+def test_assumption_1_allows_for_the_rounding_of_large_objectives():
+    assert assumption_1(np.array([1e6 + 1e-7]), 1e6).met
+
+
+def test_assumption_2_admits_objectives_that_are_merely_convex():
+    assert assumption_2(replace(LINE, convexity=np.array([0, 6])), np.ones(1), np.zeros(1)).met

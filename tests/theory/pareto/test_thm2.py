@@ -1,4 +1,5 @@
 import math
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -76,3 +77,17 @@ def test_share(share):
 
 def test_sufficient_constant():
     assert eq11.sufficient_constant(np.array([3.0, 5]), np.array([7.0, 1.5])) == 70
+
+
+def test_eta_follows_the_largest_eigenvalue_and_its_inverse_the_least():
+    eta, eta_inverse = thm2.constants(np.diag([0.7, 0.2, 0.9])[None])
+    assert (*eta, *eta_inverse) == pytest.approx((1.8, 2.5))
+
+
+def test_mirrored_truths_partly_cancel():
+    # The weighted variances are 0.1 and 0.6.
+    assert thm2._mirrored(np.array([0.4, 0.8]), np.array([0.25, 0.75]))[2] == pytest.approx(5 / 7)
+
+
+def test_the_exact_gradient():
+    assert thm2._exact_gradient(Fraction(1, 3), Fraction(5), Fraction(3, 2)) == Fraction(7, 3)
