@@ -104,7 +104,8 @@ def no_price_for_maximum(X: Array, chance: float) -> Sides:
 JUMPS: dict[str, Any] = {
     "X": SMALL_DESIGNS["X"],
     "delta": spaces.real(5, 40),
-    "height": spaces.log_real(0.5, 2),
+    # In units of the least jump that is enough on its own; the worst case lies just above 1.
+    "height": spaces.choice(0.51, 0.71, 1.001, 1.5),
 }
 
 
