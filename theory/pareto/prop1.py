@@ -275,11 +275,12 @@ def part_3_positive_part(**instance: Any) -> Sides:
     return _lost_volume(1.0, **instance)
 
 
-@check(claim=CLAIM, role="control", effort=0.4)
+# The violations fill so little of the space that the quick budget misses them half the time.
+@check(claim=CLAIM, role="control", effort=0.4, costly=True)
 @inequality(slack=SLACK, conflict=CONFLICT, **REGRESSIONS)
 def part_3_smaller_constant(**instance: Any) -> Sides:
-    """The repaired bound, with 1 in place of its constant 2."""
-    return _lost_volume(0.5, **instance)
+    """The repaired bound, with 1.8 in place of its constant 2."""
+    return _lost_volume(0.9, **instance)
 
 
 @check(claim=CLAIM, role="repair", effort=0.1)
