@@ -70,9 +70,10 @@ def compare(regime: Regime, rng: np.random.Generator, networks: bool = False) ->
 
 def _fronts(regime: Regime, form: str, runs: Replicates) -> list[Plot]:
     caption = (
-        f"{plots.reproduces(runs[PEAK])} as to where two-stage does best, at $d = {regime.d}$, "
-        f"$n = {regime.n}$, $N = {regime.N}$: its gain in loss is {estimate(runs[MIDDLE])} at the "
-        f"middle weights and {estimate(runs[ENDS])} next to the ends. By weight it is "
+        f"{plots.reproduces(runs[PEAK], runs[MIDDLE])} as to a benefit that peaks in the middle, "
+        f"at $d = {regime.d}$, $n = {regime.n}$, $N = {regime.N}$: two-stage's gain in loss is "
+        f"{estimate(runs[MIDDLE])} at the middle weights and {estimate(runs[ENDS])} next to the "
+        "ends. By weight it is "
         f"{plots.where_ahead(FIRST_WEIGHT[1:-1], runs['gains'][:, 1:-1])}. Over the whole front "
         f"its gain in hypervolume is {estimate(runs[VOLUME])}. Thin lines are runs, each with its "
         f"own truths, and marked lines the mean of {len(runs[PEAK])}. Intervals are at "
@@ -89,22 +90,22 @@ def _fronts(regime: Regime, form: str, runs: Replicates) -> list[Plot]:
 
 @check(claim=FIGURE_3C, figures=set_and_front)
 @experiment(
-    positive=[PEAK],
-    reported=[MIDDLE, ENDS, VOLUME],
+    positive=[PEAK, MIDDLE],
+    reported=[ENDS, VOLUME],
     repetitions=100,
     full_repetitions=2000,
     figures=partial(_fronts, PAPER, "ensembles"),
 )
 def paper_sizes(rng: np.random.Generator) -> dict[str, Array]:
-    """Ensembles at the printed sizes: two-stage's gain is larger in the middle than near the ends.
+    """Ensembles at the printed sizes: two-stage gains in the middle, and more than near the ends.
 
-    Whether that gain is positive depends on the covariances, which the paper does not give, so it
-    is reported and has no say. At the ends themselves both methods are the same lasso.
+    Both parts are needed, since a method that loses at every weight may still lose least in the
+    middle. At the ends themselves both methods are the same lasso.
     """
     return compare(PAPER, rng)
 
 
-@check(claim=FIGURE_3C, costly=True)
+@check(claim=FIGURE_3C, role="reconstructed", costly=True)
 @experiment(
     positive=[PEAK],
     reported=[MIDDLE, ENDS, VOLUME],
@@ -113,7 +114,11 @@ def paper_sizes(rng: np.random.Generator) -> dict[str, Array]:
     figures=partial(_fronts, PAPER, "hypernetworks"),
 )
 def paper_sizes_networks(rng: np.random.Generator) -> dict[str, Array]:
-    """The same with Appendix C's hypernetworks. Direct keeps the best of four trained networks."""
+    """Hypernetworks at the printed sizes, for half of the claim: where two-stage does best.
+
+    Whether it is ahead there takes hundreds of runs to decide, so that gain is reported and has no
+    say. Direct keeps the best of four trained networks.
+    """
     return compare(PAPER, rng, networks=True)
 
 

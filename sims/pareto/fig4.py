@@ -34,6 +34,7 @@ SAMPLE = "gain with the sample moment, at risk weights 0.1 to 0.3"
 MODEL = "gain with eq. 13 less its 1/n, at risk weights 0.1 to 0.3"
 SAMPLE_ERRORS = "gain with the sample moment, with error rate as the risk"
 MODEL_ERRORS = "gain with eq. 13 less its 1/n, with error rate as the risk"
+MODEL_AT_BEST = "gain with eq. 13 less its 1/n, on its best third of the risk weights 0.1 to 0.9"
 DIFFERENCES = {
     ("sample", SQUARED_ERROR): SAMPLE,
     ("model", SQUARED_ERROR): MODEL,
@@ -110,7 +111,7 @@ def _classification(name: str) -> partial[list[Plot]]:
     return partial(_figures, name, ERROR_RATE)
 
 
-@check(claim=FIGURE_4, costly=True)
+@check(claim=FIGURE_4, role="reconstructed", costly=True)
 @experiment(
     positive=[SAMPLE],
     reported=[MODEL],
@@ -143,6 +144,29 @@ def communities_with_leak(rng: np.random.Generator, data_dir: Path | None) -> Re
     return compare(table, replace(COMMUNITIES, depth=0.001), rng) | {"leak": leak}
 
 
+@check(
+    claim=FIGURE_4,
+    role="reconstructed",
+    expected="refuted",
+    finding="literal",
+    summary="With equation 13 as stage 2, even without its 1/n, two-stage trails direct "
+    "regularisation in our reconstruction of the Communities experiment.",
+    repair="Use the sample second moment in stage 2, as the authors' code does.",
+    costly=True,
+)
+@experiment(positive=[MODEL_AT_BEST], reported=[MODEL, SAMPLE], repetitions=40)
+def communities_equation_13(rng: np.random.Generator, data_dir: Path | None) -> Replicates:
+    r"""Communities with the leak, and with the stage 2 that the paper prints, less its $1/n$.
+
+    Equation 13 takes the second moment to be $I + \mu \mu^\top$, which these features are far
+    from. Each run credits it with its best test gain among the risk weights 0.1 to 0.3, 0.4 to 0.6
+    and 0.7 to 0.9. That favours the claim, so a negative mean puts it behind on all three.
+    """
+    scores = communities_with_leak(rng, data_dir)
+    thirds = gains(scores, "model", SQUARED_ERROR)[:-1].reshape(3, 3).mean(axis=1)
+    return scores | {MODEL_AT_BEST: thirds.max()}
+
+
 _both_metrics = partial(
     experiment, positive=[SAMPLE_ERRORS, SAMPLE], reported=[MODEL_ERRORS, MODEL], repetitions=20
 )
@@ -161,14 +185,20 @@ def adult(rng: np.random.Generator, data_dir: Path | None) -> Replicates:
 @check(claim=FIGURE_4, costly=True)
 @_both_metrics(full_repetitions=80, figures=_classification("HSLS"))
 def hsls(rng: np.random.Generator, data_dir: Path | None) -> Replicates:
-    """Your copy of HSLS, at $n = 1000$, $N = 4000$, judged like Adult."""
+    """Your copy of HSLS, at $n = 1000$, $N = 4000$, judged like Adult.
+
+    The deciding weights were chosen on other data, so read the gain by weight too.
+    """
     return compare(load("hsls", data_dir), HSLS, rng)
 
 
 @check(claim=FIGURE_4, costly=True)
 @_both_metrics(full_repetitions=80, figures=_classification("ENEM"))
 def enem(rng: np.random.Generator, data_dir: Path | None) -> Replicates:
-    """Your copy of ENEM, at $n = 2000$, $N = 8000$, judged like Adult."""
+    """Your copy of ENEM, at $n = 2000$, $N = 8000$, judged like Adult.
+
+    The deciding weights were chosen on other data, so read the gain by weight too.
+    """
     return compare(load("enem", data_dir), ENEM, rng)
 
 

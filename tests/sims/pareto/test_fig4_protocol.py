@@ -114,3 +114,12 @@ def test_the_leak_gives_the_real_target_away(data_dir):
     clean = fig4.communities(np.random.default_rng(5), data_dir)
     assert leaky["direct"][-1, 0] < 0.05 < 0.3 < clean["direct"][-1, 0]
     assert set(communities.PARTS_OF_TARGET) < set(load("communities", data_dir).names)
+
+
+def test_equation_13_is_credited_with_its_best_third_of_the_weights(data_dir):
+    scores = fig4.communities_equation_13(np.random.default_rng(6), data_dir)
+    lead = scores["direct"] - scores["model"]
+    gains = [w * lead[i, 0] + (1 - w) * lead[i, 1] for i, w in enumerate(RISK_WEIGHTS)]
+    thirds = [sum(gains[first : first + 3]) / 3 for first in (0, 3, 6)]
+    assert scores[fig4.MODEL_AT_BEST] == pytest.approx(max(thirds))
+    assert scores[fig4.MODEL] == pytest.approx(thirds[0])
