@@ -19,8 +19,11 @@ has 80% of the exact $-\log\Pr$.""",
 
 BEST_CONSTANT = (1 - math.log(2)) / 2
 DEGREES = spaces.choice(1, 2, 3, 5, 10, 30, 100, 300, 1000, 3000, 10_000)
-TAILS: dict[str, Any] = {"T": DEGREES, "excess": spaces.log_real(1e-3, 1e3)}
-EFFORT = 0.05
+# Every pair is tried. The grid of x/T includes 1, where the bound is tightest.
+TAILS: dict[str, Any] = {
+    "T": DEGREES,
+    "excess": spaces.choice(*(10 ** (k / 6) for k in range(-18, 19))),
+}
 
 
 def log_tail(T: int, threshold: float) -> float:
@@ -47,14 +50,14 @@ def _exponents(T: int, excess: float, constant: float) -> tuple[float, float]:
     return tail_exponent(T, excess * T, constant), -log_tail(T, T + excess * T)
 
 
-@check(claim=CLAIM, role="reconstructed", effort=EFFORT)
+@check(claim=CLAIM, role="reconstructed")
 @inequality(**TAILS)
 def tail(T: int, excess: float) -> tuple[float, float]:
     """The bound against the exact tail, for $T$ up to 10,000 and $x/T$ from 0.001 to 1,000."""
     return _exponents(T, excess, 1 / 8)
 
 
-@check(claim=CLAIM, role="step", effort=EFFORT)
+@check(claim=CLAIM, role="step")
 @inequality(**TAILS)
 def normal_comparison(T: int, excess: float) -> tuple[float, float]:
     r"""The tail is at most a standard normal's at $z = \sqrt{x - T\log(1 + x/T)}$."""
@@ -62,14 +65,14 @@ def normal_comparison(T: int, excess: float) -> tuple[float, float]:
     return -normal, -log_tail(T, T + excess * T)
 
 
-@check(claim=CLAIM, role="sharper", effort=EFFORT)
+@check(claim=CLAIM, role="sharper")
 @inequality(**TAILS)
 def best_constant(T: int, excess: float) -> tuple[float, float]:
     r"""The constant $(1 - \log 2)/2 \approx 0.153$ for $1/8$. It is approached at $x = T$."""
     return _exponents(T, excess, BEST_CONSTANT)
 
 
-@check(claim=CLAIM, role="control", effort=EFFORT)
+@check(claim=CLAIM, role="control")
 @inequality(**TAILS)
 def one_fifth(T: int, excess: float) -> tuple[float, float]:
     """The constant 1/5 for 1/8."""
