@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import pytest
 
 from theory.estimators.compiled import kernel
@@ -15,3 +17,15 @@ def interpreted(monkeypatch):
         return module
 
     return interpret
+
+
+@pytest.fixture
+def spy(monkeypatch):
+    """Record the calls of a module's function, which still runs."""
+
+    def watch(module, name):
+        mock = Mock(wraps=getattr(module, name))
+        monkeypatch.setattr(module, name, mock)
+        return mock
+
+    return watch

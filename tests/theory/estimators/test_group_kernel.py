@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from theory.estimators import multi_task
 from theory.estimators.multi_task import _line_search, _newton_step, _polish
 
 BLOCKS = np.array([[0.3, -0.4, 1.2], [2, 1, -2], [0, 0, 0], [-0.1, 0.2, 0.2]])
@@ -22,6 +23,21 @@ def planted(coef, penalty, n=6):
     slope = penalty * np.where(lengths, coef / np.where(lengths, lengths, 1), 0.1)
     residual = n * T * np.einsum("tnj,jt->tn", np.linalg.pinv(X.mT), slope)
     return X, np.einsum("tnj,jt->tn", X, coef) + residual
+
+
+def backtrack(grams, slope, blocks, penalty):
+    """The line search by its definition, comparing values of the objective."""
+
+    def objective(move):
+        loss = np.einsum("jt,tjk,kt", move, grams, move) - 2 * np.sum(slope * move)
+        return loss + 2 * penalty * np.linalg.norm(blocks + move, axis=1).sum()
+
+    step = _newton_step(grams, slope, blocks, penalty)
+    reach = np.sum(blocks**2, axis=1) / np.maximum(-np.sum(blocks * step, axis=1), 1e-9)
+    moves = [step * min(reach.min(), 1) / 2**halvings for halvings in range(9)]
+    if reach.min() < 1:
+        moves[0][reach.argmin()] = -blocks[reach.argmin()]
+    return next(move for move in moves if objective(move) < objective(0 * move))
 
 
 @pytest.mark.parametrize("unit", [0, 1e-200, 1, 1e200])
@@ -133,23 +149,22 @@ def test_the_line_search_stops_where_a_block_reaches_the_origin(slope, expected)
     assert_allclose(move[:, 0], expected)
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_the_line_search_halves_the_step_until_the_objective_falls(seed):
-    rng = np.random.default_rng(seed)
-    blocks, slope = rng.normal(size=(2, 2, 3)) * [[[3]], [[0.6]]]
-    grams = np.stack([0.02 * np.eye(2)] * 3)
+@pytest.mark.parametrize("curvature", [0.01, 0.3])
+@pytest.mark.parametrize("pull", [0.5, 1.0, 1.4])
+def test_the_line_search_halves_the_step_until_the_objective_falls(curvature, pull):
+    # The slope turns away from the block, so the step is cut, overshoots, or both.
+    grams, block = np.full((2, 1, 1), curvature), np.array([[1.5, 0]])
+    for angle in np.linspace(0.1, 3, 16):
+        arguments = grams, pull * np.array([[np.cos(angle), np.sin(angle)]]), block, 1.0
+        assert_allclose(_line_search(*arguments), backtrack(*arguments), atol=1e-12)
 
-    def change(move):
-        growth = np.linalg.norm(blocks + move, axis=1) - np.linalg.norm(blocks, axis=1)
-        return np.sum(0.02 * move**2 - 2 * slope * move) + 2 * 1.5 * growth.sum()
 
-    step = _newton_step(grams, slope, blocks, 1.5)
-    reach = np.sum(blocks**2, axis=1) / np.maximum(-np.sum(blocks * step, axis=1), 1e-9)
-    moves = [step * min(reach.min(), 1) / 2**halvings for halvings in range(9)]
-    if reach.min() < 1:
-        moves[0][reach.argmin()] = -blocks[reach.argmin()]
-    expected = next(move for move in moves if change(move) < 0)
-    assert_allclose(_line_search(grams, slope, blocks, 1.5), expected)
+def test_a_step_that_raises_the_objective_is_halved_until_it_does_not(monkeypatch):
+    # Along the block the objective changes by m^2 - 2m, which is negative only for m < 2.
+    arguments = np.ones((1, 1, 1)), np.array([[3.0]]), np.array([[1.5]]), 2.0
+    for step, move in [(1.9, 1.9), (2.1, 1.05), (7, 1.75), (9, 1.125)]:
+        monkeypatch.setattr(multi_task, "_newton_step", lambda *_, step=step: np.array([[step]]))
+        assert _line_search(*arguments) == pytest.approx(move)
 
 
 def test_the_line_search_gives_up_at_the_minimum_and_on_a_singular_hessian():
@@ -165,3 +180,31 @@ def test_polishing_alone_reaches_the_minimum_and_drops_a_stray_block(unit, stray
     coef = unit * (BLOCKS * [1.3, 0.8, 1.1] + stray)
     _polish(X, y, 0.2 * unit, coef)
     assert_allclose(coef, unit * BLOCKS, rtol=1e-10)
+
+
+@pytest.mark.filterwarnings("ignore:divide by zero")
+def test_a_block_of_zero_columns_stays_at_zero(kernel):
+    new = np.ones(2)
+    kernel._minimise_block(np.zeros(2), np.array([3.0, -4]), np.float64(1), new)
+    assert_array_equal(new, [0, 0])
+
+
+def test_the_working_sets_gram_matrices(kernel):
+    X, _ = planted(BLOCKS, 0.2)
+    columns, gram = kernel._restrict(X, np.array([3, 1]))
+    assert_array_equal(columns, X[..., [3, 1]])
+    assert_allclose(gram, np.einsum("tnj,tnk->jkt", columns, columns) / 18)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize(("column", "response"), [(1.0, 1e200), (1e200, 1.0)])
+def test_data_whose_squares_overflow_have_no_certificate(kernel, column, response):
+    X, y = np.full((1, 1, 1), column), np.full((1, 1), response)
+    result = kernel.solve(X, y, 1.0, np.zeros((1, 1)), 0.0, int(column > 1))
+    assert_array_equal(result, [0, np.nan, np.nan])
+
+
+def test_polishing_has_a_step_for_each_block_that_must_leave():
+    coef = np.linspace(1, 2, 25)[:, None]
+    _polish(5 * np.eye(25)[None], np.zeros((1, 25)), 0.7, coef)
+    assert not coef.any()

@@ -209,6 +209,8 @@ def test_a_non_finite_design_is_refused_whatever_the_response(solve, value, y, p
         ({"y": [1, np.nan]}, "y contains NaN"),
         ({"penalty": -1}, "penalty must be"),
         ({"penalty": np.nan}, "penalty must be"),
+        ({"penalty": np.inf}, "penalty must be"),
+        ({"max_iterations": 2**63}, "max_iterations must be"),
         ({"penalty": [1, 2]}, "penalty must be"),
         ({"penalty": None}, "penalty"),
         ({"tolerance": -1.0}, "tolerance must be"),

@@ -197,3 +197,33 @@ def test_correlated_columns_take_few_iterations(kernel, form, unit):
     coef = np.zeros(6)
     assert solve(kernel, form, X, y, 0.02 * unit**3, coef, budget=20)[0]
     assert_allclose(coef, expected)
+
+
+def test_a_coefficient_that_leaves_is_exactly_zero(kernel):
+    # Its step is -49, and 49 times the float 1/49 falls short of 1.
+    coef, _ = active_set(kernel, [[1]], np.array([-47]), [1], 1.0, budget=1)
+    assert_array_equal(coef, [0])
+
+
+def test_a_newcomer_moves_its_own_way_whatever_the_others_have_left(kernel):
+    # The first slope is 0.4 too high, which is allowed. So the step solves G x = (0, 0.6).
+    gram = np.array([[1, 2], [2, 5]])
+    coef, _ = active_set(kernel, gram, np.array([4.4, 7.6]), [3, 0], 1.0, 1, allowed=0.5)
+    assert_allclose(coef, [1.8, 0.6])
+
+
+def test_a_zero_column_never_becomes_active(kernel):
+    coef, _ = active_set(kernel, np.diag([0, 4]), np.array([0, 11]), [5, 1], 3.0)
+    assert_allclose(coef, [5, 2])
+
+
+def test_slopes_at_the_floor_do_not_count_towards_the_working_set(kernel):
+    members = np.zeros(9, int)
+    assert kernel._enlarge(members, 0, np.array([1, 1, 1, 2, 9.0]), 1.0, 9.0, 1) == 2
+
+
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_a_response_whose_square_overflows_has_no_certificate(kernel):
+    assert_array_equal(
+        solve(kernel, "ROWS", [[1]], [1e200], 1.0, np.zeros(1)), [0, 0, np.nan, np.nan]
+    )
