@@ -200,9 +200,10 @@ def test_correlated_columns_take_few_iterations(kernel, form, unit):
 
 
 def test_a_coefficient_that_leaves_is_exactly_zero(kernel):
-    # Its step is -49, and 49 times the float 1/49 falls short of 1.
-    coef, _ = active_set(kernel, [[1]], np.array([-47]), [1], 1.0, budget=1)
-    assert_array_equal(coef, [0])
+    # In floats, a step times its reciprocal sometimes falls short of 1.
+    for correlation in range(-60, -30):
+        coef, _ = active_set(kernel, [[1]], np.array([correlation]), [1], 1.0, budget=1)
+        assert_array_equal(coef, [0])
 
 
 def test_a_newcomer_moves_its_own_way_whatever_the_others_have_left(kernel):

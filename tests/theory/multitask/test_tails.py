@@ -92,7 +92,7 @@ def test_the_exponents_of_lemma_3_1_for_two_tasks():
 
 
 @pytest.mark.parametrize(("T", "threshold"), [(1000, 1200), (3000, 3300), (10_000, 10_400)])
-def test_log_tail_where_low_precision_cancels(T, threshold):
+def test_log_tail_with_many_degrees_of_freedom(T, threshold):
     assert lemma_a1.log_tail(T, threshold) == pytest.approx(np.log(chdtrc(T, threshold)), rel=1e-11)
 
 
