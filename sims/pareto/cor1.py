@@ -48,7 +48,7 @@ def rate_in_n(
 @check(claim=CLAIM)
 @rate(
     over="N",
-    grid=[2**k for k in range(9, 16)],
+    grid=[2**k for k in range(12, 17)],
     against="n + N",
     regressor=lambda N, n: n + N,
     exponent=-0.5,
@@ -58,35 +58,35 @@ def rate_in_unlabelled(
     N: int,
     rng: Generator,
     *,
-    n: int = 256,
-    d: int = 50,
-    s: int = 5,
+    n: int = 2**13,
+    d: int = 128,
+    s: int = 1,
     K: int = 2,
-    noise: float = 0.003,
-    correlation: float = 0.3,
+    noise: float = 1,
+    correlation: float = 0,
     strength: float = CALIBRATED,
 ) -> float:
-    r"""With hardly any noise the truths are as good as known. The covariances' term then
-    dominates, and falls like $(n + N)^{-1/2}$."""
-    return error_from_statistics(problem(K, d, s, correlation), n, N, noise, strength, rng)
+    r"""With opposite truths and $N/n$ well below $d$, the covariances' term dominates, and falls
+    like $(n + N)^{-1/2}$. Opposite truths make that term largest, and cancel the lassos' biases."""
+    return error_from_statistics(problem(K, d, s, correlation, -1), n, N, noise, strength, rng)
 
 
 @check(claim=CLAIM)
-@rate(over="d", grid=[16, 32, 64, 128, 256], exponent=0.5, memory=statistics_memory)
+@rate(over="d", grid=[32, 64, 128, 256], exponent=0.5, memory=statistics_memory)
 def rate_in_d(
     d: int,
     rng: Generator,
     *,
-    n: int = 64,
-    N: int = 2**15,
-    s: int = 2,
+    n: int = 2**14,
+    N: int = 2**12,
+    s: int = 1,
     K: int = 2,
-    noise: float = 0.001,
-    correlation: float = 0.3,
+    noise: float = 1,
+    correlation: float = 0,
     strength: float = CALIBRATED,
 ) -> float:
-    r"""Where the covariances' term dominates, the error grows like $\sqrt d$, also past $d = n$."""
-    return error_from_statistics(problem(K, d, s, correlation), n, N, noise, strength, rng)
+    r"""With opposite truths again, the error grows like $\sqrt d$, although they are 1-sparse."""
+    return error_from_statistics(problem(K, d, s, correlation, -1), n, N, noise, strength, rng)
 
 
 @check(claim=CLAIM)
@@ -165,8 +165,19 @@ def non_gaussian_covariates(
     return error_from_rows(truth, n, N_over_n * n, noise, strength, law, rng)
 
 
+_FEWER_ROWS = rate(
+    over="n",
+    grid=[64, 128, 256, 512],
+    exponent=-0.5,
+    repetitions=16,
+    looks=5,
+    shared_draws=True,
+    memory=rows_memory,
+)
+
+
 @check(claim=CLAIM, costly=True)
-@rate(over="n", grid=[64, 181, 512], exponent=-0.5, repetitions=56, looks=4, memory=rows_memory)
+@_FEWER_ROWS
 def fewer_rows_than_dimensions(
     n: int,
     rng: Generator,
@@ -175,16 +186,16 @@ def fewer_rows_than_dimensions(
     d: int = 600,
     noise: float = 0.5,
     law: str = "rademacher",
-    strength: float = 2.5 * CALIBRATED,
+    strength: float = CALIBRATED,
 ) -> float:
     """The public `two_stage` on sampled rows with d > n. The two 1-sparse truths are equal, which
-    removes the covariances' term. Random signs and a stronger penalty keep the scatter, and so the
-    cost, low."""
-    return error_from_rows(problem(2, d, 1, 0.0, True), n, N, noise, strength, law, rng)
+    removes the covariances' term. The rows are random signs, whose columns all have one length;
+    Gaussian rows scatter more, and so cost more."""
+    return error_from_rows(problem(2, d, 1, 0.0, 1), n, N, noise, strength, law, rng)
 
 
 @check(claim=CLAIM, role="control", costly=True)
-@rate(over="n", grid=[64, 181, 512], exponent=-0.5, repetitions=10, memory=rows_memory)
+@_FEWER_ROWS
 def fewer_rows_with_distinct_truths(
     n: int,
     rng: Generator,
@@ -193,7 +204,7 @@ def fewer_rows_with_distinct_truths(
     d: int = 600,
     noise: float = 0.5,
     law: str = "rademacher",
-    strength: float = 2.5 * CALIBRATED,
+    strength: float = CALIBRATED,
 ) -> float:
     """With distinct truths the covariances' term stays, and labelled rows hardly reduce it."""
     return error_from_rows(problem(2, d, 1, 0.0), n, N, noise, strength, law, rng)

@@ -39,10 +39,11 @@ def penalty(strength: float, n: float, d: int, noise: float) -> float:
 
 
 @lru_cache(maxsize=1)
-def problem(K: int, d: int, s: int, correlation: float, equal_truths: bool = False) -> Problem:
+def problem(K: int, d: int, s: int, correlation: float, multiple: float | None = None) -> Problem:
+    """With a `multiple`, each truth is that multiple of the one before: 1 equal, -1 opposite."""
     betas = samplers.sparse_truths(K, d, s)
-    if equal_truths:
-        betas[1:] = betas[0]
+    if multiple is not None:
+        betas = np.outer(multiple ** np.arange(K), betas[0])
     correlations = np.linspace(correlation, -correlation, K)
     covariances = np.array([samplers.ar1_covariance(d, each) for each in correlations])
     weights = np.full((1, K), 1 / K)
@@ -74,11 +75,20 @@ def error_from_rows(
     law: str,
     rng: np.random.Generator,
 ) -> float:
-    """The error of the public `two_stage` on sampled rows."""
-    labeled = [
-        samplers.regression_rows(factor, beta, noise, n, rng, law)
-        for factor, beta in zip(truth.factors, truth.betas, strict=True)
-    ]
+    """The error of the public `two_stage` on sampled rows.
+
+    Most of its scatter comes from the noise's component along each signal X beta. Those are drawn
+    first, and `rng` advances equally for every n, so that a sweep with shared draws has the same
+    ones at all grid points. They then cancel from its slope, and each point keeps its law.
+    """
+    components = noise * rng.standard_normal(len(truth.betas))
+    rng = np.random.default_rng(rng.integers(2**63))
+    labeled = []
+    for factor, beta, component in zip(truth.factors, truth.betas, components, strict=True):
+        X, y = samplers.regression_rows(factor, beta, noise, n, rng, law)
+        signal = X @ beta
+        direction = signal / (np.linalg.norm(signal) or 1)
+        labeled.append((X, y + (component - direction @ (y - signal)) * direction))
     unlabeled = [samplers.covariate_rows(factor, N, rng, law) for factor in truth.factors]
     size = penalty(strength, n, len(truth.point), noise)
     estimate = two_stage(labeled, unlabeled, truth.weights, size).solution()

@@ -63,3 +63,22 @@ def test_a_sandwich_subtracts_its_floor_and_reports_the_ratio():
     assert [margins[name] for name in sandwich.names()] == [3, 3, 0]
     [plot] = sandwich.draw({"losses": np.array([[3.0, 4, 5], [3, 6, 7]])})
     assert "at least 2.0 times" in plot.caption
+
+
+@pytest.mark.parametrize(("multiple", "point"), [(1, 1), (-1, 0)])
+def test_equal_and_opposite_truths(multiple, point):
+    truth = regression.problem(2, 5, 1, 0.0, multiple)
+    assert truth.betas == pytest.approx(np.outer([1, multiple], np.eye(5)[0]))
+    assert truth.point == pytest.approx(point * np.eye(5)[0])
+
+
+def test_one_stream_pairs_the_errors_on_rows_across_sample_sizes():
+    truth = regression.problem(2, 20, 1, 0.0, 1)
+
+    def errors(n):
+        rng = np.random.default_rng(4)
+        return [
+            regression.error_from_rows(truth, n, 200, 0.5, 4, "rademacher", rng) for _ in "abcdef"
+        ]
+
+    assert np.corrcoef(errors(64), errors(256))[0, 1] > 0.98
