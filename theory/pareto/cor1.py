@@ -154,10 +154,12 @@ def noise_event_fails(threshold: arb, d: int) -> arb:
     quantity="failure probability / exp(-c B⁴ d)",
 )
 def covariance_event(
-    B: float, rng: np.random.Generator, *, rows: int = 1000, width: float = 3, c: float = 0.01
+    B: float, rng: np.random.Generator, *, multiple: int = 1000, width: float = 3, c: float = 0.01
 ) -> float:
     r"""For $d = 1$ and variance $B^2$, the exact chance that the sample variance misses by more
-    than `width` $B^2/\sqrt{n + N}$, over $e^{-cB^4 d}$. It diverges whatever the constants."""
+    than `width` $B^2/\sqrt{n + N}$, over $e^{-cB^4 d}$. It diverges whatever the constants. With
+    $b = 1$, Assumption D.1 asks that $n + N$ be a `multiple` of $B^4$."""
+    rows = multiple * B**4
     allowed = width * B**2 / math.sqrt(rows)
     low, high = (rows * max(0, B**2 + miss) / B**2 for miss in (-allowed, allowed))
     return float(special.chdtr(rows, low) + special.chdtrc(rows, high)) / math.exp(-c * B**4)

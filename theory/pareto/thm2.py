@@ -31,7 +31,8 @@ $$\mathfrak{M}_\lambda \ge \max_k \frac{1}{1 + \sum_i \lambda_i \eta_i}
     ),
     unchecked=(
         "Exact minimax risks are known only for Gaussian location models, so every instance has "
-        "gradients that are affine in the parameter. For others, the proof needs them to be onto.",
+        "gradients that are affine in the parameter. For others that are not onto, we can prove "
+        r"the bound only with $2\eta_k'$ in place of $\eta_k'$.",
     ),
 )
 
@@ -175,8 +176,8 @@ def wrong_index(variance: Fraction) -> tuple[Fraction, int]:
     expected="refuted",
     summary="The proof applies the gradient's inverse to a vector that may lie outside its image, "
     "where Assumption 4 says nothing.",
-    repair="For affine gradients, as in Corollary 1, extend the inverse and project; otherwise "
-    "assume that the gradient is onto.",
+    repair="For affine gradients, as in Corollary 1, extend the inverse and project; for others, "
+    "invert at the nearest point, which doubles η'.",
 )
 @inequality(weight=spaces.choice(Fraction(1, 10)))
 def inverse_outside_its_image(weight: Fraction) -> tuple[Fraction, Fraction]:
