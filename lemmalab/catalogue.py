@@ -129,7 +129,8 @@ def select(selectors: Sequence[str]) -> list[Entry]:
             chosen |= found
     for entries in files:
         own = {entry.check for entry in entries}
-        chosen |= set() if own & chosen else own
+        if not own & chosen:
+            chosen |= own
     papers = built_in() if not selectors or chosen - {entry.check for entry in authors} else []
     selected = [entry for entry in papers + authors if entry.check in chosen or not selectors]
 

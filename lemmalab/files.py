@@ -33,8 +33,3 @@ def write_all(files: Mapping[Path, str | bytes]) -> None:
         for leftover in drafts.values():
             if leftover.exists():
                 leftover.unlink()
-
-
-def write_atomically(path: Path, data: str | bytes) -> None:
-    """Replace one file, or leave it as it was."""
-    write_all({path: data})

@@ -54,13 +54,13 @@ def progress(total: int) -> Iterator[Callable[[Finished], None]]:
 def summarise(results: Record) -> bool:
     """Print the closing tables, and say whether any check regressed."""
     screen, claims = console(), read(results)
-    checks = [check for claim in claims for check in claim.checks + claim.controls]
+    checks = [check for claim in claims for check in claim.all_checks]
     if findings := [check for claim in claims for check in claim.findings]:
         screen.print(_findings(findings, built_in=any(claim.paper for claim in claims)))
     if len(checks) > DETAIL_LIMIT:
         screen.print(_claims(claims))
     for claim in claims:
-        for check in claim.checks + claim.controls:
+        for check in claim.all_checks:
             if check.regressed or not claim.paper or len(checks) <= DETAIL_LIMIT:
                 _detail(screen, check)
     skipped = Counter(check.reason for check in checks if check.verdict == "skipped")
@@ -95,7 +95,7 @@ def _claims(claims: list[Claim]) -> Table:
     table = _table("Claims", "Claim", "Standing", "Checks")
     for claim in sorted(claims, key=lambda claim: list(STANDINGS).index(claim.standing)):
         standing = Text(STANDINGS[claim.standing].label, _COLOURS.get(claim.standing, "yellow"))
-        table.add_row(claim.id, standing, _tally(claim.checks + claim.controls))
+        table.add_row(claim.id, standing, _tally(claim.all_checks))
     return table
 
 

@@ -71,7 +71,7 @@ def _plan(claims: list[Claim], sweeps: list[Check]) -> Iterator[_Plan]:
         marks = [("control" if each.control else each.outcome, each.evidence) for each in sweeps]
         yield _Plan([EXPONENTS], EXPONENTS, exponent_plot(marks))
     charts: dict[str, list[Check]] = defaultdict(list)
-    for check in (check for claim in claims for check in claim.checks + claim.controls):
+    for check in (check for claim in claims for check in claim.all_checks):
         if check.fitted and check.evidence.get("chart"):
             charts[check.evidence["chart"]].append(check)
     shared = {title: members for title, members in charts.items() if len(members) > 1}
@@ -80,7 +80,7 @@ def _plan(claims: list[Claim], sweeps: list[Check]) -> Iterator[_Plan]:
             if members[0].claim == claim.id:
                 places = list(dict.fromkeys(check.claim for check in members))
                 yield _Plan(places, f"{claim.id} {title}", _shared(title, members))
-        for check in claim.checks + claim.controls:
+        for check in claim.all_checks:
             place = check.id if check.control else claim.id
             if check.swept:
                 folded = check.evidence.get("chart") in shared and not check.shown

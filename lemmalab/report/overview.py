@@ -63,7 +63,7 @@ class Overview:
 
 
 def overview(claims: list[Claim]) -> Overview:
-    checks = [check for claim in claims for check in claim.checks + claim.controls]
+    checks = [check for claim in claims for check in claim.all_checks]
     terms = {**PAPERS, "own": Term("Your claims", "From your own files")}
     papers = [
         Paper(key, term, [claim for claim in claims if (claim.paper or "own") == key])

@@ -86,6 +86,10 @@ class Claim:
         return self.title.partition(": ")[0]
 
     @property
+    def all_checks(self) -> list[Check]:
+        return self.checks + self.controls
+
+    @property
     def affected(self) -> bool:
         return bool(self.affected_by)
 
@@ -127,7 +131,7 @@ class Claim:
             return "false"
         if self.unexplained:
             return "mixed" if "holds" in verdicts else "refuted"
-        if any(check.verdict == "error" for check in self.checks + self.controls):
+        if any(check.verdict == "error" for check in self.all_checks):
             return "error"
         if verdicts <= {"skipped"}:
             return "unchecked"

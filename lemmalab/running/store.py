@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from lemmalab.catalogue import Entry
-from lemmalab.files import write_atomically
+from lemmalab.files import write_all
 from lemmalab.results import versions
 from lemmalab.running.jobs import code_digest
 from lemmalab.running.runner import Finished
@@ -33,7 +33,7 @@ class Store:
         """Keep a verdict. An error or a skip may have a passing cause, so it is tried again."""
         if finished.outcome.verdict not in ("error", "skipped"):
             record = {"outcome": asdict(finished.outcome), "seconds": finished.seconds}
-            write_atomically(self._path(finished.entry), json.dumps(record))
+            write_all({self._path(finished.entry): json.dumps(record)})
 
     def find(self, entry: Entry) -> Finished | None:
         try:

@@ -144,11 +144,10 @@ def _coefficients(design: Design, models: Array, points: pd.DataFrame) -> pd.Dat
             terms["slope", name, ""] = slope = next(columns)
             if np.isnan(each.variable.values).any():
                 terms["missing", name, ""] = slope * each.centre
-            continue
-        for code in each.indicated:
-            terms[("missing", name, "") if code < 0 else ("level", name, levels[code])] = next(
-                columns
-            )
+        else:
+            for code in each.indicated:
+                term = ("missing", name, "") if code < 0 else ("level", name, levels[code])
+                terms[term] = next(columns)
     labels = pd.DataFrame(list(terms), columns=["term", "column", "level"])
     frame = points[["method", "point"]].merge(labels, how="cross")
     return frame.assign(coefficient=np.array(list(terms.values())).T.ravel() + 0.0)  # no -0.0

@@ -94,11 +94,9 @@ def _draw(
         uniform = attempt % 2 == 0
         result = trials.record(random_point(domain, fixed, trials.rng, uniform=uniform))
         useful = result is not None and not result.trivial
-        drawn, informative, kept = (
-            drawn + uniform,
-            informative + (uniform and useful),
-            kept + useful,
-        )
+        drawn += uniform
+        informative += uniform and useful
+        kept += useful
         if kept >= wanted and informative >= 10:
             break
     found = found and trials.confirm(found)
