@@ -2,10 +2,8 @@
 
 import ast
 import hashlib
-import importlib
 import linecache
 import sys
-import tempfile
 import tokenize
 from collections import UserDict
 from dataclasses import dataclass
@@ -14,19 +12,19 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from lemmalab import helper_modules
+from lemmalab.helper_modules import OWN_PACKAGES, Helpers
 from theory.checking import Check, Claim, check, inequality
 from theory.checking.failures import CheckFailure, explain
-
-OWN_PACKAGES = ("lemmalab", "sims", "theory")
 
 
 @dataclass(frozen=True)
 class ClaimsFile:
-    """The file's text, and that of the modules beside it that it imports, by relative path."""
+    """The file's text, and that of the modules beside it that it imports."""
 
     path: Path
     text: str
-    helpers: tuple[tuple[str, bytes], ...]
+    helpers: Helpers
 
     @property
     def digest(self) -> str:
@@ -42,37 +40,14 @@ def read(path: Path) -> ClaimsFile:
     except (SyntaxError, UnicodeDecodeError) as error:
         raise ValueError(f"cannot read {path} as Python source; save it as UTF-8") from error
     path = path.absolute()
-    helpers: dict[Path, bytes] = {}
-    waiting: list[str | bytes] = [text]
-    while waiting:
-        for name in _imported_names(waiting.pop()) - {*OWN_PACKAGES, path.stem}:
-            for helper in [*path.parent.glob(f"{name}.py"), *path.parent.glob(f"{name}/**/*.py")]:
-                if helper not in helpers:
-                    helpers[helper] = helper.read_bytes()
-                    waiting.append(helpers[helper])
-    relative = sorted((str(file.relative_to(path.parent)), data) for file, data in helpers.items())
-    return ClaimsFile(path, text, tuple(relative))
-
-
-def _imported_names(source: str | bytes) -> set[str]:
-    try:
-        nodes = list(ast.walk(ast.parse(source)))
-    except SyntaxError:  # reported, with its line, when the file is loaded
-        return set()
-    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    names += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
-    return {name.partition(".")[0] for name in names}
+    return ClaimsFile(path, text, helper_modules.collect(path, text))
 
 
 def authors_checks(value: Any) -> list[Check]:
     """Return the checks that `value` is or lists, but for built-in ones that an author imported."""
-    values = (
-        value.values()
-        if type(value) is dict
-        else value
-        if type(value) in (list, tuple)
-        else [value]
-    )
+    if type(value) is dict:
+        value = list(value.values())
+    values = value if type(value) in (list, tuple) else [value]
     return [
         each
         for each in values
@@ -107,7 +82,7 @@ def load(file: ClaimsFile) -> list[Check]:
     module.__file__ = name = str(file.path)
     sys.modules[module.__name__] = module
     linecache.cache[name] = (len(file.text), None, file.text.splitlines(keepends=True), name)
-    _offer_helpers(file)
+    helper_modules.offer(file.helpers, file.path.parent)
     try:
         flags = compile(file.text, name, "exec").co_flags  # carries `from __future__` imports
     except SyntaxError as error:
@@ -124,23 +99,6 @@ def load(file: ClaimsFile) -> list[Check]:
     for value in names.values():  # lists may have grown since they were bound
         names.note(value)
     return list(names.checks.values())
-
-
-def _offer_helpers(file: ClaimsFile) -> None:
-    """Make the helper modules importable: in place, or from a copy on another machine."""
-    if not file.helpers:
-        return
-    folder = file.path.parent
-    if any(not (p := folder / name).is_file() or p.read_bytes() != d for name, d in file.helpers):
-        folder = Path(tempfile.mkdtemp(prefix="lemmalab-"))
-        for name, data in file.helpers:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(data)
-    roots = {Path(name).parts[0].removesuffix(".py") for name, _ in file.helpers}
-    for stale in [name for name in sys.modules if name.partition(".")[0] in roots]:
-        del sys.modules[stale]
-    sys.path.insert(0, str(folder))
-    importlib.invalidate_caches()
 
 
 def _failed(file: ClaimsFile, name: str, error: BaseException, line: int) -> Check:

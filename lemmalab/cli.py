@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that --help is instant."""
 
+import io
 import sys
 from collections.abc import Sequence
 
@@ -30,6 +31,8 @@ app.command()(front)
 def main(arguments: Sequence[str] | None = None) -> int:
     """Return 0 if nothing regressed, 1 if a check did, and 2 for a wrong call or bad input."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows has no code for ≤
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return app(list(arguments) or ["--help"], "lemmalab", standalone_mode=False) or 0
     except (typer.TyperException, ValueError, OSError) as error:

@@ -6,14 +6,20 @@ from pathlib import Path
 from lemmalab import results as results_file
 from lemmalab.files import prepare_folder, write_all
 
+_OUR_OPENINGS = {
+    "results.json": rb'(?s).*"format"',
+    "README.md": rb"# lemmalab report",
+    "index.html": rb"(?s).*<title>lemmalab report",
+}
+
 
 def prepare(out: Path) -> None:
-    """Make sure that a report can go to `out` without overwriting someone else's pages."""
+    """Make sure that a report can go to `out` without overwriting someone else's files."""
     prepare_folder(out)
-    if not (out / "results.json").exists():
-        for name in ("README.md", "index.html"):
-            if (out / name).exists():
-                raise ValueError(f"{out / name} is not from a report; choose another --out")
+    for name, opening in _OUR_OPENINGS.items():
+        path = out / name
+        if path.exists() and path.stat().st_size and not re.match(opening, path.read_bytes()):
+            raise ValueError(f"{path} is not from a report; move it, or choose another --out")
 
 
 def publish(results: results_file.Record, out: Path) -> None:

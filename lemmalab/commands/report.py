@@ -23,6 +23,7 @@ def report(
     publishing.prepare(out)
     try:
         publishing.publish(record, out)
-    except (LookupError, TypeError, AttributeError, ValueError) as error:
-        raise ValueError(f"{path} is damaged: its evidence cannot be shown ({error!r})") from error
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise ValueError(f"{path} is damaged: its evidence cannot be shown ({cause})") from error
     print(f"Report: {out / 'index.html'}")

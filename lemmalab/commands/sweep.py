@@ -2,6 +2,7 @@
 
 import ast
 import csv
+import inspect
 import io
 import re
 from contextlib import suppress
@@ -80,33 +81,41 @@ def _in_regime(entry: "Entry", sizes: list[str], assignments: list[str]) -> "Ent
     """Return the rate with the user's grid and settings, refusing them if they make no sense."""
     rate: Any = entry.check.method
     defaults = rate.settings(entry.check)
+    parameters = inspect.signature(entry.check.function).parameters
     overrides = {}
     for assignment in assignments:
         name, equals, text = assignment.partition("=")
         if not equals or name not in defaults:
             known = ", ".join(defaults) or "none"
             raise ValueError(f"--set {assignment}: use NAME=VALUE; the settings are: {known}")
-        overrides[name] = _like(defaults[name], text, f"--set {name}")
+        # A default such as `noise=1` does not rule out 0.5; only the annotation `int` does.
+        whole = parameters[name].annotation in (int, "int")
+        overrides[name] = _like(defaults[name], text, f"--set {name}", whole=whole)
     # A grid of whole numbers is one of sizes; any other may hold fractions.
-    example = 1 if all(isinstance(size, int) for size in rate.grid) else 1.0
-    grid = [_like(example, text, "--grid") for text in " ".join(sizes).replace(",", " ").split()]
+    whole = all(isinstance(size, int) for size in rate.grid)
+    words = " ".join(sizes).replace(",", " ").split()
+    grid = [_like(1 if whole else 1.0, word, "--grid", whole=whole) for word in words]
     changes = {"grid": tuple(grid) if sizes else rate.grid, "overrides": overrides}
     address = replace(entry.address, changes=changes)
     return replace(entry, check=address.resolve(), address=address)
 
 
-def _like(default: Any, text: str, option: str) -> Any:
-    """Read `text` as a value of the same type as `default`."""
+def _like(default: Any, text: str, option: str, *, whole: bool) -> Any:
+    """Read `text` as a value of the same kind as `default`."""
     if isinstance(default, str):
         return text
-    with suppress(ValueError, SyntaxError, OverflowError):
+    is_number = type(default) in (int, float)
+    with suppress(ValueError, SyntaxError, TypeError):
         value = ast.literal_eval(text.capitalize() if isinstance(default, bool) else text)
-        if type(default) in (int, float) and type(value) in (int, float):
-            if type(default)(value) == value and abs(value) < 1e300:
+        if not is_number:
+            if default is None or type(value) is type(default):
+                return value
+        elif type(value) in (int, float) and abs(value) < 1e300:
+            if value == int(value):
                 return type(default)(value)
-        elif default is None or type(value) is type(default):
-            return value
-    wanted = {int: "a whole number", float: "a number"}.get(type(default), f"one like {default!r}")
+            if not whole:
+                return value
+    wanted = f"a {'whole ' * whole}number" if is_number else f"one like {default!r}"
     raise ValueError(f"{option} takes {wanted}, got {text!r}")
 
 

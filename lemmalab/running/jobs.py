@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any, Protocol
 
 from lemmalab.catalogue import ROOT, Address
-from lemmalab.claims_file import OWN_PACKAGES
+from lemmalab.helper_modules import OWN_PACKAGES
 from theory.checking.budgets import Context, Task
 from theory.checking.running import work
 

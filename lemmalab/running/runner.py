@@ -11,7 +11,7 @@ import psutil
 
 from lemmalab.catalogue import Entry
 from lemmalab.running.jobs import Job, WorkerDied, Workers, code_digest, use_one_thread
-from theory.checking import Outcome
+from theory.checking import Check, Outcome
 from theory.checking.budgets import Context
 from theory.checking.claims import Plan
 from theory.checking.rates import Rate
@@ -50,19 +50,23 @@ def open_workers(
     # A worker takes up to a gigabyte.
     count = jobs or max(1, min(cpu_count(), available // 10**9))
     for entry in entries:
-        method = entry.check.method
-        if isinstance(method, Rate) and method.memory:
-            needed = method.along_grid(entry.check, method.memory).max() * count
-            if needed > available:
-                raise ValueError(
-                    f"{entry.check.id} needs about {needed / 1e9:,.1f} GB on {count} worker(s), "
-                    f"and {available / 1e9:,.1f} GB are free; shrink the grid or lower --jobs"
-                )
+        if (needed := _memory(entry.check) * count) > available:
+            raise ValueError(
+                f"{entry.check.id} needs about {needed / 1e9:.3g} GB on {count} worker(s), and "
+                f"{available / 1e9:.3g} GB are free; use smaller sizes or fewer --jobs"
+            )
     if any(entry.address.file is None for entry in entries):
         from theory.estimators import compile_kernels
 
         compile_kernels()  # once, here: the workers then only load the cache
     return LocalWorkers(count)
+
+
+def _memory(check: Check) -> float:
+    try:
+        return check.method.peak_memory(check) if isinstance(check.method, Rate) else 0
+    except Exception:  # the check's own plan meets it again, and reports it with its line
+        return 0
 
 
 def run_all(entries: Sequence[Entry], context: Context, workers: Workers) -> Iterator[Finished]:

@@ -1,6 +1,9 @@
 import subprocess
 import sys
 
+import numpy as np
+import pytest
+
 BROKEN = """
 @inequality(x=spaces.real(0, 1))
 def divides(x):
@@ -52,6 +55,49 @@ def test_each_fault_has_its_line_and_stops_nothing_else(lemmalab, claims, stored
         "crashes": "mine.py:19",
         "load": "typo.py:6",
     }
+
+
+def test_a_fault_in_an_option_is_that_checks_error_alone(lemmalab, claims, stored):
+    claims("""
+    from lemmalab import Claim
+    @rate(over="n", grid=[1, 2, 4], exponent=1, memory=lambda size: size)
+    def misnamed_size(n, rng):
+        return n
+    @check(figures=lambda rng: [])
+    @inequality()
+    def illustrated():
+        return 1 / 0, 1
+    @check(claim=Claim(id="c", title="t", statement="s", assumptions=("no comma")))
+    @inequality()
+    def no_tuple():
+        return 1, 2
+    @inequality(steps=spaces.choice(step for step in (1, 2)))
+    def cannot_be_pickled(steps):
+        return 1, 2
+    """)
+    assert lemmalab("verify mine.py --jobs 1").status == 1
+    checks = {id.split("/")[1]: check for id, check in stored().items()}
+    assert checks.pop("cannot_be_pickled")["verdict"] == "holds"
+    assert {name: check["reason"].split(": ")[:2] for name, check in checks.items()} == {
+        "misnamed_size": ["mine.py:7", "TypeError"],
+        "illustrated": ["mine.py:13", "ZeroDivisionError"],
+        "no_tuple": ["mine.py:14", "TypeError"],
+    }
+
+
+@pytest.mark.parametrize("name", ["numpy.py", "time.py", "hypothesis.py"])
+def test_a_neighbour_that_would_hide_a_library_is_refused(lemmalab, claims, name):
+    claims(plus="import helper")
+    claims("", "helper.py")
+    claims("", name)
+    assert lemmalab("verify mine.py").refused(name, "rename")
+
+
+def test_a_file_or_a_plain_folder_may_have_a_librarys_name(lemmalab, claims):
+    claims(name="lemmas/hypothesis.py")
+    claims("", "lemmas/numpy/exercises.py")
+    assert lemmalab("verify lemmas/hypothesis.py hypothesis/bounded --jobs 1").status == 0
+    assert sys.modules["numpy"] is np
 
 
 def test_a_file_that_offers_nothing_is_bad_input(lemmalab, claims):

@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -56,6 +57,9 @@ def test_an_id_selects_itself_and_a_prefix_all_that_start_so():
         ("sweep mine.py --set size=3", ["size", "power"]),
         ("sweep mine.py --set power=high", ["power", "a number"]),
         ("sweep mine.py --grid 1e13,1e14,1e15", ["GB"]),
+        ("sweep mine.py --set power={[1]:2}", ["power", "a number"]),
+        ("sweep pareto/cor1/rate-in-n --set d=2.5", ["--set d", "whole number"]),
+        ("sweep pareto/cor1/rate-in-n --set d=1e200", ["GB"]),
         ("sweep mine.py mine/tail", ["no rate"]),
         ("sweep pareto/cor1", ["choose one of"]),
     ],
@@ -71,6 +75,23 @@ def test_someone_elses_readme_is_not_overwritten(lemmalab):
     Path("README.md").write_text("mine")
     assert lemmalab("verify pareto/thm1 --out .").refused("README.md")
     assert Path("README.md").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["results.json", "README.md", "index.html"])
+def test_an_earlier_report_does_not_excuse_someone_elses_file(lemmalab, claims, name):
+    claims()
+    Path("results.json").write_text('{"format": 1, "seed"')
+    Path(name).write_text('{"accuracy": 0.9}')
+    assert lemmalab("verify mine.py --out .").refused(name, "not from a report")
+    assert Path(name).read_text() == '{"accuracy": 0.9}'
+
+
+def test_output_survives_an_encoding_without_mathematical_signs(claims, tmp_path):
+    claims()
+    command = [sys.executable, "-m", "lemmalab", "verify", "mine.py", "mine/bounded"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 def test_verify_writes_the_designed_fields_and_report_repeats_it(lemmalab, claims):
@@ -116,3 +137,13 @@ def test_sweep_runs_a_rate_in_another_regime(lemmalab, claims):
     with Path("reports/sweep/mine-mean-rate.csv").open() as file:
         assert [row["size"] for row in csv.DictReader(file)] == ["10", "100", "1000"]
     assert Path("reports/sweep/mine-mean-rate.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("setting", ["power=1", "power: float = 1"])
+def test_a_whole_default_does_not_rule_out_a_fraction(lemmalab, claims, setting):
+    claims(f"""
+    @rate(over="n", grid=[1, 2, 4], exponent=1, repetitions=1)
+    def line(n, rng, *, {setting}):
+        return n**power
+    """)
+    assert "Slope 0.500" in lemmalab("sweep mine.py --set power=0.5 --jobs 1").out

@@ -33,6 +33,7 @@ def test_format_1_opens_whole(lemmalab):
         (lambda text: text.replace('"checks"', '"cheques"'), ["claims[0].checks"]),
         (lambda text: text.replace('"verdict": "holds"', '"verdict": "proved"'), ["proved"]),
         (lambda text: text.replace('"grid"', '"gird"'), ["damaged", "grid"]),
+        (lambda text: text.replace('"exponent": -0.5', f'"exponent": {10**400}'), ["damaged"]),
     ],
 )
 def test_a_damaged_or_later_file_gets_a_clear_message(lemmalab, damage, words):

@@ -28,6 +28,15 @@ class Claim:
     uses: tuple[str, ...] = ()
     unchecked: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        for name in ("id", "title", "statement"):
+            if not isinstance(text := getattr(self, name), str):
+                raise TypeError(f"{name} must be a string, got {text!r}")
+        for name in ("assumptions", "uses", "unchecked"):
+            texts = getattr(self, name)
+            if not (isinstance(texts, tuple | list) and all(isinstance(t, str) for t in texts)):
+                raise TypeError(f'{name} must be a tuple of strings, like ("...",), got {texts!r}')
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -167,7 +176,9 @@ def check(
     if not 0 < effort < math.inf:
         raise ValueError(f"effort must be positive and finite, got {effort}")
     requires = requires or {}
-    if not isinstance(requires, Mapping) or not all(map(callable, requires.values())):
+    if not isinstance(requires, Mapping) or not all(
+        isinstance(label, str) and callable(predicate) for label, predicate in requires.items()
+    ):
         raise TypeError('requires must map names to predicates: {"positive": lambda x: x > 0}')
     options = Options(
         claim=claim,

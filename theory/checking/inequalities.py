@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from theory.checking.budgets import Context, Task
 from theory.checking.claims import Check, Outcome, Plan
 from theory.checking.domain import Domain
 from theory.checking.failures import CheckFailure
+from theory.checking.plain import plain
 from theory.checking.search import Coverage, search
 from theory.checking.trials import Trial, Trials
 
@@ -44,7 +45,9 @@ class Search:
                 coverage = search(trials, self.domain, draws, round(evaluations))
             except CheckFailure as failure:
                 return Outcome("error", str(failure))
-            return _refuted(trials, coverage) if trials.confirmed else _unrefuted(trials, coverage)
+            outcome = (_refuted if trials.confirmed else _unrefuted)(trials, coverage)
+        # An instance may hold any of the author's objects, and not all can leave a worker.
+        return replace(outcome, evidence=plain(outcome.evidence))
 
     def plan(self, check: Check, context: Context) -> Plan:
         [outcome] = yield [Task()]
@@ -111,11 +114,11 @@ def _unrefuted(trials: Trials, coverage: Coverage) -> Outcome:
         closest = max(trials.passed, key=lambda trial: trial.result.excess)
         tightest = None if trials.equal else _tightest(trials, coverage)
         evidence["worst_margin"] = 0.0 - closest.result.excess
-        evidence["worst_ratio"] = (
-            (tightest or closest).result.ratio if tightest or trials.equal else None
-        )
         evidence["worst"] = _instance(tightest or closest)
-        if tightest:
+        if trials.equal:
+            evidence["worst_ratio"] = closest.result.ratio
+        elif tightest:
+            evidence["worst_ratio"] = tightest.result.ratio
             tightness = f"; the largest ratio of the sides is {tightest.result.ratio:.6g}"
     if not coverage.suffices:
         reason = (

@@ -61,6 +61,13 @@ class Rate:
             [call({**settings, self.over: value, swept: value}) for value in self.grid], float
         )
 
+    def peak_memory(self, check: Check) -> float:
+        """Return the bytes that a replicate needs at the costliest point, or 0 if undeclared."""
+        try:
+            return float(self.along_grid(check, self.memory).max()) if self.memory else 0.0
+        except OverflowError:
+            return math.inf
+
     def regressor_values(self, check: Check) -> Array:
         if self.regressor is None:
             return np.array(self.grid, float)
@@ -88,6 +95,7 @@ class Rate:
         return draw_block(check, task.size, replicate)
 
     def plan(self, check: Check, context: Context) -> Plan:
+        self.peak_memory(check)  # a fault in that formula is this check's error
         regressor = self.regressor_values(check)
         band = BAND if check.options.tolerance is None else check.options.tolerance
         first, looks = self._schedule(check, context)

@@ -52,7 +52,7 @@ def plan(check: Check, context: Context) -> Plan:
 
 def _plan_with_figures(check: Check, context: Context) -> Plan:
     outcome = yield from check.method.plan(check, context)
-    if check.options.figures is None:
+    if check.options.figures is None or outcome.verdict == "error":
         return outcome
     [figures] = yield [_FIGURES]
     figures = outcome.evidence.get("figures", []) + figures
