@@ -1,6 +1,7 @@
 """Workers of a Dask cluster."""
 
 import logging
+import math
 from concurrent.futures import Future
 from typing import Any, Self
 
@@ -29,7 +30,9 @@ class ClusterWorkers:
         except TimeoutError:
             self._client.close()
             raise ValueError(f"the Dask scheduler at {address} has no workers") from None
-        self.count = len(self._client.nthreads())
+        workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
+        self.count = len(workers)
+        self.memory = min(worker["memory_limit"] or math.inf for worker in workers)
 
     def __enter__(self) -> Self:
         return self

@@ -31,6 +31,10 @@ class Workers(Protocol):
     @property
     def count(self) -> int: ...
 
+    @property
+    def memory(self) -> float:
+        """The bytes that one worker may use."""
+
     def submit(self, job: Job) -> Future[tuple[Any, float]]: ...
 
 

@@ -8,6 +8,7 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any, Self
 
 import psutil
+from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
 from lemmalab.running.jobs import Job, WorkerDied, execute
@@ -18,9 +19,11 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 class LocalWorkers:
     """Processes that each serve one thread, so that a death points to the one job that it hit."""
 
-    def __init__(self, count: int) -> None:
-        self.count = count
-        self._threads = ThreadPoolExecutor(count)
+    def __init__(self, count: int | None) -> None:
+        available = psutil.virtual_memory().available
+        self.count = count or max(1, min(cpu_count(), available // 10**9))  # a gigabyte each
+        self.memory = available / self.count
+        self._threads = ThreadPoolExecutor(self.count)
         self._processes: dict[int, ProcessPoolExecutor] = {}
         self._lock = threading.Lock()
         self._closed = False

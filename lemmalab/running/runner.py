@@ -3,14 +3,14 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-import psutil
-
 from lemmalab.catalogue import Entry
+from lemmalab.running.cluster import ClusterWorkers
 from lemmalab.running.jobs import Job, WorkerDied, Workers, code_digest, use_one_thread
+from lemmalab.running.local import LocalWorkers
 from theory.checking import Check, Outcome
 from theory.checking.budgets import Context
 from theory.checking.claims import Plan
@@ -33,33 +33,23 @@ class _Running:
     seconds: float = 0.0
 
 
+@contextmanager
 def open_workers(
     entries: Sequence[Entry], jobs: int | None, scheduler: str | None
-) -> AbstractContextManager[Workers]:
+) -> Iterator[Workers]:
     """Connect to a cluster or start local workers, refusing work that would not fit in memory."""
-    if scheduler:
-        from lemmalab.running.cluster import ClusterWorkers
+    with ClusterWorkers(scheduler) if scheduler else LocalWorkers(jobs) as workers:
+        for entry in entries:
+            if (needed := _memory(entry.check)) > workers.memory:
+                raise ValueError(
+                    f"{entry.check.id} needs about {needed / 1e9:.3g} GB, and a worker has "
+                    f"{workers.memory / 1e9:.3g} GB; use smaller sizes or fewer workers"
+                )
+        if not scheduler and any(entry.address.file is None for entry in entries):
+            from theory.estimators import compile_kernels
 
-        return ClusterWorkers(scheduler)
-
-    from joblib import cpu_count
-
-    from lemmalab.running.local import LocalWorkers
-
-    available = psutil.virtual_memory().available
-    # A worker takes up to a gigabyte.
-    count = jobs or max(1, min(cpu_count(), available // 10**9))
-    for entry in entries:
-        if (needed := _memory(entry.check) * count) > available:
-            raise ValueError(
-                f"{entry.check.id} needs about {needed / 1e9:.3g} GB on {count} worker(s), and "
-                f"{available / 1e9:.3g} GB are free; use smaller sizes or fewer --jobs"
-            )
-    if any(entry.address.file is None for entry in entries):
-        from theory.estimators import compile_kernels
-
-        compile_kernels()  # once, here: the workers then only load the cache
-    return LocalWorkers(count)
+            compile_kernels()  # once, here: the workers then only load the cache
+        yield workers
 
 
 def _memory(check: Check) -> float:
