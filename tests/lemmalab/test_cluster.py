@@ -29,10 +29,9 @@ def test_a_cluster_gives_the_local_numbers_though_a_worker_dies(lemmalab, claims
     with distributed.LocalCluster(
         n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:
-        call = lemmalab(f"{selection} --scheduler {cluster.scheduler_address} --out remote")
-        huge = lemmalab(
-            f"sweep lemmas/mine.py mine/mean --grid 1,2,1e15 --scheduler {cluster.scheduler_address}"
-        )
+        scheduler = f"--scheduler {cluster.scheduler_address}"
+        call = lemmalab(f"{selection} {scheduler} --out remote")
+        huge = lemmalab(f"sweep lemmas/mine.py mine/mean --grid 1,2,1e15 {scheduler}")
     assert huge.refused("GB"), huge.err
     assert call.status == 1, call.err
     assert not Path(flag).exists()
