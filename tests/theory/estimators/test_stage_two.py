@@ -105,3 +105,15 @@ def test_bad_input(change, message):
     arguments = {"covariances": [np.eye(2)] * 2, "betas": np.eye(2), "weights": [[0.5, 0.5]]}
     with pytest.raises(ValueError, match=message):
         pareto_set(**arguments | change)
+
+
+@pytest.mark.parametrize("kind", ["low rank", "equal"])
+def test_many_weights_agree_with_single_ones_when_eigenvalues_cluster(kind):
+    rng, weights = np.random.default_rng(0), np.linspace([0, 1], [1, 0], 11)
+    for d in [*range(1, 12)] * 8:
+        factors = [rng.standard_normal((d, rng.integers(1, d + 1))) for _ in range(2)]
+        covariances = [factor @ factor.T for factor in factors]
+        covariances = covariances[:1] * 2 if kind == "equal" else covariances
+        betas = rng.standard_normal((2, d))
+        single = one_by_one(covariances, betas, weights)
+        assert_allclose(pareto_set(covariances, betas, weights), single, atol=1e-6)
