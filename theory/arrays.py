@@ -4,15 +4,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
+_DOUBLE = np.dtype(np.float64)
 
 
 def as_array(name: str, value: ArrayLike, ndim: int, *, check_finite: bool = True) -> Array:
     """Return `value` as a non-empty float array with `ndim` axes, copying only if it must."""
     try:
         array = np.asarray(value)
-        if array.dtype.kind == "c":
-            raise TypeError("complex values")
-        array = array.astype(np.float64, copy=False)
+        if array.dtype is not _DOUBLE:  # even a needless cast shows in a small lasso's time
+            if array.dtype.kind == "c":
+                raise TypeError("complex values")
+            array = array.astype(_DOUBLE, copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a rectangular array of real numbers") from error
     if array.ndim != ndim or array.size == 0:
