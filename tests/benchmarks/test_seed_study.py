@@ -1,4 +1,4 @@
-"""The whole catalogue on many seeds. It takes half an hour, so it runs only on request."""
+"""The whole catalogue on many seeds. It is slow, so it runs only on request."""
 
 import json
 import os
@@ -26,6 +26,7 @@ def test_no_verdict_depends_on_the_seed(tmp_path, capsys):
         capsys.readouterr()
         with capsys.disabled():
             seconds = results["environment"]["seconds"]
-            print(f"\nseed {seed}: {len(checks)} checks in {seconds} s, unexpected: {odd}", end="")
+            line = f"\nseed {seed}: {len(checks)} checks in {seconds} s, unexpected: {odd}"
+            print(line, end="", flush=True)
     assert {id: dict(count) for id, count in verdicts.items() if len(count) > 1} == {}
     assert not any(statuses)
