@@ -17,3 +17,15 @@ def test_a_worker_only_loads_the_cache():
     compile_kernels()
     worker = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True)
     assert worker.stdout.splitlines() == ["1 0", "1 0"], worker.stderr
+
+
+def test_compiling_covers_the_hypernetwork():
+    # A new process, because in this one any earlier test may have compiled these already.
+    script = """
+from theory.estimators import compile_kernels
+from theory.estimators.hypernetwork_kernels import adam, layers
+compile_kernels()
+print(bool(adam.signatures), bool(layers.signatures))
+"""
+    process = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert process.stdout.split() == ["True", "True"], process.stderr
