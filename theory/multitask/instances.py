@@ -127,14 +127,16 @@ class Instance:
 
         The computed estimate is exact for scores that are off by its optimality residual. That
         widens the event by residual/penalty, and moves no bound by 100 times as much, relatively.
+        An estimate that needs more than 1% of the bound is no evidence, and is trivial too.
         """
         X = self.setting.X
         score = model.scores(X, self.y - model.predict(X, self.estimate))
         residual = model.optimality_residual(
             _groups(score, self.grouped), _groups(self.estimate, self.grouped), self.penalty
         )
-        error = 100 * residual / self.penalty * abs(rhs)
-        return Sides(lhs, rhs, error=error, trivial=not self.estimate.any())
+        share = 100 * residual / self.penalty
+        trivial = share > 0.01 or not self.estimate.any()
+        return Sides(lhs, rhs, error=share * abs(rhs), trivial=trivial)
 
 
 def on_event(

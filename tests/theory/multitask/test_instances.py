@@ -72,6 +72,14 @@ def test_opposing_noise_on_a_simplex_gives_the_largest_row_error():
     np.testing.assert_allclose(case.difference[:, 0] / case.level, expected)
 
 
+def test_an_estimate_that_solves_another_problem_is_no_evidence():
+    case = draw("orthogonal 8x6", 4)
+    assert not case.sides(1, 2).trivial
+    wrong = replace(case)
+    vars(wrong)["estimate"] = replace(case, penalty=0.99 * case.penalty).estimate
+    assert wrong.sides(1, 2).trivial
+
+
 def test_a_zero_estimate_or_an_uncertified_kappa_is_trivial():
     assert draw("orthogonal 8x6", 4, size=2).sides(1, 2).trivial
     assert theorem_3_1.euclidean_sides(draw("simplex 15x16", 4)).trivial
