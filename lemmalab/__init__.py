@@ -7,20 +7,20 @@ if TYPE_CHECKING:
     from lemmalab.declaring import spaces
     from lemmalab.declaring.budgets import ERROR_LEVEL
     from lemmalab.declaring.claims import Check, Claim, Outcome, Skipped, check, regressed
+    from lemmalab.declaring.comparison import Sides
     from lemmalab.declaring.figures import HeatMap, Plot, Series
     from lemmalab.declaring.loewner import loewner
     from lemmalab.declaring.papers import Paper
-    from lemmalab.judging.big_o import big_o
-    from lemmalab.judging.expectations import expectation
-    from lemmalab.judging.experiments import experiment
     from lemmalab.judging.inequalities import identity, inequality, witness
-    from lemmalab.judging.intervals import mean_interval
-    from lemmalab.judging.probabilities import probability
-    from lemmalab.judging.rates import rate
     from lemmalab.reporting.drawing import draw
     from lemmalab.running.plans import run
+    from lemmalab.sampling.big_o import big_o
+    from lemmalab.sampling.expectations import expectation
+    from lemmalab.sampling.experiments import experiment
+    from lemmalab.sampling.intervals import mean_interval
+    from lemmalab.sampling.probabilities import probability
+    from lemmalab.sampling.rates import rate
     from lemmalab.searching.balls import precision
-    from lemmalab.searching.comparison import Sides
     from lemmalab.storing.files import prepare_folder, write_all
     from lemmalab.tables import front
 
@@ -30,17 +30,17 @@ _HOMES = {
     "declaring.figures": ["HeatMap", "Plot", "Series"],
     "declaring.loewner": ["loewner"],
     "declaring.papers": ["Paper"],
-    "judging.big_o": ["big_o"],
-    "judging.expectations": ["expectation"],
-    "judging.experiments": ["experiment"],
+    "sampling.big_o": ["big_o"],
+    "sampling.expectations": ["expectation"],
+    "sampling.experiments": ["experiment"],
     "judging.inequalities": ["identity", "inequality", "witness"],
-    "judging.probabilities": ["probability"],
-    "judging.rates": ["rate"],
-    "judging.intervals": ["mean_interval"],
+    "sampling.probabilities": ["probability"],
+    "sampling.rates": ["rate"],
+    "sampling.intervals": ["mean_interval"],
     "reporting.drawing": ["draw"],
     "running.plans": ["run"],
     "searching.balls": ["precision"],
-    "searching.comparison": ["Sides"],
+    "declaring.comparison": ["Sides"],
     "storing.files": ["prepare_folder", "write_all"],
     "tables": ["front"],
 }

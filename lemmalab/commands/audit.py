@@ -17,7 +17,7 @@ def audit(
     ] = None,
 ) -> int:
     """Check every stored certificate again. The status is 1 if one fails."""
-    from lemmalab.proving import auditing
+    from lemmalab.running import auditing
     from lemmalab.storing import results
 
     stored = results.parse(results.read(path))

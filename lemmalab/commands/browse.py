@@ -24,9 +24,9 @@ def list_claims(
 
 def show(selectors: Annotated[list[str], typer.Argument(metavar="ID")]) -> None:
     """Show a claim's statement, assumptions, checks and source file."""
-    from lemmalab.judging.rates import Rate
     from lemmalab.running.assembly import statement
     from lemmalab.running.selection import select
+    from lemmalab.sampling.rates import Rate
 
     catalogue = select(selectors)
     for listed in catalogue.claims.values():

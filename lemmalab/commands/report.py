@@ -22,7 +22,8 @@ def report(
     ] = Format.html,
 ) -> None:
     """Render the report again from stored results, computing nothing."""
-    from lemmalab.storing import publishing, results
+    from lemmalab.reporting import publishing
+    from lemmalab.storing import results
 
     record = results.read(path)
     out = out or path.parent

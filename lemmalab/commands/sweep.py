@@ -52,11 +52,11 @@ def sweep(
     import msgspec
 
     from lemmalab.declaring.budgets import Context
+    from lemmalab.evidence.measures import RateEvidence
     from lemmalab.reporting.charts import rate_plot
     from lemmalab.reporting.drawing import draw
     from lemmalab.reporting.progress import Display
     from lemmalab.running.runner import Request, refuse_too_large, run_all
-    from lemmalab.storing.evidence import RateEvidence
     from lemmalab.storing.files import prepare_folder, write_all
 
     selectors, sizes, assignments = [check], list(grid or []), list(settings or [])

@@ -70,12 +70,13 @@ def verify(
         raise ValueError("--strengthen starts from the claim's own bounds; leave out --bound")
 
     with open_workers(jobs, scheduler) as workers:
+        from lemmalab.commands.verification import verification
         from lemmalab.declaring.budgets import Context
+        from lemmalab.reporting import publishing
         from lemmalab.running.assembly import Call
+        from lemmalab.running.resume import Store
         from lemmalab.running.selection import select
-        from lemmalab.running.verification import verification
-        from lemmalab.storing import publishing, results
-        from lemmalab.storing.resume import Store
+        from lemmalab.storing import results
 
         catalogue = select(selectors or [])
         claims = [listed.claim for listed in catalogue.claims.values()]

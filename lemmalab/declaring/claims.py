@@ -20,7 +20,7 @@ MAX_EFFORT = 1000
 BOUND_IN_TEXT = re.compile(r"\\bound\{(\w+)\}")
 
 Role = Literal["printed", "reconstructed", "step", "repair", "sharper", "control"]
-Verdict = Literal["holds", "refuted", "inconclusive", "skipped", "error"]
+Verdict = Literal["holds", "refuted", "doubted", "inconclusive", "unread", "skipped", "error"]
 Finding = Literal[
     "false", "missing-assumption", "vacuous", "misleading", "step", "typo", "literal", "loose"
 ]
@@ -312,7 +312,7 @@ def check(
 
 def regressed(verdict: str, expected: str, profile: str) -> bool:
     """Say whether a verdict departs from the one on record."""
-    excused = verdict == "skipped" or (verdict == "inconclusive" and profile == "quick")
+    excused = verdict in ("skipped", "unread") or (verdict == "inconclusive" and profile == "quick")
     return verdict != expected and not excused
 
 

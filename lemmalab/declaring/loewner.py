@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lemmalab.searching.comparison import Sides
+from lemmalab.declaring.comparison import Sides
 
 
 def loewner(a: ArrayLike, b: ArrayLike, *, tolerance: float = 1e-7) -> Sides:

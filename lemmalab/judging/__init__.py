@@ -1,1 +1,1 @@
-"""How each kind of check reaches its verdict, and each claim its status."""
+"""From evidence to verdicts, and from verdicts to the status of each claim."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lemmalab.declaring.claims import regressed
-from lemmalab.storing.evidence import BigOEvidence, Interval, ProbabilityEvidence, RateEvidence
-from lemmalab.storing.records import CheckRecord, ClaimRecord, Results, Status
+from lemmalab.evidence.measures import BigOEvidence, Interval, ProbabilityEvidence, RateEvidence
+from lemmalab.evidence.records import CheckRecord, ClaimRecord, Results, Status
 
 _WEIGHT = {"proved": 0, "stands": 1, "unchecked": 2, "undecided": 2, "affected": 3}
 _WEIGHT |= {"qualified": 3, "false": 4}

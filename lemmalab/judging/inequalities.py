@@ -15,12 +15,12 @@ from lemmalab.declaring.domain import Domain
 from lemmalab.declaring.failures import CheckFailure
 from lemmalab.declaring.spaces import choice
 from lemmalab.declaring.spaces.space import describe
+from lemmalab.evidence.measures import Instance, SearchEvidence
+from lemmalab.evidence.plain import plain
 from lemmalab.searching.lemma import Lemma, Trial
 from lemmalab.searching.mistakes import shared_generator
 from lemmalab.searching.search import Coverage, search
 from lemmalab.searching.trials import Sighting, Trials
-from lemmalab.storing.evidence import Instance, SearchEvidence
-from lemmalab.storing.plain import plain
 
 SHORT_ATTEMPT = 300
 """The prover's allowance during a search: about what ending the search early would save."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lemmalab.storing.records import CheckRecord, ClaimRecord, Part, Status
+from lemmalab.evidence.records import CheckRecord, ClaimRecord, Part, Status
 
 UNNAMED = "statement"
 """The name of the part that checks without one are about, where others have one."""

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lemmalab.proving.derivation import Derivation
-from lemmalab.proving.effort import Effort, Exhausted
-from lemmalab.proving.kernel.algebra import SIGNS, Branch
-from lemmalab.proving.kernel.atoms import (
+from lemmalab.kernel.algebra import SIGNS, Branch
+from lemmalab.kernel.atoms import (
     ANY,
     DEFINED_FOR,
     NEGATIVE,
@@ -15,8 +13,10 @@ from lemmalab.proving.kernel.atoms import (
     NONZERO,
     POSITIVE,
 )
-from lemmalab.proving.kernel.polynomials import Meter, Polynomial
-from lemmalab.proving.kernel.statement import Statement
+from lemmalab.kernel.polynomials import Meter, Polynomial
+from lemmalab.kernel.statement import Statement
+from lemmalab.proving.derivation import Derivation
+from lemmalab.proving.effort import Effort, Exhausted
 from lemmalab.proving.tactics import TACTICS, core, logarithms, matrices, roots
 
 MAX_STEP = 300_000

@@ -7,7 +7,7 @@ from typing import Any
 from lemmalab import tracing
 from lemmalab.declaring.claims import Check
 from lemmalab.declaring.spaces.space import describe
-from lemmalab.proving.kernel.statement import Statement
+from lemmalab.kernel.statement import Statement
 from lemmalab.tracing.graph import reached
 
 MAX_CASES = 100

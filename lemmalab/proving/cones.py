@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lemmalab.kernel.polynomials import Polynomial
 from lemmalab.proving.effort import Effort
-from lemmalab.proving.kernel.polynomials import Polynomial
 from lemmalab.proving.problems import Problem, bound, exponents
 
 MAX_MONOMIALS = 4000

@@ -4,10 +4,10 @@ import copy
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
+from lemmalab.kernel.algebra import Branch
+from lemmalab.kernel.atoms import ANY, NONNEGATIVE, NONPOSITIVE, ZERO, Signs
+from lemmalab.kernel.polynomials import Polynomial
 from lemmalab.proving.effort import Effort
-from lemmalab.proving.kernel.algebra import Branch
-from lemmalab.proving.kernel.atoms import ANY, NONNEGATIVE, NONPOSITIVE, ZERO, Signs
-from lemmalab.proving.kernel.polynomials import Polynomial
 from lemmalab.proving.problems import Problem, Term, bound, variables
 
 Kind = Literal["sign", "relation", "range", "equation"]

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from lemmalab import tracing
 from lemmalab.declaring.claims import Check
+from lemmalab.kernel import certificates
+from lemmalab.kernel.statement import Statement
 from lemmalab.proving import algebraic, boxes
 from lemmalab.proving.cases import MAX_CASES, exponents, traced
 from lemmalab.proving.effort import Effort, Exhausted
-from lemmalab.proving.kernel import certificates
-from lemmalab.proving.kernel.statement import Statement
 
 ALLOWANCE = 4000
 MAX_VARIABLES, MAX_NODES, MAX_CHARACTERS = 40, 1500, 100_000

@@ -7,8 +7,8 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
+from lemmalab.kernel.polynomials import Polynomial
 from lemmalab.proving.effort import Effort
-from lemmalab.proving.kernel.polynomials import Polynomial
 from lemmalab.proving.problems import Problem, Term, added, bound
 
 MAX_TERMS = 600

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from lemmalab.kernel.polynomials import Polynomial
 from lemmalab.proving import expansions, programs
 from lemmalab.proving.cones import blocks
 from lemmalab.proving.derivation import Derivation, Kind
 from lemmalab.proving.effort import Effort
-from lemmalab.proving.kernel.polynomials import Polynomial
 from lemmalab.proving.probing import probe
 from lemmalab.proving.problems import Problem, Term, added, bound
 

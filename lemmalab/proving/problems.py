@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq, fmpq_mpoly_ctx
 
-from lemmalab.proving.kernel.polynomials import Polynomial
+from lemmalab.kernel.polynomials import Polynomial
 
 Term = tuple[Any, Sequence[Polynomial]]
 """A rational coefficient and its factors."""

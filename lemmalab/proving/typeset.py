@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from lemmalab.proving.kernel.algebra import Branch
-from lemmalab.proving.kernel.polynomials import Meter, Polynomial, number
-from lemmalab.proving.kernel.statement import parse
+from lemmalab.kernel.algebra import Branch
+from lemmalab.kernel.polynomials import Meter, Polynomial, number
+from lemmalab.kernel.statement import parse
 
 MAX_DISPLAYS, MAX_LENGTH = 5, 320
 _GREEK = {

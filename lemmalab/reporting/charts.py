@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from lemmalab.evidence.measures import RateEvidence
 from lemmalab.reporting.numbers import slope
 from lemmalab.reporting.rates import claimed, measured
-from lemmalab.storing.evidence import RateEvidence
 
 Record = dict[str, Any]
 BLACK, GREY = 6, 7

@@ -5,10 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from lemmalab.reporting.numbers import count, interval, number, slope
-from lemmalab.reporting.rates import claimed, measured
-from lemmalab.reporting.reading import Check
-from lemmalab.storing.evidence import (
+from lemmalab.evidence.measures import (
     BigOEvidence,
     ExpectationEvidence,
     ExperimentEvidence,
@@ -17,7 +14,10 @@ from lemmalab.storing.evidence import (
     RateEvidence,
     SearchEvidence,
 )
-from lemmalab.storing.records import Neighbour, Results
+from lemmalab.evidence.records import Neighbour, Results
+from lemmalab.reporting.numbers import count, interval, number, slope
+from lemmalab.reporting.rates import claimed, measured
+from lemmalab.reporting.reading import Check
 
 Facts = Iterator[tuple[str, str]]
 EVERY_DIGIT = 17

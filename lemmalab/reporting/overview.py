@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from lemmalab.evidence.records import PaperRecord, Results
 from lemmalab.reporting.numbers import count
 from lemmalab.reporting.reading import Check, Claim, by_weight, read
 from lemmalab.reporting.vocabulary import GRAVE, QUALIFIED, ROLES, STATUSES, VARIANTS
-from lemmalab.storing.records import PaperRecord, Results
 
 FEATURED = 8
 UNCONFIRMED = "The findings are ours, and the authors have not confirmed them."

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from lemmalab.evidence.measures import RateEvidence
 from lemmalab.reporting.numbers import MINUS, number, slope
 from lemmalab.reporting.reading import Check, Claim
-from lemmalab.storing.evidence import RateEvidence
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from lemmalab.declaring.claims import regressed
+from lemmalab.evidence.measures import RateEvidence
+from lemmalab.evidence.records import BoundRecord, CheckRecord, ClaimRecord, Results
 from lemmalab.judging.status import with_statuses
 from lemmalab.reporting.macros import expander
 from lemmalab.reporting.vocabulary import FINDINGS
-from lemmalab.storing.evidence import RateEvidence
-from lemmalab.storing.records import BoundRecord, CheckRecord, ClaimRecord, Results
 
 _CLAIM_TEXTS = ("title", "statement", "assumptions", "unchecked")
 _CHECK_TEXTS = ("description", "summary", "repair", "argument")

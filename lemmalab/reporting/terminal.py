@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from lemmalab.evidence.records import BoundRecord
 from lemmalab.reporting import overview as words
 from lemmalab.reporting.evidence import consequence, facts
 from lemmalab.reporting.numbers import count
@@ -15,7 +16,6 @@ from lemmalab.reporting.overview import Overview, Paper, caught, conditions, ove
 from lemmalab.reporting.rates import sentences
 from lemmalab.reporting.reading import Check, Claim
 from lemmalab.reporting.vocabulary import FINDINGS, NEIGHBOURS, OUTCOMES, STATUSES, VARIANTS
-from lemmalab.storing.records import BoundRecord
 from lemmalab.storing.results import Record, parse
 
 REPLAY, SMALL = 3, 20

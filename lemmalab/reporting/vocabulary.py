@@ -38,6 +38,7 @@ STATUSES = {
     "stands": Term("stands", "No violation was found. That is evidence, not a proof.", "✓"),
     "false": Term("false", "A check of the statement itself is refuted.", "✗"),
     "false-in-part": Term("false in part", "One of its parts is false, and another is not.", "✗"),
+    "doubted": Term("doubted", "The evidence points against it, but does not refute it.", "≀"),
     "qualified": Term(
         "qualified", "It needs an assumption, has a typo, or is vacuous or misleading.", "◐"
     ),
@@ -76,6 +77,12 @@ OUTCOMES = {
         "There is a counterexample, or an interval lies wholly outside what is claimed.",
         "✗",
     ),
+    "doubted": Term(
+        "doubted",
+        "The evidence points against it, but neither exactly nor at a stated error level.",
+        "≀",
+    ),
+    "unread": Term("unread", "It was not fully understood, so nothing is said of it.", "○"),
     "inconclusive": Term(
         "inconclusive", "The budget ended undecided, or too few instances could have failed.", "?"
     ),

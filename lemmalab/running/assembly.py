@@ -12,10 +12,7 @@ from pathlib import Path
 from lemmalab.declaring.bounds import Expression, Key
 from lemmalab.declaring.budgets import Context
 from lemmalab.declaring.claims import BOUND_IN_TEXT, Claim
-from lemmalab.judging.status import with_statuses
-from lemmalab.running.catalogue import Catalogue, Listed
-from lemmalab.running.runner import Finished
-from lemmalab.storing.records import (
+from lemmalab.evidence.records import (
     BoundRecord,
     CheckRecord,
     ClaimRecord,
@@ -24,6 +21,9 @@ from lemmalab.storing.records import (
     Proof,
     Results,
 )
+from lemmalab.judging.status import with_statuses
+from lemmalab.running.catalogue import Catalogue, Listed
+from lemmalab.running.runner import Finished
 from lemmalab.storing.results import FORMAT
 
 _PACKAGES = (
@@ -89,7 +89,7 @@ def assemble(
 
 
 def formula(expression: Expression) -> Formula:
-    from lemmalab.reporting.formulas import typeset
+    from lemmalab.declaring.typeset import typeset
 
     return Formula(formula=str(expression), latex=typeset(expression))
 

@@ -9,7 +9,7 @@ from lemmalab.declaring.bounds import Expression, Key, replacing
 from lemmalab.declaring.budgets import Context, Task
 from lemmalab.declaring.claims import Check, Outcome, Plan, Skipped
 from lemmalab.declaring.failures import explain, shortened
-from lemmalab.storing.plain import plain
+from lemmalab.evidence.plain import plain
 
 _FIGURES = Task(point=-1)
 _POINTS = 400

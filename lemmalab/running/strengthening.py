@@ -6,11 +6,11 @@ from typing import Any, Literal
 
 from lemmalab.declaring.bounds import Expression, Key
 from lemmalab.declaring.claims import Claim
+from lemmalab.evidence import measures
+from lemmalab.evidence.records import BoundRecord, Neighbour
 from lemmalab.judging.neighbours import Candidate, Comparer, stronger
 from lemmalab.running.assembly import bound_record, formula
 from lemmalab.running.runner import Finished, Request
-from lemmalab.storing import evidence
-from lemmalab.storing.records import BoundRecord, Neighbour
 
 Runner = Callable[[list[Request]], list[Finished]]
 
@@ -137,11 +137,11 @@ def _neighbour(candidate: Candidate, trial: _Trial, explained: bool) -> Neighbou
 
 
 def _witness(refutation: Finished) -> dict[str, Any] | None:
-    match evidence.read(refutation.entry.check.method.kind, refutation.outcome.evidence):
-        case evidence.SearchEvidence(counterexample=evidence.Instance(inputs=inputs)):
+    match measures.read(refutation.entry.check.method.kind, refutation.outcome.evidence):
+        case measures.SearchEvidence(counterexample=measures.Instance(inputs=inputs)):
             return inputs
-        case evidence.BigOEvidence(path=[*_, last]):
+        case measures.BigOEvidence(path=[*_, last]):
             return last.inputs
-        case evidence.ExpectationEvidence(worst=worst) | evidence.BigOEvidence(worst=worst):
+        case measures.ExpectationEvidence(worst=worst) | measures.BigOEvidence(worst=worst):
             return worst
     return None

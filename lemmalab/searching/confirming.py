@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from lemmalab.declaring.arrays import Array
+from lemmalab.declaring.comparison import Readings
 from lemmalab.declaring.failures import CheckFailure
-from lemmalab.searching.comparison import Readings
 from lemmalab.searching.lemma import Lemma, Trial
 from lemmalab.searching.mistakes import largest_integer, overflow, require_repeatable
 from lemmalab.searching.rounding import noise_reaches

@@ -7,10 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lemmalab.declaring.claims import Check, Skipped, by_name
-from lemmalab.declaring.domain import Domain, Point
-from lemmalab.declaring.failures import CheckFailure, explain
-from lemmalab.declaring.progress import note_progress
-from lemmalab.searching.comparison import (
+from lemmalab.declaring.comparison import (
     READING,
     TOLERANCE,
     Comparison,
@@ -20,7 +17,10 @@ from lemmalab.searching.comparison import (
     compare_rows,
     unpack,
 )
-from lemmalab.storing.plain import plain
+from lemmalab.declaring.domain import Domain, Point
+from lemmalab.declaring.failures import CheckFailure, explain
+from lemmalab.declaring.progress import note_progress
+from lemmalab.evidence.plain import plain
 
 UNMET: Any = object()
 """What a call returns where a precondition or an `assume` fails."""

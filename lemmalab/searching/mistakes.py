@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from lemmalab.declaring.comparison import READING, Comparison, Readings
 from lemmalab.declaring.domain import Point
 from lemmalab.declaring.failures import CheckFailure
-from lemmalab.searching.comparison import READING, Comparison, Readings
 from lemmalab.searching.lemma import UNMET, Lemma, Trial, place
 
 _NUMPY_FILES = ("fromnumeric.py", "_methods.py", "_linalg.py", "numeric.py")

@@ -5,9 +5,9 @@ import itertools
 import numpy as np
 
 from lemmalab.declaring.arrays import Array
+from lemmalab.declaring.comparison import READING
 from lemmalab.declaring.domain import Domain, Point
 from lemmalab.searching.climbing import jumps, quasi_newton
-from lemmalab.searching.comparison import READING
 from lemmalab.searching.exploring import climb
 from lemmalab.searching.lemma import Trial
 from lemmalab.searching.starts import FLOORED_RATIO, MARGIN, Start, heights

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lemmalab.declaring.arrays import Array
+from lemmalab.declaring.comparison import Readings
 from lemmalab.declaring.domain import Layout, Point
 from lemmalab.searching.climbing import OFF_LIMITS
-from lemmalab.searching.comparison import Readings
 
 RATIO, FLOORED_RATIO, MARGIN = range(3)
 """Measures of how near an instance is to failing, each blind where another sees.

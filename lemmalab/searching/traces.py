@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lemmalab.declaring.arrays import Array
+from lemmalab.declaring.comparison import Comparison, Readings, compare_rows
 from lemmalab.declaring.domain import Layout, Point
-from lemmalab.searching.comparison import Comparison, Readings, compare_rows
 from lemmalab.searching.lemma import Lemma, Trial
 
 if TYPE_CHECKING:

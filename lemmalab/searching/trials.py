@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lemmalab.declaring.arrays import Array
+from lemmalab.declaring.comparison import READING, Comparison, Readings
 from lemmalab.declaring.domain import Layout, Point
-from lemmalab.searching.comparison import READING, Comparison, Readings
 from lemmalab.searching.confirming import Referee
 from lemmalab.searching.lemma import Build, Lemma, Trial, Undefined
 from lemmalab.searching.mistakes import require_same_readings

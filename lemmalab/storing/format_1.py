@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from lemmalab.declaring.papers import installed
-from lemmalab.storing.records import ClaimRecord, PaperRecord, Results
+from lemmalab.evidence.records import ClaimRecord, PaperRecord, Results
 
 _NEVER_NULL = {"lhs", "rhs", "slope", "mean", "means"}
 

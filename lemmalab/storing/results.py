@@ -7,11 +7,12 @@ from typing import Any
 
 import msgspec
 
+from lemmalab.evidence import measures
+from lemmalab.evidence.records import Results
 from lemmalab.judging.status import with_statuses
-from lemmalab.storing import evidence, format_1
-from lemmalab.storing.records import Results
+from lemmalab.storing import format_1
 
-FORMAT = 2
+FORMAT = 3
 Record = dict[str, Any]
 
 
@@ -32,7 +33,7 @@ def parse(record: Record) -> Results:
     except msgspec.ValidationError as error:
         raise ValueError(str(error)) from error
     for check in (check for claim in results.claims for check in claim.checks):
-        if check.kind not in evidence.KINDS:
+        if check.kind not in measures.KINDS:
             raise ValueError(f"the kind of {check.id} cannot be {check.kind!r}")
         try:
             _ = check.measured

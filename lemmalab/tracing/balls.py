@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from flint import arb, fmpq
 
-from lemmalab.proving.kernel.statement import FUNCTIONS, Node
+from lemmalab.kernel.statement import FUNCTIONS, Node
 from lemmalab.tracing.graph import reached
 
 _NAN = arb("nan")

@@ -8,9 +8,9 @@ import numpy as np
 
 from lemmalab.declaring.arrays import Array
 from lemmalab.declaring.claims import Check, by_name
+from lemmalab.declaring.comparison import Sides, unpack
 from lemmalab.declaring.domain import Layout, Point
-from lemmalab.proving.kernel.statement import Variable
-from lemmalab.searching.comparison import Sides, unpack
+from lemmalab.kernel.statement import Variable
 from lemmalab.tracing import arrays
 from lemmalab.tracing.branches import Branch, Requires, branches, tracing
 from lemmalab.tracing.graph import Graph, Untraceable, reached

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lemmalab.declaring.comparison import Sides, unpack
 from lemmalab.declaring.failures import shortened
-from lemmalab.proving.kernel.statement import Relation
-from lemmalab.searching.comparison import Sides, unpack
+from lemmalab.kernel.statement import Relation
 from lemmalab.tracing import hooks
 from lemmalab.tracing.graph import Graph, Untraceable, current, recording
 from lemmalab.tracing.library import Excluded, Ordered

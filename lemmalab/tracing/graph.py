@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from fractions import Fraction
 from typing import Any
 
-from lemmalab.proving.kernel.statement import Node, Relation, Variable
+from lemmalab.kernel.statement import Node, Relation, Variable
 
 STEP_LIMIT = 200_000
 PATH_LIMIT = 128

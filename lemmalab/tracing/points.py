@@ -9,7 +9,7 @@ import numpy as np
 from flint import arb, ctx
 
 from lemmalab.declaring.claims import Check
-from lemmalab.searching.comparison import Sides
+from lemmalab.declaring.comparison import Sides
 from lemmalab.tracing.balls import enclose
 from lemmalab.tracing.batches import Batch
 from lemmalab.tracing.branches import Branch, Requires, branches, require_exact, tracing

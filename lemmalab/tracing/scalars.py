@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from lemmalab.proving.kernel.statement import FUNCTIONS
+from lemmalab.kernel.statement import FUNCTIONS
 from lemmalab.tracing.graph import Untraceable
 from lemmalab.tracing.symbols import Symbol, apply, condition, constant, is_infinite, symbol
 

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from lemmalab.declaring.claims import Check
+from lemmalab.declaring.comparison import Sides
 from lemmalab.declaring.domain import Domain, Layout
 from lemmalab.declaring.spaces.space import Dimension, Space
-from lemmalab.proving.kernel.statement import Relation, Statement
-from lemmalab.searching.comparison import Sides
+from lemmalab.kernel.statement import Relation, Statement
 from lemmalab.tracing.batches import Batch, cross_check, spectral_sides
 from lemmalab.tracing.branches import Branch, Requires, branches, require_exact, tracing
 from lemmalab.tracing.graph import Graph, NeedsValues, Untraceable, reached

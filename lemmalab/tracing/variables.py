@@ -12,7 +12,7 @@ from flint import arb, fmpq
 from lemmalab.declaring.domain import Domain, Layout
 from lemmalab.declaring.spaces.arguments import is_reference
 from lemmalab.declaring.spaces.space import Space
-from lemmalab.proving.kernel.statement import Matrix, Relation, Variable
+from lemmalab.kernel.statement import Matrix, Relation, Variable
 from lemmalab.tracing.balls import enclose
 from lemmalab.tracing.graph import Untraceable, current
 from lemmalab.tracing.inner_products import basis

@@ -11,9 +11,9 @@ from statistics import median
 import pytest
 
 from lemmalab import Check, tracing
+from lemmalab.kernel import boxes as kernel
+from lemmalab.kernel.statement import Node
 from lemmalab.proving import boxes
-from lemmalab.proving.kernel import boxes as kernel
-from lemmalab.proving.kernel.statement import Node
 
 pytestmark = pytest.mark.accuracy
 

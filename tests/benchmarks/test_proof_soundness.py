@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from lemmalab import Check
+from lemmalab.kernel.certificates import CHECKERS
+from lemmalab.kernel.statement import Node, parse
 from lemmalab.proving import prove
-from lemmalab.proving.kernel.certificates import CHECKERS
-from lemmalab.proving.kernel.statement import Node, parse
 
 pytestmark = pytest.mark.accuracy
 

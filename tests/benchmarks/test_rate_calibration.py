@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from lemmalab import rate, run
-from lemmalab.judging.slopes import fit_slope
+from lemmalab.sampling.slopes import fit_slope
 
 pytestmark = pytest.mark.accuracy
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from lemmalab.storing.evidence import KINDS
+from lemmalab.evidence.measures import KINDS
 
 
 def test_a_new_paper_verifies_with_a_check_of_each_kind(lemmalab, stored):

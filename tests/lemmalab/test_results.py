@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from lemmalab.evidence.measures import RateEvidence, read
 from lemmalab.running.selection import select
 from lemmalab.storing import results
-from lemmalab.storing.evidence import RateEvidence, read
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "results-format-1.json"
 COMMITTED = Path(__file__).parents[2] / "reports" / "full"
@@ -30,7 +30,7 @@ def test_format_1_opens_whole(lemmalab):
         (lambda text: text[:500], ["damaged"]),
         (lambda text: "", ["damaged"]),
         (lambda text: "[1]", ["not a lemmalab results file"]),
-        (lambda text: text.replace('"format": 1', '"format": 3'), ["format 3", "upgrade"]),
+        (lambda text: text.replace('"format": 1', '"format": 4'), ["format 4", "upgrade"]),
         (lambda text: text.replace('"seed": 0', '"seed": NaN'), ["NaN"]),
         (lambda text: text.replace('"checks"', '"cheques"'), ["claims[0]", "checks"]),
         (lambda text: text.replace('"verdict": "holds"', '"verdict": "proved"'), ["proved"]),

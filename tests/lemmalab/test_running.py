@@ -103,7 +103,7 @@ def test_resume_reuses_nothing_from_another_seed_profile_or_code(lemmalab, claim
     assert not reused("--seed 1 --profile quick")
     Path("limit.py").write_text("LIMIT = 30")
     assert not reused("--seed 1 --profile quick")
-    monkeypatch.setattr("lemmalab.storing.resume.code_digest", lambda packages: "other")
+    monkeypatch.setattr("lemmalab.running.resume.code_digest", lambda packages: "other")
     assert not reused("--seed 1 --profile quick")
     [saved] = Path("reports/latest/.resume").iterdir()
     saved.write_text("{")

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import lemmalab
+from lemmalab.evidence.records import CheckRecord, ClaimRecord, Proof
 from lemmalab.judging.status import with_statuses
-from lemmalab.storing.records import CheckRecord, ClaimRecord, Proof
 
 WHOLE = Proof(method="", scope="", complete=True, certificate={})
 PARTIAL = Proof(method="", scope="", complete=False, certificate={})

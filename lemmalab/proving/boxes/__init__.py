@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from flint import ctx
 
+from lemmalab.kernel.statement import FUNCTIONS, Relation, Statement
 from lemmalab.proving.boxes.enclosures import INF, PRECISION, Bounds, Contradiction, Unbounded
 from lemmalab.proving.boxes.expressions import Atom, Hopeless, number
 from lemmalab.proving.boxes.kinks import Fork, Reader
 from lemmalab.proving.boxes.places import VARIABLE_LIMIT, Budget, Place
 from lemmalab.proving.boxes.tactics import Proof, Prover, Reach, Stuck
 from lemmalab.proving.boxes.writing import written
-from lemmalab.proving.kernel.statement import FUNCTIONS, Relation, Statement
 
 NODE_LIMIT = 400
 WORK = 400_000

@@ -3,11 +3,11 @@
 from fractions import Fraction
 from functools import cache
 
+from lemmalab.kernel.statement import Relation, Statement
 from lemmalab.proving.boxes.expressions import HALF, ONE, PI, ZERO, Expr, exp, function, log, number
 from lemmalab.proving.boxes.factoring import roots
 from lemmalab.proving.boxes.places import Place, slopes
 from lemmalab.proving.boxes.tactics import Proof, Prover, Reach, Stuck
-from lemmalab.proving.kernel.statement import Relation, Statement
 
 _DERIVED = {
     "add": Expr.__add__,

@@ -6,9 +6,7 @@ from collections.abc import Callable
 
 from flint import fmpq
 
-from lemmalab.proving import positivity
-from lemmalab.proving.derivation import Derivation
-from lemmalab.proving.kernel.atoms import (
+from lemmalab.kernel.atoms import (
     ANY,
     NEGATIVE,
     NONNEGATIVE,
@@ -16,7 +14,9 @@ from lemmalab.proving.kernel.atoms import (
     POSITIVE,
     Signs,
 )
-from lemmalab.proving.kernel.polynomials import Polynomial
+from lemmalab.kernel.polynomials import Polynomial
+from lemmalab.proving import positivity
+from lemmalab.proving.derivation import Derivation
 from lemmalab.proving.probing import probe
 from lemmalab.proving.problems import Definition, added, definition, degree, variables
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from flint import fmpq_mat
 
+from lemmalab.kernel.atoms import ZERO
+from lemmalab.kernel.polynomials import Polynomial
 from lemmalab.proving.derivation import Derivation
-from lemmalab.proving.kernel.atoms import ZERO
-from lemmalab.proving.kernel.polynomials import Polynomial
 from lemmalab.proving.problems import added, degree
 from lemmalab.proving.tactics.core import eliminate, refute
 from lemmalab.proving.tactics.pieces import by_pieces

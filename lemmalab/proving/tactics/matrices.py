@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 
 from flint import fmpq
 
-from lemmalab.proving import positivity
-from lemmalab.proving.derivation import Derivation
-from lemmalab.proving.kernel.atoms import (
+from lemmalab.kernel.atoms import (
     ANY,
     NEGATIVE,
     NONNEGATIVE,
     NONPOSITIVE,
 )
-from lemmalab.proving.kernel.polynomials import Polynomial
+from lemmalab.kernel.polynomials import Polynomial
+from lemmalab.proving import positivity
+from lemmalab.proving.derivation import Derivation
 from lemmalab.proving.probing import probe
 from lemmalab.proving.problems import added, variables
 from lemmalab.proving.tactics.core import (

@@ -2,10 +2,10 @@
 
 import math
 
+from lemmalab.kernel.atoms import NONNEGATIVE, NONPOSITIVE, ZERO
+from lemmalab.kernel.polynomials import Polynomial
 from lemmalab.proving import positivity
 from lemmalab.proving.derivation import Derivation
-from lemmalab.proving.kernel.atoms import NONNEGATIVE, NONPOSITIVE, ZERO
-from lemmalab.proving.kernel.polynomials import Polynomial
 from lemmalab.proving.probing import probe
 from lemmalab.proving.problems import added, variables
 from lemmalab.proving.tactics.core import (

@@ -3,16 +3,16 @@
 import itertools
 from typing import Any
 
-from lemmalab.proving import expansions, positivity
-from lemmalab.proving.derivation import Derivation, Hypothesis
-from lemmalab.proving.kernel.atoms import (
+from lemmalab.kernel.atoms import (
     ANY,
     NONNEGATIVE,
     NONPOSITIVE,
     POSITIVE,
     ZERO,
 )
-from lemmalab.proving.kernel.polynomials import Polynomial
+from lemmalab.kernel.polynomials import Polynomial
+from lemmalab.proving import expansions, positivity
+from lemmalab.proving.derivation import Derivation, Hypothesis
 from lemmalab.proving.problems import added, bound, degree, variables
 from lemmalab.proving.tactics.core import (
     eliminate,

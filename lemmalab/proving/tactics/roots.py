@@ -1,8 +1,8 @@
 """Tactics that remove roots."""
 
+from lemmalab.kernel.atoms import NONNEGATIVE, NONPOSITIVE, POSITIVE
+from lemmalab.kernel.polynomials import Polynomial
 from lemmalab.proving.derivation import Derivation
-from lemmalab.proving.kernel.atoms import NONNEGATIVE, NONPOSITIVE, POSITIVE
-from lemmalab.proving.kernel.polynomials import Polynomial
 from lemmalab.proving.problems import Definition, degree, variables
 from lemmalab.proving.tactics.core import MAX_TERMS, in_cases, refute, root_equations, show, sign
 

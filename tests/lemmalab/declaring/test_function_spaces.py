@@ -3,8 +3,8 @@ import pytest
 
 from lemmalab import spaces
 from lemmalab.declaring.domain import Domain, Point
+from lemmalab.evidence.plain import plain
 from lemmalab.searching.draws import random_coordinates
-from lemmalab.storing.plain import plain
 
 inf = np.inf
 

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from lemmalab.cli import main
-from lemmalab.proving.kernel.certificates import seal
+from lemmalab.kernel.certificates import seal
 
 LEMMAS = """
 from lemmalab import inequality, spaces

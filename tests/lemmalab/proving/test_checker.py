@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from lemmalab import check, inequality, spaces, tracing
-from lemmalab.proving import kernel
-from lemmalab.proving.kernel import algebra
+from lemmalab import check, inequality, kernel, spaces, tracing
+from lemmalab.kernel import algebra
 
 real = spaces.real(-1, 1)
 

@@ -11,11 +11,11 @@ from flint import arb, ctx, fmpq
 from scipy import special, stats
 
 from lemmalab import check, inequality, spaces, tracing
+from lemmalab.kernel import boxes as kernel
+from lemmalab.kernel.boxes.intervals import Interval, Undefined
+from lemmalab.kernel.boxes.regions import Algebra, Region
+from lemmalab.kernel.boxes.terms import FUNCTIONS, Terms
 from lemmalab.proving import boxes, prove
-from lemmalab.proving.kernel import boxes as kernel
-from lemmalab.proving.kernel.boxes.intervals import Interval, Undefined
-from lemmalab.proving.kernel.boxes.regions import Algebra, Region
-from lemmalab.proving.kernel.boxes.terms import FUNCTIONS, Terms
 
 real, chance = spaces.real, spaces.real(0.01, 0.99)
 
@@ -246,6 +246,6 @@ def test_the_checker_has_no_floats_and_shares_only_the_statement_with_the_prover
     modules, floats = imports_and_floats(kernel)
     assert not floats
     assert not {"numpy", "scipy", "sympy", "cvxpy"} & modules
-    assert all(m.startswith("lemmalab.proving.kernel") for m in modules if "lemmalab" in m)
+    assert all(m.startswith("lemmalab.kernel") for m in modules if "lemmalab" in m)
     used = {module for module in imports_and_floats(boxes)[0] if "kernel" in module}
-    assert used == {"lemmalab.proving.kernel.statement"}
+    assert used == {"lemmalab.kernel.statement"}

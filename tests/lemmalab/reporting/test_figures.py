@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from lemmalab import HeatMap, Plot, Series
+from lemmalab.evidence import measures
 from lemmalab.reporting.charts import exponent_plot, rate_plot, shared_plot
 from lemmalab.reporting.drawing import draw, draw_all
 from lemmalab.reporting.graph import BOX_HEIGHT, graph
 from lemmalab.reporting.reading import read
-from lemmalab.storing import evidence
 from lemmalab.storing.results import parse
 
 X = [1.0, 2.0, 4.0]
@@ -31,7 +31,7 @@ PLOT = Plot(
 
 
 def rate(record):
-    return evidence.read("rate", record["evidence"])
+    return measures.read("rate", record["evidence"])
 
 
 def labels(figure):

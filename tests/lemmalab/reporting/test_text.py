@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from lemmalab.reporting.formulas import typeset
+from lemmalab.declaring.typeset import typeset
 from lemmalab.reporting.numbers import number
 from lemmalab.reporting.text import html, markdown
 

@@ -1,0 +1,1 @@
+"""The records that the searches, the provers and the samplers hand on."""

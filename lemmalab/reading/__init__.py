@@ -1,0 +1,1 @@
+"""From a paper's LaTeX source to its outline and its statements."""

@@ -1,0 +1,61 @@
+"""What reading a paper gives: its claims, each with what was read of its statement and proof."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from lemmalab.statements.statement import Statement
+
+
+@dataclass(frozen=True, kw_only=True)
+class Link:
+    """One relation of a statement or of a proof.
+
+    file, line: of its relation sign. The file is relative to the paper's folder.
+    printed: the relation as the source has it, with the paper's macros expanded.
+    readings: what it may mean. It fails only if every reading does, and is proved only if every
+        reading is. There are none if it was not understood, and `obstacle` then says why.
+    obstacle: with readings, why a counterexample would be unfair, such as a hypothesis that was
+        not understood. The link may then be proved, and is otherwise unread.
+    hint: a line that would remove the obstacle, for the user to complete.
+    chain: links with the same number follow one another, as in a <= b = c.
+    """
+
+    role: Literal["printed", "step"]
+    file: str
+    line: int
+    printed: str
+    readings: tuple[Statement, ...] = ()
+    obstacle: str = ""
+    hint: str = ""
+    chain: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """A theorem-like environment.
+
+    name: its label, or else the environment and the printed number, as in "lemma-2.1".
+    title: as printed, such as "Lemma 2.1 (Young)". text: its body, with formulas in dollars.
+    uses: the names of the results that its proof refers to.
+    """
+
+    name: str
+    title: str
+    text: str
+    file: str
+    line: int
+    uses: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outline:
+    """stem: of the main file. results: in the paper's order. files: all that were read."""
+
+    stem: str
+    title: str = ""
+    authors: str = ""
+    results: tuple[Result, ...] = ()
+    files: tuple[str, ...] = ()
+    macros: Mapping[str, str] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Statistical evidence: the kinds of check that draw random numbers."""

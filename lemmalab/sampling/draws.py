@@ -1,0 +1,187 @@
+"""Draws the two sides of a statement at a site, and counts what that costs."""
+
+import inspect
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lemmalab.declaring.arrays import Array
+from lemmalab.declaring.claims import Check, Skipped, by_name
+from lemmalab.declaring.failures import CheckFailure, explain
+from lemmalab.declaring.progress import note_progress
+from lemmalab.evidence.plain import plain
+from lemmalab.sampling.sites import Site
+from lemmalab.sampling.undefined import INSPECTED, Watch
+
+NUMBERS_A_CALL = 2000
+DRAWS_A_CALL = 200
+"""Work is counted in calls. So many random numbers, or draws of a batch, count as one more."""
+
+LARGEST_BATCH = 2**14
+_NUMBERS_A_BATCH = 2**20
+_FIRST_BATCH = 16
+
+
+class Draws(NamedTuple):
+    """Draws of both sides at one site. A side that is an event is boolean.
+
+    cost: of one draw. fixed: the function used no random number, so one draw says all.
+    undefined: says where NaN arose on the way to an event.
+    """
+
+    left: Array
+    right: Array
+    cost: float
+    fixed: bool
+    undefined: str | None
+
+
+class Sampler:
+    """Calls a check's function, always on fresh random numbers.
+
+    planned: about how much work the whole search will be, for the display of its progress.
+    """
+
+    def __init__(
+        self, check: Check, requires: Mapping[str, Callable[..., Any]], rng: np.random.Generator
+    ) -> None:
+        self.check = check
+        self.preconditions = [by_name(predicate) for predicate in requires.values()]
+        parameters = inspect.signature(check.function).parameters
+        self.random, self.batched = "rng" in parameters, "size" in parameters
+        self.batched &= "size" not in check.method.domain.spaces  # type: ignore[attr-defined]
+        # This generator counts its output, which measures work without a clock.
+        self._bits = np.random.SFC64(rng.integers(2**63))
+        self._rng = np.random.Generator(self._bits)
+        self._watch = Watch(check)
+        self._visits = 0
+        self._work = self.planned = 0.0
+
+    def admits(self, site: Site) -> bool:
+        with self._blaming(site):
+            return all(holds(site.inputs) for holds in self.preconditions)
+
+    def towards(self, inside: Site, site: Site) -> Site:
+        """Return `site`, or else the last site on the way there that meets the preconditions.
+
+        Bounds tend to be worst on that boundary, which random moves would rarely hit.
+        """
+        if not self.preconditions or site.sizes != inside.sizes or self.admits(site):
+            return site
+        for _ in range(7):
+            middle = site.at((inside.unit + site.unit) / 2)
+            inside, site = (middle, site) if self.admits(middle) else (inside, middle)
+        return inside
+
+    def first(self, site: Site, count: int) -> Draws:
+        """Draw at a new site, whose cost is not known: `count` times, or one small batch."""
+        self._visits += 1
+        if not self.random:
+            count = 2 if self._visits <= INSPECTED else 1
+        elif self.batched:
+            count = _FIRST_BATCH
+        with self._watch.values() if self._visits <= INSPECTED else nullcontext():
+            return self.draw(site, count, 0.0)
+
+    def draw(self, site: Site, count: int, cost: float) -> Draws:
+        """Draw `count` times, in batches that fit in memory at the `cost` found earlier."""
+        before, self._watch.place = self._used(), None
+        with self._blaming(site), self._watch.operations():
+            if self.batched:
+                most = min(LARGEST_BATCH, 1 + int(_NUMBERS_A_BATCH / (1 + cost * NUMBERS_A_CALL)))
+                sizes = [min(most, count - start) for start in range(0, count, most)]
+                pairs = [_batch(self._call(site, size=size), size) for size in sizes]
+                left, right = (np.concatenate(side) for side in zip(*pairs, strict=True))
+            else:
+                left, right = _singles([self._call(site) for _ in range(count)])
+            used = self._used() - before
+            self._work += used / NUMBERS_A_CALL
+            _require_defined(left, right)
+            if used == 0 and count > 2 - (not self.random) and (_varies(left) or _varies(right)):
+                raise ValueError(
+                    "one input gave two results, though `rng` was not used; take a parameter "
+                    "`rng` and draw from it alone, so that a run can be repeated"
+                )
+        is_event = bool in (left.dtype, right.dtype)
+        return Draws(
+            left,
+            right,
+            cost=(1 / DRAWS_A_CALL if self.batched else 1) + used / count / NUMBERS_A_CALL,
+            fixed=used == 0 and not (_varies(left) or _varies(right)),
+            undefined=self._watch.complaint if is_event and self._watch.place else None,
+        )
+
+    def _used(self) -> int:
+        spawned = self._bits.seed_seq.n_children_spawned  # type: ignore[attr-defined]
+        return int(self._bits.state["state"]["state"][3]) + spawned
+
+    def _call(self, site: Site, **size: int) -> Any:
+        inputs = {
+            name: value.copy() if type(value) in (np.ndarray, list) else value
+            for name, value in site.inputs.items()
+        }
+        if self.random:
+            inputs["rng"] = self._rng
+        note_progress(int(self._work), int(max(self.planned, self._work + 1)))
+        self._work += size["size"] / DRAWS_A_CALL if size else 1
+        return self.check.function(**inputs, **size)
+
+    @contextmanager
+    def _blaming(self, site: Site) -> Iterator[None]:
+        try:
+            yield
+        except (Skipped, CheckFailure):
+            raise
+        except (Exception, SystemExit) as error:
+            where = f" (at {describe(site)})" if site.parts else ""
+            raise CheckFailure(explain(error, *self.check.location) + where) from error
+
+
+def describe(site: Site) -> str:
+    text = ", ".join(f"{name} = {value}" for name, value in plain(site.inputs, 4).items())
+    return text[:200] + "..." * (len(text) > 200)
+
+
+def _varies(side: Array) -> bool:
+    return bool((side != side[0]).any())
+
+
+def _pair(returned: Any) -> tuple[Any, Any]:
+    if not (isinstance(returned, tuple | list) and len(returned) == 2):
+        raise TypeError(f"must return the pair (left, right), got {type(returned).__name__}")
+    return returned[0], returned[1]
+
+
+def _numbers(side: Any) -> Array:
+    values = np.asarray(side)
+    if values.dtype.kind not in "biufO" or np.ma.is_masked(side):
+        raise TypeError(f"each side must be a real number or an event, got {values.dtype}")
+    return values if values.dtype == bool else values.astype(float, copy=False)
+
+
+def _singles(returned: list[Any]) -> tuple[Array, Array]:
+    left, right = (_numbers(side) for side in zip(*map(_pair, returned), strict=True))
+    if not left.size == right.size == len(returned):
+        raise ValueError(
+            "each side must be one number; take a parameter `size` to return many draws at once"
+        )
+    return left.ravel(), right.ravel()
+
+
+def _batch(returned: Any, size: int) -> tuple[Array, Array]:
+    sides = left, right = tuple(map(_numbers, _pair(returned)))
+    if any(side.shape not in ((), (size,)) for side in sides):
+        raise ValueError(
+            f"each side must be a constant or {size} draws, got shapes {left.shape}, {right.shape}"
+        )
+    return np.full(size, left), np.full(size, right)
+
+
+def _require_defined(left: Array, right: Array) -> None:
+    """An infinite side is allowed only where it makes the statement true."""
+    for name, largest in (("left", left.max()), ("right", -float(right.min()))):
+        if not largest < math.inf:
+            raise ValueError(f"the {name} side is {'NaN' if math.isnan(largest) else 'infinite'}")
