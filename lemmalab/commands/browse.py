@@ -36,6 +36,7 @@ def show(selectors: Annotated[list[str], typer.Argument(metavar="ID")]) -> None:
             ("Assumptions", claim.assumptions),
             ("Bounds", [f"{name} = {formula}" for name, formula in claim.bounds.items()]),
             ("Its proof uses", claim.uses),
+            ("Taken on trust", claim.assumed),
             ("Not checked", claim.unchecked),
         ):
             if items:
@@ -48,6 +49,12 @@ def show(selectors: Annotated[list[str], typer.Argument(metavar="ID")]) -> None:
             print(f"  {check.id} ({entry.source})")
             print(f"    {method.kind}, {role}, expected: {check.expected}{finding}")
             print(_wrapped(check.description.partition("\n\n")[0], "    "))
+            for step in check.options.assumed:
+                print(_wrapped(f"Taken on trust: {step}", "    "))
+            if check.options.argument:
+                print(
+                    _wrapped(f"In words, checked by no machine: {check.options.argument}", "    ")
+                )
             if isinstance(method, Rate):
                 regime = {method.over: list(method.grid), **method.settings(check)}
                 print(_wrapped(", ".join(f"{k}={v}" for k, v in regime.items()), "    "))

@@ -27,6 +27,11 @@ Finding = Literal[
 Covers = Literal["whole", "case"]
 
 
+def _require_strings(name: str, texts: object) -> None:
+    if not (isinstance(texts, tuple | list) and all(isinstance(text, str) for text in texts)):
+        raise TypeError(f'{name} must be a tuple of strings, like ("...",), got {texts!r}')
+
+
 @dataclass(frozen=True, kw_only=True)
 class Claim:
     r"""A statement of a paper. Its texts may hold LaTeX between dollar signs.
@@ -34,6 +39,7 @@ class Claim:
     statement: `\bound{name}` in its mathematics stands for that bound's formula.
     uses: the ids of the claims that its proof uses; `"id#part"` names one part of a claim.
     unchecked: what it says that no check covers.
+    assumed: the steps of its proof that are taken on trust. With any, it is never `proved`.
     main: it is one of the results that the paper is about.
     bounds: SymPy expressions by name, which checks evaluate with `bound`.
     lower_bounds: the names of those bounds that claim more when they are larger.
@@ -46,6 +52,7 @@ class Claim:
     assumptions: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
     unchecked: tuple[str, ...] = ()
+    assumed: tuple[str, ...] = ()
     main: bool = False
     bounds: Mapping[str, Expression] = field(default_factory=dict, hash=False)
     lower_bounds: tuple[str, ...] = ()
@@ -57,10 +64,8 @@ class Claim:
         for name in ("id", "title", "statement"):
             if not isinstance(text := getattr(self, name), str):
                 raise TypeError(f"{name} must be a string, got {text!r}")
-        for name in ("assumptions", "uses", "unchecked", "lower_bounds"):
-            texts = getattr(self, name)
-            if not (isinstance(texts, tuple | list) and all(isinstance(t, str) for t in texts)):
-                raise TypeError(f'{name} must be a tuple of strings, like ("...",), got {texts!r}')
+        for name in ("assumptions", "uses", "unchecked", "assumed", "lower_bounds"):
+            _require_strings(name, getattr(self, name))
         for name in ("bounds", "sharper"):
             object.__setattr__(self, name, expressions(name, getattr(self, name)))
         for name in (*self.lower_bounds, *self.sharper, *BOUND_IN_TEXT.findall(self.statement)):
@@ -148,6 +153,7 @@ class Options:
     summary: str = ""
     repair: str = ""
     argument: str = ""
+    assumed: tuple[str, ...] = ()
     expected: Verdict | None = None
     requires: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     tolerance: float | None = None
@@ -229,6 +235,7 @@ def check(
     summary: str = "",
     repair: str = "",
     argument: str = "",
+    assumed: tuple[str, ...] = (),
     expected: Verdict | None = None,
     requires: Mapping[str, Callable[..., Any]] | None = None,
     tolerance: float | None = None,
@@ -242,11 +249,12 @@ def check(
     name: the last part of the check's id.
     role, finding: what the check is for, and what it shows about the paper.
     part: the part of the statement that it is about, such as "lower bound".
-    covers: "whole" if its domain is all of that part, so that a proof of it proves the part;
-        "case" if it is a special case, so that a proof of it never does. By default a part is
-        proved when all its checks are.
+    covers: "case" if it is a special case, so that a proof of it never proves the part; "whole"
+        if it is all of that part. Of a typed statement that proves the part, and of a function it
+        is taken on trust. By default a part is proved when all its checks are.
     summary, repair: the finding and its repair, in a sentence each.
     argument: a written proof of what it checks, for the report. No machine checks this text.
+    assumed: the steps in words that lead from this check to the statement, a sentence each.
     expected: the verdict on record. It plays no part in computing the verdict.
     requires: named preconditions of a check that has spaces, each a predicate that takes any
         of the variables by name.
@@ -267,6 +275,7 @@ def check(
     for option, text in texts.items():
         if not isinstance(text, str | None):
             raise TypeError(f"{option} must be a string, got {text!r}")
+    _require_strings("assumed", assumed)
     if claim is not None and not isinstance(claim, Claim):
         raise TypeError(f"claim must be a Claim, got {claim!r}")
     if role == "control" and finding:
@@ -290,6 +299,7 @@ def check(
         summary=summary,
         repair=repair,
         argument=inspect.cleandoc(argument),
+        assumed=tuple(assumed),
         expected=expected,
         requires=requires,
         tolerance=tolerance,

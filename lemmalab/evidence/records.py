@@ -40,6 +40,7 @@ class Location:
 @dataclass(frozen=True, kw_only=True)
 class CheckRecord:
     """bounds: those that it evaluated, as `"claim id#name"`.
+    assumed: the steps in words that lead from it to the statement.
     code: the text of its function, if it has a finding or was refuted.
     location, printed, reading: for a check read from LaTeX, the line of its relation sign, the
         formula as the source has it, and the LaTeX of what was checked, with its hypotheses.
@@ -59,6 +60,7 @@ class CheckRecord:
     summary: str = ""
     repair: str = ""
     argument: str = ""
+    assumed: list[str] = field(default_factory=list)
     source: str = ""
     code: str = ""
     replay: str = ""
@@ -90,6 +92,8 @@ class CheckRecord:
         """
         if self.finding in ("vacuous", "misleading") and self.verdict == self.expected == "holds":
             return self.finding
+        if self.finding is None and self.role == "step" and self.verdict == "refuted":
+            return "step"
         needed = "holds" if self.finding == "loose" else "refuted"
         return self.finding if self.verdict == needed else None
 

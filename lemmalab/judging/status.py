@@ -9,56 +9,102 @@ UNNAMED = "statement"
 """The name of the part that checks without one are about, where others have one."""
 
 QUALIFYING = ("missing-assumption", "vacuous", "misleading", "typo", "literal")
+_OWN_FAULT = ("false", "doubted", "qualified")
 
 
 def with_statuses(claims: Sequence[ClaimRecord]) -> list[ClaimRecord]:
-    """Fill in `status`, `parts` and `affected_by`."""
+    """Fill in `status`, `parts`, `affected_by`, and what the checks add to `assumed`."""
     alone = {claim.id: _parts(claim) for claim in claims}
     by_id = {claim.id: claim for claim in claims}
     judged = []
     for claim in claims:
         false = _false_premises(claim, by_id, alone)
         parts = {
-            name: "affected" if false and status not in ("false", "qualified") else status
+            name: "affected" if false and status not in _OWN_FAULT else status
             for name, status in alone[claim.id].items()
         }
         named = [Part(name or UNNAMED, status) for name, status in parts.items() if any(parts)]
         status = _together(set(parts.values()))
-        judged.append(replace(claim, status=status, parts=named, affected_by=false))
+        if status == "proved" and claim.unchecked:
+            status = "stands"
+        unproved = [c for c in _of_statement(claim) if alone[claim.id][c.part] != "proved"]
+        assumed = _declared(claim) + [step for c in unproved for step in _on_trust(c, claim)]
+        assumed = list(dict.fromkeys(assumed))
+        judged.append(
+            replace(claim, status=status, parts=named, affected_by=false, assumed=assumed)
+        )
     return judged
+
+
+def _of_statement(claim: ClaimRecord) -> list[CheckRecord]:
+    return [check for check in claim.checks if check.of_statement and check.finding != "step"]
+
+
+def _certified(check: CheckRecord) -> bool:
+    return check.verdict == "holds" and check.proof is not None and check.proof.complete
+
+
+def _on_trust(check: CheckRecord, claim: ClaimRecord) -> list[str]:
+    """The steps in words that lie between what the checker saw and the printed statement."""
+    if check.assumed or not _certified(check):
+        return check.assumed
+    name = f"`{check.id.removeprefix(claim.id + '/')}`"
+    is_the_claim = check.id == f"{claim.id}/{check.kind}" and not check.covers
+    if check.argument and not is_the_claim:
+        return [check.argument]
+    if check.role == "reconstructed" and check.covers != "case":
+        return [f"The formula of {name} is the one that the paper prints."]
+    # A typed statement is shown as it was checked. Of a function we have only its author's word.
+    if check.covers == "whole" and not check.reading:
+        return [f"The check {name} covers all of the {check.part or UNNAMED}."]
+    return []
+
+
+def _declared(claim: ClaimRecord) -> list[str]:
+    """What the claim itself assumes, apart from what an earlier judgement added."""
+    added = {step for check in _of_statement(claim) for step in _on_trust(check, claim)}
+    return [step for step in claim.assumed if step not in added]
 
 
 def _parts(claim: ClaimRecord) -> dict[str | None, Status]:
     names = [check.part for check in claim.checks if check.of_statement] + claim.left_out
     names += [check.part for check in claim.checks if check.part]
-    return {
-        name: _status(
-            [check for check in claim.checks if check.of_statement and check.part == name],
-            all_selected=name not in claim.left_out,
-        )
-        for name in names or [None]
-    }
+    parts: dict[str | None, Status] = {}
+    for name in dict.fromkeys(names or [None]):
+        checks = [check for check in _of_statement(claim) if check.part == name]
+        status = _status(checks, all_selected=name not in claim.left_out)
+        parts[name] = "proved" if status == "stands" and _proved(checks, claim) else status
+    return parts
 
 
 def _status(checks: list[CheckRecord], all_selected: bool) -> Status:
-    checks = [check for check in checks if check.finding != "step"]
-    ran = [check for check in checks if check.verdict != "skipped"]
-    if any(check.verdict == "refuted" and check.shown not in QUALIFYING for check in ran):
+    ran = [check for check in checks if check.verdict not in ("skipped", "unread")]
+    against = {check.verdict for check in ran if check.shown not in QUALIFYING}
+    if "refuted" in against:
         return "false"
-    if not ran:
+    if "doubted" in against:
+        return "doubted"
+    # What was read of a statement does not speak for the rest. A check written in Python may.
+    unread = any(check.verdict == "unread" for check in checks)
+    if not ran or (unread and all(check.location for check in ran)):
         return "unchecked"
     # A statement does not stand because the check that would refute it gave no answer.
-    silent = [check for check in checks if check.verdict not in ("holds", "refuted")]
+    silent = [check for check in checks if check.verdict in ("inconclusive", "skipped", "error")]
     if any(check.finding == "false" for check in silent):
         return "undecided"
     if any(check.shown in QUALIFYING for check in ran):
         return "qualified"
     if not all_selected or any(c.verdict != "skipped" or c.finding in QUALIFYING for c in silent):
         return "undecided"
-    proved = [check for check in checks if check.proof and check.proof.complete]
-    whole = any(check.covers == "whole" for check in proved)
-    every = len(proved) == len(checks) and any(check.covers != "case" for check in proved)
-    return "proved" if whole or every else "stands"
+    return "stands"
+
+
+def _proved(checks: list[CheckRecord], claim: ClaimRecord) -> bool:
+    """Whether the checker has covered all of a part as it is printed, with no step in words."""
+    sound = [check for check in checks if _certified(check) and not _on_trust(check, claim)]
+    whole = any(check.covers == "whole" for check in sound)
+    every = len(sound) == len(checks) and any(check.covers != "case" for check in sound)
+    return (whole or every) and not _declared(claim)
 
 
 def _together(statuses: set[Status]) -> Status:

@@ -73,7 +73,9 @@ def gist(check: Check) -> str:
                 + ", tight" * evidence.tight
             )
         case BigOEvidence():
-            return "diverges" if check.verdict == "refuted" else f"C ≥ {number(evidence.constant)}"
+            return {"refuted": "diverges", "doubted": "grows as far as it was followed"}.get(
+                check.verdict, f"C ≥ {number(evidence.constant)}"
+            )
         case ExperimentEvidence():
             return count(evidence.repetitions, "repetition")
     return ""
@@ -200,7 +202,7 @@ def _expectation(check: Check, evidence: ExpectationEvidence) -> Facts:
 
 
 def _big_o(check: Check, evidence: BigOEvidence) -> Facts:
-    if check.verdict == "refuted" and evidence.path:
+    if check.verdict in ("refuted", "doubted") and evidence.path:
         yield "The ratio grows", evidence.growth or "along a path"
         for heading, point in (("from", evidence.path[0]), ("to", evidence.path[-1])):
             yield heading, f"{number(point.ratio)} at {assignments(point.inputs)}"

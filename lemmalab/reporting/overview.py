@@ -9,6 +9,7 @@ from lemmalab.reporting.reading import Check, Claim, by_weight, read
 from lemmalab.reporting.vocabulary import GRAVE, QUALIFIED, ROLES, STATUSES, VARIANTS
 
 FEATURED = 8
+UNSETTLED = ("skipped", "inconclusive", "unread")
 UNCONFIRMED = "The findings are ours, and the authors have not confirmed them."
 INTERRUPTED = (
     "This run was interrupted. The checks that had not finished are marked as skipped, "
@@ -98,7 +99,7 @@ class Overview:
 
     @property
     def unsettled(self) -> list[Check]:
-        return [c for c in self.checks.values() if c.verdict in ("skipped", "inconclusive")]
+        return [c for c in self.checks.values() if c.verdict in UNSETTLED]
 
 
 def overview(results: Results) -> Overview:
@@ -142,7 +143,10 @@ def conditions(claim: Claim, noted: bool = False) -> list[str]:
     """What a status alone would leave unsaid. `noted`: the paper's note stands close by."""
     checks = [check for check in claim.checks if check.of_statement]
     ran = [check for check in checks if check.verdict != "skipped"]
+    unread = sum(check.verdict == "unread" for check in checks)
     said = {
+        f"{count(len(claim.assumed), 'step')} of its proof taken on trust": bool(claim.assumed),
+        f"{unread} of {count(len(checks), 'formula')} unread": bool(unread),
         "in our experiments, on the conditions listed": bool(ran)
         and all(check.kind == "experiment" for check in ran),
         "as we reconstruct it": claim.reconstructed and not noted,
@@ -155,7 +159,7 @@ def conditions(claim: Claim, noted: bool = False) -> list[str]:
 def caught(controls: list[Check]) -> str:
     """How many of the controls that ran were rejected."""
     ran = [check.verdict for check in controls if check.verdict != "skipped"]
-    return f"{ran.count('refuted')} of {len(ran)}"
+    return f"{ran.count('refuted') + ran.count('doubted')} of {len(ran)}"
 
 
 def ledger(claim: Claim) -> dict[str, dict[str, list[Check]]]:
@@ -168,7 +172,9 @@ def ledger(claim: Claim) -> dict[str, dict[str, list[Check]]]:
         "Argued, and searched": [c for c in held if not c.proof and c.argument],
         "Only searched": [c for c in held if not c.proof and not c.argument],
         "Refuted": [c for c in claim.own if c.verdict == "refuted"],
-        "Not settled": [c for c in claim.own if c.verdict not in ("holds", "refuted")],
+        "Doubted": [c for c in claim.own if c.verdict == "doubted"],
+        "Unread": [c for c in claim.own if c.verdict == "unread"],
+        "Not settled": [c for c in claim.own if c.verdict in ("inconclusive", "skipped", "error")],
     }
     rows: dict[str, dict[str, list[Check]]] = {}
     for heading, group in groups.items():

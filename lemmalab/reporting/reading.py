@@ -12,7 +12,7 @@ from lemmalab.judging.status import with_statuses
 from lemmalab.reporting.macros import expander
 from lemmalab.reporting.vocabulary import FINDINGS
 
-_CLAIM_TEXTS = ("title", "statement", "assumptions", "unchecked")
+_CLAIM_TEXTS = ("title", "statement", "assumptions", "unchecked", "assumed")
 _CHECK_TEXTS = ("description", "summary", "repair", "argument")
 
 
@@ -62,7 +62,8 @@ class Check(CheckRecord):
     def outcome(self) -> str:
         """The verdict as the reader meets it: a key of OUTCOMES."""
         if self.control:
-            return {"refuted": "rejected", "holds": "missed"}.get(self.verdict, self.verdict)
+            caught = self.verdict in ("refuted", "doubted")
+            return "rejected" if caught else "missed" if self.verdict == "holds" else self.verdict
         if self.verdict == "holds" and self.proof and self.proof.complete:
             return "proved"
         slack = self.verdict == "holds" and self.rate and self.rate.tight is False
@@ -102,10 +103,12 @@ class Claim(ClaimRecord):
             partly = self.status == "mixed" and any(p.status == "false" for p in self.parts)
             return "false-in-part" if partly else self.status
         # A check that refutes the paper's formula too does not tell the two apart.
-        verdicts = {check.verdict for check in varied if check.expected != "refuted"}
+        verdicts = {check.verdict for check in varied if check.expected == "holds"}
         verdicts = verdicts or {check.verdict for check in varied}
         if "refuted" in verdicts:
             return "variant-refuted"
+        if "doubted" in verdicts:
+            return "variant-doubted"
         return "variant-passes" if verdicts - {"skipped"} == {"holds"} else "variant-undecided"
 
     @property
@@ -186,9 +189,9 @@ def _defect(check: CheckRecord, claim: ClaimRecord) -> str | None:
     """
     if check.role == "control":
         return None
-    if check.shown or check.verdict != "refuted":
+    if check.verdict == "doubted" and (check.of_statement or check.role == "step"):
+        return "doubted"
+    if check.shown or check.verdict != "refuted" or not check.of_statement:
         return check.shown
-    if not check.of_statement:
-        return "step" if check.role == "step" else None
     false = [c.part for c in claim.checks if c.of_statement and c.shown == "false"]
     return None if check.part in false and check.expected == "refuted" else "refuted"

@@ -25,7 +25,7 @@ findings, and a line for each check of a claim that belongs to no paper."""
 _COLOURS = (
     dict.fromkeys(("proved", "stands", "holds", "slack"), "green")
     | dict.fromkeys(("false", "refuted", "error", "missed"), "red")
-    | dict.fromkeys(("rejected", "skipped", "unchecked", "loose"), "dim")
+    | dict.fromkeys(("rejected", "skipped", "unread", "unchecked", "loose"), "dim")
 )
 
 
@@ -94,6 +94,8 @@ def _paper(screen: Console, paper: Paper) -> None:
         )
         if limits := conditions(claim, noted=bool(paper.about.note)):
             told += f" ({'; '.join(limits)})"
+        for step in claim.assumed if not paper.about.id else ():
+            told += _text(f"\nOn trust: {step}", "dim")
         for sentence in sentences(claim)[:1]:
             told += _text(f"\n{sentence}", "dim")
         rows.append((_text(claim.name), told))

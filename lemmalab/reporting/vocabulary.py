@@ -13,6 +13,7 @@ class Term(NamedTuple):
 FINDINGS = {
     "false": Term("false", "An instance that meets the assumptions breaks the statement."),
     "refuted": Term("refuted", "A check of the statement is refuted, and no finding says more."),
+    "doubted": Term("doubted", "The evidence points against it, short of a refutation."),
     "missing-assumption": Term(
         "assumption missing", "The statement is false until an assumption is added."
     ),
@@ -31,10 +32,10 @@ QUALIFIED = {
     "literal": "stands, unless read literally",
 }
 """What stands in place of "qualified", by the gravest finding."""
-GRAVE = ("false", "refuted", "missing-assumption", "vacuous", "misleading")
+GRAVE = ("false", "refuted", "doubted", "missing-assumption", "vacuous", "misleading")
 
 STATUSES = {
-    "proved": Term("proved", "An exact certificate covers the whole statement.", "∎"),
+    "proved": Term("proved", "Exact certificates cover it as printed, with no step on trust.", "∎"),
     "stands": Term("stands", "No violation was found. That is evidence, not a proof.", "✓"),
     "false": Term("false", "A check of the statement itself is refuted.", "✗"),
     "false-in-part": Term("false in part", "One of its parts is false, and another is not.", "✗"),
@@ -45,12 +46,13 @@ STATUSES = {
     "affected": Term("affected", "It is not refuted, but its proof uses something false.", "△"),
     "mixed": Term("differs by part", "Its parts fare differently; each is named.", "◐"),
     "undecided": Term("undecided", "This run does not settle it.", "?"),
-    "unchecked": Term("unchecked", "No check of the statement itself ran.", "○"),
+    "unchecked": Term("unchecked", "No check of it ran, or some of it was not read.", "○"),
 }
 """Of a claim, or of one of its parts."""
 
 VARIANTS = {
     "variant-refuted": Term("variant refuted", "The formula given to --bound fails.", "◇"),
+    "variant-doubted": Term("variant doubted", "The evidence points against that formula.", "◇"),
     "variant-passes": Term("variant passes", "No violation of that formula was found.", "◇"),
     "variant-undecided": Term("variant not settled", "The run does not settle that formula.", "◇"),
 }

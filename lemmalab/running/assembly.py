@@ -128,6 +128,7 @@ def _claim(
         main=claim.main,
         assumptions=list(claim.assumptions),
         unchecked=list(claim.unchecked),
+        assumed=list(claim.assumed),
         source=listed.source,
         uses=list(uses),
         uses_parts={id: parts for id, parts in uses.items() if all(parts)},
@@ -156,6 +157,8 @@ def _check(finished: Finished, call: Call) -> CheckRecord:
     excused = outcome.verdict == expected == "refuted" and finding not in (None, "false")
     if replaced and options.role != "control" and not excused:
         finding, expected = None, "holds"
+    if options.role == "step" and outcome.verdict == "refuted" and not replaced:
+        finding = finding or "step"
     replay = Call(
         [entry.typed, check.id] if entry.typed else [check.id],
         call.context,
@@ -167,7 +170,7 @@ def _check(finished: Finished, call: Call) -> CheckRecord:
             and options.role != "control"
         ],
     )
-    listed = options.role != "control" and (finding or outcome.verdict == "refuted")
+    listed = options.role != "control" and (finding or outcome.verdict in ("refuted", "doubted"))
     return CheckRecord(
         id=check.id,
         kind=check.method.kind,
@@ -182,6 +185,7 @@ def _check(finished: Finished, call: Call) -> CheckRecord:
         summary=options.summary,
         repair=options.repair,
         argument=options.argument,
+        assumed=list(options.assumed),
         source=entry.source,
         code=_code(check.function) if listed else "",
         replay=str(replay),

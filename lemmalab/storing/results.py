@@ -39,7 +39,11 @@ def parse(record: Record) -> Results:
             _ = check.measured
         except msgspec.ValidationError as error:
             raise ValueError(f"the evidence of {check.id} cannot be read: {error}") from error
-    return replace(results, claims=with_statuses(results.claims)) if old else results
+    if results.format >= 3:
+        return results
+    # Format 1 has no statuses, and format 2 called a claim proved despite a step in words.
+    pairs = zip(with_statuses(results.claims), results.claims, strict=True)
+    return replace(results, claims=[new if old or new.assumed else was for new, was in pairs])
 
 
 def read(path: Path) -> Record:

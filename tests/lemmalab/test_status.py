@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 import lemmalab
-from lemmalab.evidence.records import CheckRecord, ClaimRecord, Proof
+from lemmalab.evidence.records import CheckRecord, ClaimRecord, Location, Proof
 from lemmalab.judging.status import with_statuses
 
 WHOLE = Proof(method="", scope="", complete=True, certificate={})
+LINE = Location("paper.tex", 7)
 PARTIAL = Proof(method="", scope="", complete=False, certificate={})
 
 
@@ -43,7 +44,20 @@ def claim(*checks, id="a", uses=(), **more):
         ([check("holds", proof=PARTIAL, covers="whole")], "stands"),
         ([check("holds", proof=WHOLE), check("holds")], "stands"),
         ([check("holds", proof=WHOLE, covers="case")], "stands"),
-        ([check("holds", proof=WHOLE, covers="whole"), check("holds")], "proved"),
+        ([check("holds", proof=WHOLE, covers="whole"), check("holds")], "stands"),
+        ([check("holds", proof=WHOLE, covers="whole", reading="x"), check("holds")], "proved"),
+        ([check("holds"), check("doubted")], "doubted"),
+        ([check("doubted", finding="false", expected="doubted")], "doubted"),
+        ([check("doubted"), check("refuted")], "false"),
+        ([check("holds"), check("doubted", "step")], "stands"),
+        ([check("unread", location=LINE)], "unchecked"),
+        ([check("unread", location=LINE), check("holds", location=LINE)], "unchecked"),
+        ([check("unread", location=LINE), check("refuted", location=LINE)], "false"),
+        ([check("unread", location=LINE), check("holds", proof=WHOLE)], "stands"),
+        (
+            [check("holds", proof=WHOLE), check("refuted", "step"), check("unread", "step")],
+            "proved",
+        ),
         ([check("holds"), check("holds", "repair", proof=WHOLE, covers="whole")], "stands"),
         ([check("holds", part="upper", proof=WHOLE), check("holds", part="lower")], "stands"),
         ([check("holds", part="upper"), check("refuted", part="lower")], "mixed"),
@@ -51,6 +65,53 @@ def claim(*checks, id="a", uses=(), **more):
 )
 def test_the_status(checks, status):
     assert with_statuses([claim(*checks)])[0].status == status
+
+
+@pytest.mark.parametrize(
+    ("of_check", "of_claim", "words"),
+    [
+        ({"argument": "Then use induction."}, {}, "Then use induction."),
+        ({"argument": "By symmetry.", "covers": "whole", "reading": "x"}, {}, "By symmetry."),
+        ({"assumed": ["It is stationary."], "argument": "Long."}, {}, "It is stationary."),
+        ({"covers": "whole"}, {}, "covers all of the statement"),
+        ({"role": "reconstructed"}, {}, "the paper prints"),
+        ({}, {"assumed": ["The limit exists."]}, "The limit exists."),
+    ],
+)
+def test_a_step_in_words_is_listed_and_is_no_proof(of_check, of_claim, words):
+    [judged] = with_statuses([claim(check("holds", proof=WHOLE, **of_check), **of_claim)])
+    [step] = judged.assumed
+    assert judged.status == "stands"
+    assert words in step
+    assert with_statuses([judged]) == [judged]
+
+
+def test_a_whole_proof_leaves_nothing_on_trust():
+    by_induction = check("holds", proof=WHOLE, assumed=["Induction."])
+    whole = check("holds", proof=WHOLE, covers="whole", reading="x")
+    [judged] = with_statuses([claim(by_induction, whole)])
+    assert (judged.status, judged.assumed) == ("proved", [])
+
+
+def test_a_step_on_trust_concerns_only_its_own_part():
+    parts = [check("holds", proof=WHOLE, part="1"), check("holds", part="2", assumed=["Clear."])]
+    [judged] = with_statuses(with_statuses([claim(*parts)]))
+    assert [part.status for part in judged.parts] == ["proved", "stands"]
+
+
+def test_a_claim_that_says_more_than_was_checked_is_not_proved():
+    [judged] = with_statuses([claim(check("holds", proof=WHOLE), unchecked=["The equality."])])
+    assert judged.status == "stands"
+
+
+def test_a_function_that_is_its_own_claim_needs_no_argument():
+    own = check("holds", id="a/inequality", proof=WHOLE, argument="Expand the square.")
+    assert with_statuses([claim(own)])[0].status == "proved"
+
+
+def test_a_doubt_affects_nothing():
+    judged = with_statuses([claim(check("doubted")), claim(check("holds"), id="b", uses="a")])
+    assert [each.status for each in judged] == ["doubted", "stands"]
 
 
 def test_a_claim_does_not_stand_on_a_selection_of_its_checks():

@@ -44,6 +44,10 @@ POINT, CONSTANT = spaces.vector(d, -2, 2), spaces.log_real(0.01, 100)
 VECTOR, NON_NEGATIVE = spaces.vector(d, -inf, inf), spaces.real(0, inf)
 EFFORT = 0.033
 ROUNDING = 1e-11
+INDUCTION = (
+    "Facts 3 and 4: a weighted sum of more than two functions is a weighted sum of the last and of "
+    "the others' weighted mean, so induction reaches any number."
+)
 
 
 def above_tangent(f: Any, x: Array, y: Array) -> float:
@@ -69,7 +73,10 @@ def fact_1_tightened(mu: float, f: Any, x: Array, y: Array) -> Sides:
 @check(
     claim=CLAIM,
     part="fact 1",
-    covers="whole",
+    assumed=(
+        r"Fact 1: adding the definition of strong convexity to itself with $x$ and $y$ exchanged "
+        r"gives $\langle \nabla f(x) - \nabla f(y), x - y \rangle \ge \mu r^2$.",
+    ),
     requires={
         "strong convexity, from x to y plus from y to x": lambda mu, step, change: (
             change @ step >= mu * (step @ step)
@@ -79,11 +86,7 @@ def fact_1_tightened(mu: float, f: Any, x: Array, y: Array) -> Sides:
 )
 @inequality(mu=NON_NEGATIVE, step=VECTOR, change=VECTOR)
 def fact_1_all_functions(mu: float, step: Array, change: Array) -> tuple[Any, Any]:
-    r"""Fact 1 for any function, in any dimension.
-
-    Adding the definition of strong convexity to itself with $x$ and $y$ exchanged gives
-    $\langle \nabla f(x) - \nabla f(y), x - y \rangle \ge \mu r^2$.
-    """
+    """Fact 1 for any function with a strongly monotone gradient, in any dimension."""
     return CLAIM.bound("least_change", mu=mu, r=norm(step)), norm(change)
 
 
@@ -128,8 +131,7 @@ def fact_3(f: Any, g: Any, share: float, first: float, second: float, x: Array, 
     claim=CLAIM,
     part="fact 3",
     covers="case",
-    argument="A weighted sum of more functions is a weighted sum of the last and of the others' "
-    "weighted mean, so induction carries this to any number.",
+    assumed=(INDUCTION,),
     effort=EFFORT,
 )
 @inequality(
@@ -158,8 +160,7 @@ def fact_4(f: Any, g: Any, share: float, first: float, second: float, x: Array, 
     claim=CLAIM,
     part="fact 4",
     covers="case",
-    argument="A weighted sum of more functions is a weighted sum of the last and of the others' "
-    "weighted mean, so induction carries this to any number.",
+    assumed=(INDUCTION,),
     effort=EFFORT,
 )
 @inequality(

@@ -22,7 +22,16 @@ and the least unfairness.""",
 _ANY = spaces.vector(spaces.dimension(1, 3), -math.inf, math.inf)
 
 
-@check(claim=CLAIM, covers="whole", effort=0.033)
+@check(
+    claim=CLAIM,
+    assumed=(
+        r"With $\Delta = \vartheta - \beta$, the excess risk is $\|\Delta\|^2 + \langle\mu, "
+        r"\Delta\rangle^2$. By Lemma B.1 the unfairness is $\langle\mu, \vartheta\rangle^2$.",
+        "Each of the two has the least value zero, so a predictor that is best in both has the sum "
+        "zero.",
+    ),
+    effort=0.033,
+)
 @inequality(point=_ANY, beta=_ANY, group_mean=_ANY)
 def conflict(point: Array, beta: Array, group_mean: Array) -> tuple[Any, Any]:
     r"""Every predictor's excess risk and unfairness add up to at least

@@ -16,10 +16,14 @@ ARGUMENT = (
     r"Call the mean regular if $g \ge \mu \|x\|^2$ and $\|e\| \le \zeta \, \mathrm{error}$. "
     r"Checked by machine, in every dimension and for all constants: a mixture of two regular means "
     r"is regular, and if it has $\mu > 0$ and $g + \langle e, x \rangle \le 0$, then $\|x\|$ is "
-    r"within the bound. Not checked by machine: each objective alone is regular, by Assumption 3 "
-    r"and since a strongly convex function has a strongly monotone gradient; the mean of $K$ "
-    r"objectives is a mixture of the last with the mean of the others, which gives the induction; "
-    r"and its $g + \langle e, x \rangle$ is zero, since both Pareto points are stationary."
+    r"within the bound."
+)
+ASSUMED = (
+    "Each objective alone is regular, by Assumption 3 and since a strongly convex function has a "
+    "strongly monotone gradient.",
+    r"The mean of $K$ objectives is a mixture of the last with the mean of the others, so the "
+    r"induction reaches every $K$.",
+    r"Both Pareto points are stationary, so $g + \langle e, x \rangle = 0$ for the whole mean.",
 )
 
 _vector = spaces.vector(spaces.dimension(1, 4), -np.inf, np.inf)
@@ -38,7 +42,7 @@ LIPSCHITZ = {
 }
 
 
-@check(claim=CLAIM, covers="whole", requires=LIPSCHITZ, argument=ARGUMENT, effort=0.1)
+@check(claim=CLAIM, requires=LIPSCHITZ, argument=ARGUMENT, assumed=ASSUMED, effort=0.1)
 @inequality(**TWO_MEANS)
 def induction(
     x: Array,
