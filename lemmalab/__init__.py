@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from lemmalab.declaring.figures import HeatMap, Plot, Series
     from lemmalab.declaring.loewner import loewner
     from lemmalab.declaring.papers import Paper
+    from lemmalab.evaluating.balls import precision
     from lemmalab.judging.inequalities import identity, inequality, witness
     from lemmalab.reporting.drawing import draw
     from lemmalab.running.plans import run
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from lemmalab.sampling.intervals import mean_interval
     from lemmalab.sampling.probabilities import probability
     from lemmalab.sampling.rates import rate
-    from lemmalab.searching.balls import precision
     from lemmalab.storing.files import prepare_folder, write_all
     from lemmalab.tables import front
 
@@ -39,7 +39,7 @@ _HOMES = {
     "sampling.intervals": ["mean_interval"],
     "reporting.drawing": ["draw"],
     "running.plans": ["run"],
-    "searching.balls": ["precision"],
+    "evaluating.balls": ["precision"],
     "declaring.comparison": ["Sides"],
     "storing.files": ["prepare_folder", "write_all"],
     "tables": ["front"],

@@ -1,16 +1,20 @@
 """Evaluating a claim's named bounds, or the formulas that stand in for them during a check."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial, reduce
 from numbers import Real
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb
+
+from lemmalab.evaluating import floats
+from lemmalab.evaluating.exact import evaluate_exactly
+from lemmalab.statements.terms import ENTRYWISE, PI, Term, apply, const, var
 
 Expression = Any
 """A SymPy expression. SymPy is slow to import, so only code that has a bound in hand loads it."""
@@ -53,78 +57,52 @@ def replacing(replaced: Mapping[Key, Expression]) -> Iterator[Usage]:
         _USAGE.reset(token)
 
 
-def in_force(key: Key, expression: Expression, values: Mapping[str, Any]) -> Expression:
-    """Note that the bound is evaluated, and return the formula that stands for it just now."""
-    if usage := _USAGE.get():
-        usage.note(key, values)
-        return usage.replaced.get(key, expression)
-    return expression
-
-
 def evaluate(
     key: Key, expression: Expression, values: Mapping[str, Any], replaceable: bool = True
 ) -> Any:
     """Return the bound at `values`. Fractions and `flint.arb` balls give an exact result."""
-    expression = in_force(key, expression, values) if replaceable else expression
-    names, function, rational = compiled(expression)
-    if missing := [name for name in names if name not in values]:
+    term = term_in_force(key, expression, values, replaceable)
+    if any(isinstance(value, Fraction | arb) for value in values.values()):
+        return evaluate_exactly(term, values)
+    return floats.evaluate(term, values)
+
+
+def term_in_force(
+    key: Key, expression: Expression, values: Mapping[str, Any], replaceable: bool = True
+) -> Term:
+    """Note that the bound is evaluated, and return the formula that stands for it just now."""
+    if replaceable and (usage := _USAGE.get()):
+        usage.note(key, values)
+        expression = usage.replaced.get(key, expression)
+    term = as_term(expression)
+    if missing := sorted(term.free - values.keys()):
         raise TypeError(f"the bound {key[1]} of {key[0]} needs a value of {', '.join(missing)}")
-    arguments = [values[name] for name in names]
-    if not any(isinstance(value, Fraction | arb) for value in values.values()):
-        return function(1.0, *map(_floating, arguments))
-    if rational and not any(isinstance(value, arb) for value in arguments):
-        return function(Fraction(1), *map(Fraction, arguments))
-    with ctx.workprec(max(ctx.prec, 256)):
-        return function(arb(1), *map(_ball, arguments))
+    return term
 
 
-def _floating(value: Any) -> Any:
-    """Whole numbers would wrap in a power."""
-    if isinstance(value, int | float | np.integer):
-        return np.float64(value)
-    return value * 1.0 if isinstance(value, np.ndarray) and value.dtype.kind in "iu" else value
-
-
-def _ball(value: Any) -> arb:
-    return value if isinstance(value, arb) else arb(fmpq(*Fraction(value).as_integer_ratio()))
+_FOLDED = {"Add": "add", "Mul": "mul", "Min": "min", "Max": "max"}
+_RENAMED = {"Abs": "abs", "ceiling": "ceil", "loggamma": "lgamma", "Pow": "pow"}
 
 
 @cache
-def compiled(expression: Expression) -> tuple[list[str], Callable[..., Any], bool]:
-    """Return the variables, a function of the number 1 and of them, and if it is rational.
-
-    Every constant is made from that 1, and so has the arithmetic of the other arguments.
-    """
-    import sympy
-    from sympy.printing.numpy import NumPyPrinter
-
-    class Printer(NumPyPrinter):
-        def _print_Rational(self, number: Any) -> str:
-            return f"(_one*{number.p}/{number.q})"
-
-        def _print_Exp1(self, number: Any) -> str:
-            return "exp(_one)"
-
-        def _print_Pow(self, power: Any, rational: bool = False) -> str:
-            base = f"(_one*{power.base})" if power.base.is_Integer else self._print(power.base)
-            if abs(power.exp) == sympy.S.Half:
-                return f"sqrt({base})" if power.exp > 0 else f"(1/sqrt({base}))"
-            return f"({base})**({self._print(power.exp)})"
-
-        def _print_log(self, call: Any) -> str:
-            return f"log(_one*({self._print(call.args[0])}))"
-
-        def _print_exp(self, call: Any) -> str:
-            return f"exp(_one*({self._print(call.args[0])}))"
-
-    symbols = sorted(expression.free_symbols, key=str)
-    printer = Printer({"fully_qualified_modules": False, "inline": True})
-    one = sympy.Symbol("_one")
-    function = sympy.lambdify([one, *symbols], expression, "numpy", printer=printer)
-    rational = not expression.atoms(sympy.Function, sympy.NumberSymbol) and all(
-        power.exp.is_integer for power in expression.atoms(sympy.Pow)
-    )
-    return [str(symbol) for symbol in symbols], function, rational
+def as_term(expression: Expression) -> Term:
+    """SymPy is only how a bound is written and rearranged. It is evaluated as a term."""
+    name = type(expression).__name__
+    if expression.is_Symbol:
+        return var(expression.name)
+    if expression.is_Rational:
+        return const(Fraction(expression.p, expression.q))
+    if name in ("Pi", "Exp1"):
+        return PI if name == "Pi" else apply("exp", const(1))
+    if name not in _FOLDED and _RENAMED.get(name, name) not in ENTRYWISE:
+        raise ValueError(f"a bound cannot use {name}")
+    args = [as_term(each) for each in expression.args]
+    if name in _FOLDED:
+        return reduce(partial(apply, _FOLDED[name]), args)
+    if name == "Pow" and args[1].value in (0.5, -0.5):
+        root = apply("sqrt", args[0])
+        return root if args[1].value > 0 else apply("div", const(1), root)
+    return apply(_RENAMED.get(name, name), *args)
 
 
 def expressions(name: str, given: Any) -> dict[str, Expression]:

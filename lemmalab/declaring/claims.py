@@ -15,6 +15,7 @@ import numpy as np
 from lemmalab.declaring.bounds import Expression, evaluate, expressions
 from lemmalab.declaring.budgets import Context, Task
 from lemmalab.declaring.figures import Figure
+from lemmalab.statements.statement import Statement
 
 MAX_EFFORT = 1000
 BOUND_IN_TEXT = re.compile(r"\\bound\{(\w+)\}")
@@ -167,6 +168,7 @@ class _Fields:
     function: Callable[..., Any]
     method: Method
     options: Options = field(default_factory=Options)
+    statement: Statement | None = None
 
     def __post_init__(self) -> None:
         if not inspect.isfunction(self.function):
@@ -175,6 +177,9 @@ class _Fields:
 
 class Check(_Fields):
     """A function, the method that judges it, and its options. Calling it calls the function.
+
+    `statement` is set where the function was made from one, whose domain may then be wider than
+    the spaces that are searched.
 
     pytest marks only what has a name and takes an attribute, which a frozen class itself does not.
     """

@@ -11,7 +11,7 @@ from flint import arb, fmpq, fmpz
 from numpy.typing import NDArray
 
 from lemmalab.declaring.arrays import Array
-from lemmalab.searching.balls import enclose, precision
+from lemmalab.evaluating.balls import enclose, precision
 
 TOLERANCE = 1e-9
 

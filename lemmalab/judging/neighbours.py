@@ -8,7 +8,8 @@ import numpy as np
 import sympy
 
 from lemmalab.declaring.arrays import Array
-from lemmalab.declaring.bounds import Expression, compiled
+from lemmalab.declaring.bounds import Expression, as_term
+from lemmalab.evaluating.floats import evaluate
 
 SHRINK = sympy.Rational(9, 10)
 """What a stated constant is multiplied or divided by."""
@@ -58,10 +59,12 @@ class Comparer:
         return not (untested or wider.gains(neighbour, sharper))
 
     def values(self, expression: Expression) -> Array:
-        names, function, _ = compiled(expression)
-        columns = [np.array([at.get(name, np.nan) for at in self.points], float) for name in names]
+        term = as_term(expression)
+        columns = {
+            name: np.array([at.get(name, np.nan) for at in self.points]) for name in term.free
+        }
         with np.errstate(all="ignore"):
-            return function(1.0, *columns) + np.zeros(len(self.points))
+            return evaluate(term, columns) + np.zeros(len(self.points))
 
 
 def stronger(bound: Expression, comparer: Comparer) -> list[Candidate]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from lemmalab import tracing
 from lemmalab.declaring.claims import Check
+from lemmalab.declaring.stated import searched
 from lemmalab.kernel import certificates
 from lemmalab.kernel.statement import Statement
 from lemmalab.proving import algebraic, boxes
@@ -39,6 +40,8 @@ class _Unproved(Exception):
 
 def prove(check: Check, *, allowance: float = ALLOWANCE) -> Attempt:
     """Try to prove an inequality or an identity, within `allowance` units of `Effort`."""
+    if check.statement and not searched(check.statement).is_whole:
+        return Attempt(None, "no proof for every size was found")
     work = int(boxes.WORK * allowance / ALLOWANCE)
     effort, intervals = Effort(allowance / 2), boxes.Budget(work)
     general = _attempt(check, True, [], effort, intervals)

@@ -11,7 +11,9 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from lemmalab.tracing import library
+from lemmalab.declaring import bounds
+from lemmalab.evaluating import floats
+from lemmalab.tracing import library, terms
 from lemmalab.tracing.graph import current
 from lemmalab.tracing.symbols import (
     NUMBERS,
@@ -148,6 +150,10 @@ def callee(function: Any) -> Callable[..., Any]:
     """Return what to call in place of `function`."""
     if isinstance(function, library.Traced):
         return function.call
+    if function is floats.evaluate_all:
+        return functools.partial(terms.evaluate_all, callee)
+    if function is bounds.evaluate:
+        return functools.partial(terms.bound, callee)
     if function is map or function is functools.reduce:
         return lambda each, *items: function(callee(each), *items)
     if function is functools.partial:

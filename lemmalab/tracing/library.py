@@ -5,7 +5,7 @@ import itertools
 import math
 import operator
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 
-from lemmalab.declaring import bounds
 from lemmalab.tracing import arrays, linear_algebra, scalars
 from lemmalab.tracing.graph import Untraceable
 from lemmalab.tracing.scalars import Table
@@ -21,7 +20,6 @@ from lemmalab.tracing.symbols import (
     Abstract,
     Condition,
     Symbol,
-    apply,
     array,
     constant,
     entrywise,
@@ -151,8 +149,6 @@ def _exact(term: Any) -> Any:
 
 def version(function: Any) -> Callable[..., Any] | None:
     """Return the symbolic version of a library's function. No library is imported to find out."""
-    if function is bounds.evaluate:
-        return _bound
     name = getattr(function, "__name__", "")
     for library, table in _LIBRARIES.items():
         if name in table and getattr(sys.modules.get(library), name, None) is function:
@@ -198,32 +194,3 @@ def member(owner: Any, name: str, changed: Callable[[Any], Any]) -> Any:
 def is_formula(value: Any) -> bool:
     """Say whether this is a SymPy expression with variables, which no float can come from."""
     return type(value).__module__.startswith("sympy.") and bool(getattr(value, "free_symbols", ()))
-
-
-_SYMPY: Table = {
-    "Add": lambda *terms: functools.reduce(operator.add, terms),
-    "Mul": lambda *factors: functools.reduce(operator.mul, factors),
-    "Min": lambda *items: functools.reduce(scalars.minimum, items),
-    "Max": lambda *items: functools.reduce(scalars.maximum, items),
-    "Pow": lambda a, b: scalars.sqrt(a) if b.value == Fraction(1, 2) else a**b,
-    "Abs": abs,
-    "Pi": partial(apply, "pi"),
-    "Exp1": partial(apply, "exp", 1),
-    **{name: scalars.MATH[name] for name in ("exp", "log", "sin", "cos", "tanh", "floor")},
-    "ceiling": scalars.MATH["ceil"],
-}
-
-
-def _bound(
-    key: bounds.Key, expression: Any, values: Mapping[str, Any], replaceable: bool = True
-) -> Any:
-    def walk(part: Any) -> Any:
-        if part.is_Symbol:
-            return array(values[part.name])[()]
-        if part.is_Rational:
-            return constant(Fraction(part.p, part.q))
-        if (name := type(part).__name__) not in _SYMPY:
-            raise Untraceable(f"the bound {key[1]} uses {name}")
-        return entrywise(_SYMPY[name], *map(walk, part.args))
-
-    return walk(bounds.in_force(key, expression, values) if replaceable else expression)

@@ -1,0 +1,29 @@
+"""A check of a typed statement, such as one that was read from LaTeX."""
+
+from dataclasses import replace
+from typing import Any
+
+from lemmalab.declaring.claims import Check, check
+from lemmalab.declaring.loewner import loewner
+from lemmalab.declaring.stated import searched, with_definitions_substituted
+from lemmalab.judging.inequalities import identity, inequality
+from lemmalab.statements.statement import Relation, Statement
+from lemmalab.statements.terms import apply, const
+
+
+def stated(statement: Statement, **options: Any) -> Check:
+    """Return a check with the options of `@check`, or raise ValueError saying why there is none."""
+    reduced = with_definitions_substituted(statement)
+    reach, goal = searched(reduced), reduced.goal
+    if goal.op == "!=":
+        if goal.left.shape or goal.right.shape:
+            raise ValueError("that two arrays differ is not checked")
+        goal = Relation(const(0), "<", apply("abs", apply("sub", *goal.terms)))
+    sides = reach.sides(goal)
+
+    def in_loewner_order(**values: Any) -> Any:
+        return loewner(*sides(**values))
+
+    kind = identity if goal.op == "==" else inequality
+    declared = kind(**reach.spaces)(in_loewner_order if goal.op == "<<" else sides)
+    return replace(check(requires=reach.requires, **options)(declared), statement=statement)
