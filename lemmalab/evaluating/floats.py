@@ -45,6 +45,10 @@ def _whole(value: Any) -> int:
     return int(value)
 
 
+def _member(function: Any, number: Any = None) -> Any:
+    return function if number is None else function[_whole(number) - 1]
+
+
 def _where(condition: Any, positive: Any, otherwise: Any) -> Any:
     return np.where(condition > 0, positive, otherwise)
 
@@ -121,8 +125,8 @@ FLOATS = Arithmetic(
         **{"const": np.float64, "var": _floating, "whole": _whole},
         "pi": lambda: np.float64(np.pi),
         "undefined": lambda: np.float64("nan"),
-        "call": lambda function, point: np.float64(function(point)),
-        "gradient": lambda function, point: function.gradient(point),
+        "call": lambda function, point, *k: np.float64(_member(function, *k)(point)),
+        "gradient": lambda function, point, *k: _member(function, *k).gradient(point),
         "opaque": lambda function, *arguments: function(*arguments),
     },
 )

@@ -53,7 +53,10 @@ def latex(subject: Term | Hypothesis | Statement) -> str:
     if isinstance(subject, Term):
         return _formula(subject)[0]
     if isinstance(subject, Minimises):
-        return rf"{latex(subject.point)} \in \operatorname{{argmin}} {_name(subject.function)}"
+        objective = _name(subject.function)
+        if subject.weights:
+            objective = rf"\sum_{{k}} {_held(subject.weights, ATOM)}_{{k}} \, {objective}_{{k}}"
+        return rf"{latex(subject.point)} \in \operatorname{{argmin}} {objective}"
     if not isinstance(subject, Statement):
         return f"{latex(subject.left)} {_RELATIONS[subject.op]} {latex(subject.right)}"
     unnamed = [each for each in subject.variables if isinstance(each.domain, Constant)]
@@ -131,6 +134,7 @@ def _formula(term: Term) -> tuple[str, int]:
             return rf"\mathbb{{P}}\left({event}\right)", ATOM
     if op in ("call", "gradient"):
         head = r"\nabla " * (op == "gradient") + _name(term.value)
+        head, args = head + "".join(f"_{{{latex(k)}}}" for k in args[1:]), args[:1]
     else:
         head = _NAMED.get(op) or rf"\operatorname{{{getattr(term.value, '__name__', op)}}}"
     return rf"{head}\left({', '.join(map(latex, args))}\right)", POWER
@@ -183,6 +187,8 @@ def _declared(variable: Variable) -> str:
         given = f"({', '.join(map(latex, domain.parameters))})" if domain.parameters else ""
         return rf"{name} \sim {law}{given}{power}"
     if isinstance(domain, Functions):
+        if domain.count:
+            name = rf"{name}_{{1}}, \dots, {name}_{{{latex(domain.count)}}}"
         return rf"{name} \colon \mathbb{{R}}{power} \to \mathbb{{R}}{_class(domain)}"
     assert isinstance(domain, Numbers | Symmetric)
     is_bounded = domain.low is not None or domain.high is not None
@@ -204,7 +210,7 @@ def _class(functions: Functions) -> str:
         "smooth": functions.smoothness,
         "Lipschitz": functions.lipschitz,
     }
-    return "".join(
+    return r"\ \text{differentiable}" * functions.differentiable + "".join(
         r"\ \text{convex}"
         if word == "strongly convex" and (each.op, each.value) == ("const", 0)
         else rf"\ {_held(each, POWER)}\text{{-{word}}}"

@@ -33,12 +33,16 @@ class Functions:
 
     modulus: of strong convexity. It is 0 for a convex function, and None if nothing is said.
     smoothness, lipschitz: Lipschitz constants, of the gradient and of the function.
+    differentiable: there is no kink. A smooth function has none in any case.
+    count: the variable is a family of so many functions, and a constant may be a vector.
     A minimiser is a variable with the hypothesis `Minimises`.
     """
 
     modulus: Term | None = None
     smoothness: Term | None = None
     lipschitz: Term | None = None
+    differentiable: bool = False
+    count: Term | None = None
 
 
 @dataclass(frozen=True)
@@ -111,14 +115,15 @@ class Relation:
 
 @dataclass(frozen=True)
 class Minimises:
-    """The point is a global minimiser of the function of this name."""
+    """The point is a global minimiser of the function of this name, or of a family's sum."""
 
     function: str
     point: Term
+    weights: Term | None = None
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        return (self.point,)
+        return (self.point, self.weights) if self.weights else (self.point,)
 
 
 Hypothesis = Relation | Minimises

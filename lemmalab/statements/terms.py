@@ -33,6 +33,13 @@ class IllTyped(ValueError):
     """An operation does not apply to its arguments. The message says why."""
 
 
+def _operator(op: str, side: int = 1) -> Callable[["Term", "Term | int | Fraction"], "Term"]:
+    def method(term: "Term", other: "Term | int | Fraction") -> "Term":
+        return apply(op, *(term, other if isinstance(other, Term) else const(other))[::side])
+
+    return method
+
+
 @dataclass(frozen=True)
 class Term:
     """An operation on terms.
@@ -45,6 +52,19 @@ class Term:
     args: tuple["Term", ...] = ()
     value: Any = None
     shape: tuple["Term", ...] = field(default=())
+
+    __add__, __sub__, __mul__ = _operator("add"), _operator("sub"), _operator("mul")
+    __radd__, __rsub__, __rmul__ = _operator("add", -1), _operator("sub", -1), _operator("mul", -1)
+    __truediv__, __rtruediv__, __pow__ = _operator("div"), _operator("div", -1), _operator("pow")
+
+    def __neg__(self) -> "Term":
+        return apply("neg", self)
+
+    def __abs__(self) -> "Term":
+        return apply("abs", self)
+
+    def __matmul__(self, other: "Term") -> "Term":
+        return dot(self, other)
 
     def __hash__(self) -> int:
         return self._hash
@@ -146,14 +166,14 @@ def norm(vector: Term, order: Term | None) -> Term:
     return Term("norm", (vector,) if order is None else (vector, order))
 
 
-def call(function: str, point: Term) -> Term:
-    """The value of a variable that stands for a function with real values."""
-    return Term("call", (point,), function)
+def call(function: str, point: Term, *member: Term) -> Term:
+    """The value of a variable that stands for a function, or for a family with this member."""
+    return Term("call", (point, *member), function)
 
 
-def gradient(function: str, point: Term) -> Term:
+def gradient(function: str, point: Term, *member: Term) -> Term:
     """Its gradient; for a convex function with a kink, any one subgradient at each point."""
-    return Term("gradient", (point,), function, point.shape)
+    return Term("gradient", (point, *member), function, point.shape)
 
 
 def mean(random: Term) -> Term:
@@ -185,8 +205,8 @@ def rebuilt(op: str, args: tuple[Term, ...], value: Any = None, shape: Shape = (
         "var": lambda: var(value, *shape),
         "pi": lambda: PI,
         "norm": lambda vector, order=None: norm(vector, order),
-        "call": lambda point: call(value, point),
-        "gradient": lambda point: gradient(value, point),
+        "call": lambda *place: call(value, *place),
+        "gradient": lambda *place: gradient(value, *place),
         "chance": lambda left, right: chance(left, value, right),
         "opaque": lambda *inputs: opaque(value, inputs, shape),
         **{each.__name__: each for each in (entry, dot, outer, transpose, identity, mean)},
