@@ -17,6 +17,9 @@ class Link:
         reading is. There are none if it was not understood, and `obstacle` then says why.
     obstacle: with readings, why a counterexample would be unfair, such as a hypothesis that was
         not understood. The link may then be proved, and is otherwise unread.
+    supported: the same readings with more hypotheses, which `premises` names: earlier lines, and
+        what authors leave unsaid, such as that a step size is positive. They are checked only
+        if `readings` do not hold. Their verdict then stands, with the premises taken on trust.
     hint: a line that would remove the obstacle, for the user to complete.
     chain: links with the same number follow one another, as in a <= b = c.
     """
@@ -26,6 +29,8 @@ class Link:
     line: int
     printed: str
     readings: tuple[Statement, ...] = ()
+    supported: tuple[Statement, ...] = ()
+    premises: tuple[str, ...] = ()
     obstacle: str = ""
     hint: str = ""
     chain: int = 0
