@@ -157,6 +157,7 @@ class Options:
     assumed: tuple[str, ...] = ()
     expected: Verdict | None = None
     requires: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    strict: bool = False
     tolerance: float | None = None
     effort: float = 1.0
     costly: bool = False
@@ -243,6 +244,7 @@ def check(
     assumed: tuple[str, ...] = (),
     expected: Verdict | None = None,
     requires: Mapping[str, Callable[..., Any]] | None = None,
+    strict: bool = False,
     tolerance: float | None = None,
     effort: float = 1.0,
     costly: bool = False,
@@ -263,7 +265,9 @@ def check(
     expected: the verdict on record. It plays no part in computing the verdict.
     requires: named preconditions of a check that has spaces, each a predicate that takes any
         of the variables by name.
-    tolerance: relative to the sides (default 1e-9), or a rate's band (default 0.05).
+    strict: an inequality claims `lhs < rhs`, so that equal sides refute it.
+    tolerance: relative to the sides, or a rate's band (default 0.05). By default an inequality has
+        none where exact arithmetic decides, and 1e-9 elsewhere.
     effort: multiplies the number of instances that a search evaluates.
     costly: skip the check in the quick profile.
     figures: computes figures for the report from a random generator.
@@ -283,6 +287,8 @@ def check(
     _require_strings("assumed", assumed)
     if claim is not None and not isinstance(claim, Claim):
         raise TypeError(f"claim must be a Claim, got {claim!r}")
+    if not isinstance(strict, bool):
+        raise TypeError(f"strict must be True or False, got {strict!r}")
     if role == "control" and finding:
         raise ValueError("a control is false on purpose, so it cannot carry a finding")
     if tolerance is not None and not (isinstance(tolerance, Real) and 0 <= tolerance < math.inf):
@@ -307,6 +313,7 @@ def check(
         assumed=tuple(assumed),
         expected=expected,
         requires=requires,
+        strict=strict,
         tolerance=tolerance,
         effort=effort,
         costly=costly,
@@ -320,6 +327,8 @@ def check(
             raise ValueError(
                 "only an inequality, an identity, an expectation or a big_o takes preconditions"
             )
+        if strict and declared.method.kind != "inequality":
+            raise ValueError("only an inequality can be strict")
         return replace(declared, options=options)
 
     return configure

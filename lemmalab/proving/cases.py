@@ -16,8 +16,16 @@ Case = tuple[dict[str, Any], Sequence[Statement]]
 
 def traced(check: Check, gram: bool, listed: Sequence[str]) -> Iterator[Case]:
     """Yield the cases that a certificate has to prove, in its order."""
-    for case in tracing.gram(check) if gram else tracing.cases(check, listed=listed):
-        yield {name: _label(value) for name, value in case.fixed.items()}, case.statements
+    for case in divided(check, gram, listed):
+        yield labels(case), case.statements
+
+
+def divided(check: Check, gram: bool, listed: Sequence[str]) -> Iterator[tracing.Case]:
+    return tracing.gram(check) if gram else tracing.cases(check, listed=listed)
+
+
+def labels(case: tracing.Case) -> dict[str, Any]:
+    return {name: _label(value) for name, value in case.fixed.items()}
 
 
 def _label(value: Any) -> int | str:

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from lemmalab import tracing
 from lemmalab.declaring.claims import Check
 from lemmalab.declaring.stated import searched
+from lemmalab.evidence.leads import Leads
 from lemmalab.kernel import certificates
 from lemmalab.kernel.statement import Statement
 from lemmalab.proving import algebraic, boxes
-from lemmalab.proving.cases import MAX_CASES, exponents, traced
+from lemmalab.proving.cases import MAX_CASES, divided, exponents, labels
 from lemmalab.proving.effort import Effort, Exhausted
 
 ALLOWANCE = 4000
@@ -23,11 +24,13 @@ class Attempt(NamedTuple):
     """proof: what the checker accepted, if anything. reason: why there is none, or no more.
 
     exhausted: the allowance ran out somewhere, so a larger one might get further.
+    leads: where it failed, which is where a counterexample is likeliest.
     """
 
     proof: Json | None
     reason: str = ""
     exhausted: bool = False
+    leads: Leads = Leads()
 
     @property
     def is_complete(self) -> bool:
@@ -54,7 +57,7 @@ def prove(check: Check, *, allowance: float = ALLOWANCE) -> Attempt:
     if listed and (whole := _attempt(check, False, [], effort, boxes.Budget(work))).is_complete:
         return whole
     is_spent = effort.was_cut or intervals.left < work * 0.9
-    return (general if general.proof else sized)._replace(exhausted=is_spent)
+    return (general if general.proof else sized)._replace(exhausted=is_spent, leads=sized.leads)
 
 
 def _attempt(
@@ -62,12 +65,16 @@ def _attempt(
 ) -> Attempt:
     done: list[Json] = []
     left_out, reason, room = None, "", MAX_CHARACTERS
+    seen: list[tracing.Case] = []
     try:
-        for fixed, statements in traced(check, gram, listed):
-            left_out = fixed
+        for case in divided(check, gram, listed):
+            left_out = fixed = labels(case)
+            seen.append(case)
+            effort.lowest.clear()
+            intervals.unclosed.clear()
             if len(done) == MAX_CASES:
                 raise _Unproved(f"it has more than {MAX_CASES} cases")
-            proofs = [_proof(statement, effort, intervals) for statement in statements]
+            proofs = [_proof(statement, effort, intervals) for statement in case.statements]
             if (room := room - len(json.dumps(proofs))) < 0:
                 raise _Unproved(f"the proof takes more than {MAX_CHARACTERS:,} characters")
             done.append({"fixed": fixed, "proofs": proofs})
@@ -75,15 +82,27 @@ def _attempt(
     except (tracing.Untraceable, _Unproved) as error:
         where = ", ".join(f"{name} = {value}" for name, value in (left_out or {}).items())
         reason, left_out = f"{error}{f' at {where}' * bool(where)}", left_out or {}
+    leads = _leads(seen, len(done), [*intervals.unclosed[-3:], *effort.lowest[:3]])
     if not any(case["proofs"] for case in done):
-        return Attempt(None, reason or "no instance meets its preconditions")
+        return Attempt(None, reason or "no instance meets its preconditions", leads=leads)
     certificate: Json = {"format": certificates.FORMAT, "check": check.id, "gram": gram}
     certificate |= {"listed": list(listed), "cases": done, "first_left_out": left_out}
     certificate["seal"] = certificates.seal(certificate)
     try:
-        return Attempt(certificates.accepted(certificate, check.id, check.method.kind), reason)
+        proof = certificates.accepted(certificate, check.id, check.method.kind)
     except ValueError as error:
         return Attempt(None, f"the checker refused the proof that was found: {error}")
+    return Attempt(proof, reason, leads=leads)
+
+
+def _leads(seen: Sequence[tracing.Case], done: int, points: list[dict[int, float]]) -> Leads:
+    """The last sizes seen count as open, since more cases may have had them."""
+    covered = frozenset(case.sizes for case in seen if case.sizes != seen[-1].sizes)
+    if done == len(seen) or not (last := seen[-1]).statements:
+        return Leads(covered)
+    names = [variable.name for variable in last.statements[0].variables]
+    places = [{names[k]: x for k, x in point.items() if k < len(names)} for point in points]
+    return Leads(covered, last.sizes, last.fixed, tuple(places))
 
 
 def _proof(statement: Statement, effort: Effort, intervals: boxes.Budget) -> Json:

@@ -17,12 +17,14 @@ class Effort:
     level: 0 allows linear programs, 1 also semidefinite ones, and 2 those of a raised degree.
     was_cut: whether more work might have ended a search differently.
     memory: answers to questions that come up again at the next level.
+    lowest: the points, by the numbers of their variables, at which probes came lowest.
     """
 
     left: float
     level: int = 0
     was_cut: bool = False
     memory: dict[Any, Any] = field(default_factory=dict)
+    lowest: list[dict[int, float]] = field(default_factory=list)
 
     def spend(self, units: float) -> None:
         self.left -= units

@@ -88,6 +88,7 @@ def _search(problem: Problem, effort: Effort) -> Probe:
         least = min(least, values[score < 2, 0].min(initial=np.inf))
         best = points[np.argsort(score, kind="stable")[:SURVIVORS]]
         if score.min() < -1e-10:
+            _note(effort, names, best[0])
             return Probe(dict(zip(names, best[0].tolist(), strict=True)), least)
         points = np.tile(best, (POINTS // SURVIVORS, 1))
         reach = abs(points) + np.minimum(high - low, 1) * rng.random((POINTS, 1)) ** 4
@@ -95,7 +96,14 @@ def _search(problem: Problem, effort: Effort) -> Probe:
         steps *= reach * 10 ** rng.uniform(-2, 0, (POINTS, 1))
         steps[:SURVIVORS] = 0
         points = np.clip(points + steps, low, high)
+    _note(effort, names, best[0])
     return Probe(None, least, is_empty=least == np.inf)
+
+
+def _note(effort: Effort, names: Sequence[str], point: Any) -> None:
+    """A statement's node k, and so its variable k, has the name xk in a polynomial."""
+    pairs = zip(names, point.tolist(), strict=True)
+    effort.lowest.append({int(n[1:]): x for n, x in pairs if n[0] == "x" and n[1:].isdigit()})
 
 
 def _draw(low: Any, high: Any, rng: np.random.Generator) -> Any:

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from lemmalab.declaring.claims import Check
 from lemmalab.declaring.comparison import Sides
 from lemmalab.declaring.domain import Domain, Layout
 from lemmalab.declaring.spaces.space import Dimension, Space
-from lemmalab.kernel.statement import Relation, Statement
+from lemmalab.kernel.statement import Node, Relation, Statement
 from lemmalab.tracing.batches import Batch, cross_check, spectral_sides
 from lemmalab.tracing.branches import Branch, Requires, branches, require_exact, tracing
 from lemmalab.tracing.graph import Graph, NeedsValues, Untraceable, reached
@@ -169,6 +170,8 @@ class _Lemma:
 
     def _case(self, layout: Layout, fixed: Mapping[str, Any], extra: int) -> Case:
         def quadratic_forms(order: Ordered) -> Sides:
+            if self.check.options.strict:
+                raise Untraceable("the Loewner order is strict")
             if len(order.a) != extra:
                 raise _NeedsDirection(len(order.a))
             direction = array(variables.direction)
@@ -183,6 +186,8 @@ class _Lemma:
             variables = self._variables(layout, fixed, extra)
             found = branches(check.function, requires, variables.values, quadratic_forms)
             statements = _written(graph, variables, found, check.method.kind == "identity")
+            if check.options.strict:
+                statements = tuple(each for weak in statements for each in _strict(weak))
             inputs = {
                 name: np.vectorize(lambda entry: entry.node)(array(value))
                 for name, value in (variables.values | {GRAM: variables.gram}).items()
@@ -249,6 +254,15 @@ def _written(
     if not all(_is_total(graph, place) for place in reached(graph.nodes, graph.taken_as_finite)):
         raise Untraceable("it compares infinity with a value that may be infinite or undefined")
     return tuple(statements)
+
+
+def _strict(weak: Statement) -> Iterator[Statement]:
+    """Write left < right as: wherever right <= left is not defined and false, 1 <= 0."""
+    nodes = (*weak.nodes, Node("const", (), Fraction(1)), Node("const", (), Fraction(0)))
+    absurd = Relation(len(nodes) - 2, "<=", len(nodes) - 1)
+    for left, _, right in weak.goals:
+        assumptions = (*weak.assumptions, Relation(right, "<=", left))
+        yield replace(weak, nodes=nodes, assumptions=assumptions, goals=(absurd,))
 
 
 def _is_total(graph: Graph, place: int) -> bool:

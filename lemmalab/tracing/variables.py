@@ -11,6 +11,7 @@ from flint import arb, fmpq
 
 from lemmalab.declaring.domain import Domain, Layout
 from lemmalab.declaring.spaces.arguments import is_reference
+from lemmalab.declaring.spaces.ranges import is_open
 from lemmalab.declaring.spaces.space import Space
 from lemmalab.kernel.statement import Matrix, Relation, Variable
 from lemmalab.tracing.balls import enclose
@@ -99,6 +100,9 @@ class Variables:
         elif space.name in RANGES:
             for side in ("low", "high") if space.needs else ():
                 self._bound(array(x).ravel(), side, self.argument(space, side))
+            for side in ("low", "high"):
+                if is_open(space.arguments.get("open"), side):
+                    self._exclude(array(x).ravel(), side, self.argument(space, side))
         elif space.name == "simplex":
             self.require(x.sum(), "==", 1)
         elif space.name == "sphere":
@@ -130,6 +134,10 @@ class Variables:
                 variables[entry.node] = variables[entry.node]._replace(**{side: outer})  # type: ignore[arg-type]
             if not is_variable or end.value is None:
                 self.require(*((end, "<=", entry) if side == "low" else (entry, "<=", end)))
+
+    def _exclude(self, entries: Sequence[Symbol], side: str, end: Any) -> None:
+        for entry in () if is_infinite(end) else entries:
+            self.require(*((end, "<", entry) if side == "low" else (entry, "<", end)))
 
     def _sparse(self, x: Any, most: Any) -> None:
         """Among any `most` + 1 entries, one is zero."""
@@ -194,8 +202,8 @@ def _declared(name: str, space: Space, sizes: Sequence[int], at: tuple[int, ...]
         return filled(sizes[:1], -radius, radius)
     if space.name == "covariance":
         low, high = given["low"], given["high"]
-        is_open = any(is_reference(end) or is_infinite(end) for end in (low, high))
-        reach = math.inf if is_open else (read(high)[0] - read(low)[0]) / 2
+        is_endless = any(is_reference(end) or is_infinite(end) for end in (low, high))
+        reach = math.inf if is_endless else (read(high)[0] - read(low)[0]) / 2
         matrix = np.empty((sizes[0], sizes[0]), object)
         for i, j in itertools.combinations_with_replacement(range(sizes[0]), 2):
             ends = (low, high) if i == j else (-reach, reach)

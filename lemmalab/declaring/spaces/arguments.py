@@ -8,7 +8,7 @@ from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
-from lemmalab.declaring.spaces.space import MAX_SIZE, Dimension, Need, Space, describe
+from lemmalab.declaring.spaces.space import MAX_SIZE, Dimension, EmptyRange, Need, Space, describe
 
 Reference = Need | Callable[..., float]
 """Another variable (its name, its dimension or its space), or a function of variables' names."""
@@ -120,6 +120,8 @@ def _dependent(
         for name, reference in references.items():
             values = [look_up(need) for need in needs[name]]
             value = values[0] if isinstance(reference, Need) else reference(*values)
+            if any(isinstance(each, float) and math.isnan(each) for each in values):
+                raise EmptyRange
             if not is_number(value):
                 raise ValueError(f"{name} must come out as a number, got {describe(value)}")
             if whole and math.isfinite(value):

@@ -14,15 +14,15 @@ import numpy as np
 
 from lemmalab.declaring.arrays import Array
 from lemmalab.declaring.spaces.arguments import constructor
-from lemmalab.declaring.spaces.ranges import Range
+from lemmalab.declaring.spaces.ranges import Open, Range, inside
 from lemmalab.declaring.spaces.space import Box, Indices, Size, Space
 from lemmalab.declaring.spaces.vectors import drop_entries, entrywise
 
 
 @constructor(low=-1, high=1)
-def matrix(rows: Size, columns: Size, low: float, high: float) -> Space:
+def matrix(rows: Size, columns: Size, low: float, high: float, *, open: Open = None) -> Space:
     """A matrix with entries in [low, high]."""
-    return entrywise((rows, columns), low, high)
+    return entrywise((rows, columns), *inside(low, high, open))
 
 
 @constructor(low=-1, high=1)

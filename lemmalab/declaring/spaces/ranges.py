@@ -3,16 +3,40 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from lemmalab.declaring.spaces.arguments import require_range
+from lemmalab.declaring.spaces.space import EmptyRange
 
 REACH = 1e6
 """How far an infinite end is searched."""
 
 _EDGE = 8.0
+
+Open = Literal["low", "high", "both"] | None
+"""Which ends of a range do not belong to it."""
+
+
+def is_open(ends: Open, side: str) -> bool:
+    return ends in (side, "both")
+
+
+def inside(low: float, high: float, ends: Open) -> tuple[float, float]:
+    """Return the closed range that floats search for an open one: 1e-12 of its scale inwards."""
+    if ends not in ("low", "high", "both", None):
+        raise ValueError(f'open must be "low", "high" or "both", got {ends!r}')
+    require_range(low, high)
+    if ends and low == high:
+        raise EmptyRange(f"the range is empty; an open one needs low < high, got {low} and {high}")
+
+    def moved(end: float, side: str, sign: int) -> float:
+        if math.isinf(end) or not is_open(ends, side):
+            return end
+        return end + sign * min(1e-12 * max(abs(end), min(high - low, 1)), (high - low) / 2)
+
+    return moved(low, "low", 1), moved(high, "high", -1)
 
 
 @dataclass(frozen=True)

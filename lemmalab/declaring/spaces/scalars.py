@@ -9,7 +9,7 @@ import numpy as np
 
 from lemmalab.declaring.arrays import Array
 from lemmalab.declaring.spaces.arguments import constructor, explained, require_range, require_size
-from lemmalab.declaring.spaces.ranges import REACH, Range
+from lemmalab.declaring.spaces.ranges import REACH, Open, Range, inside
 from lemmalab.declaring.spaces.space import ENUMERATION_LIMIT, Dimension, Size, Space, describe
 
 INTEGER_REACH = 10_000
@@ -34,9 +34,9 @@ def dimension(low: int, high: Size) -> Dimension:
 
 
 @constructor(low=0, high=1)
-def real(low: float, high: float) -> Space:
-    """A number in [low, high]."""
-    line = Range(low, high)
+def real(low: float, high: float, *, open: Open = None) -> Space:
+    """A number in [low, high], without the end that `open` names: "low", "high" or "both"."""
+    line = Range(*inside(low, high, open))
     return Space(
         (),
         lambda: [line.box],
@@ -65,18 +65,21 @@ def _logarithmic_top(low: float, high: float) -> float:
 
 
 @constructor(low=1, high=10)
-def log_real(low: float, high: float) -> Space:
+def log_real(low: float, high: float, *, open: Open = None) -> Space:
     """A positive number in [low, high], searched on a logarithmic scale."""
+    _logarithmic_top(low, high)
+    inner, high = inside(low, high, open)
+    low = min(inner, low * (1 + 1e-12))
     top = _logarithmic_top(low, high)
     first, last = math.log10(low), math.log10(top)
 
     def build(x: Array) -> Any:
-        inside = min(max(10 ** x[0], low), top)
-        return np.float64(low if x[0] <= first else top if x[0] >= last else inside)
+        within = min(max(10 ** x[0], low), top)
+        return np.float64(low if x[0] <= first else top if x[0] >= last else within)
 
     def batch(x: Array) -> Any:
-        inside = np.clip(10 ** x[..., 0], float(low), float(top))
-        return np.select([x[..., 0] <= first, x[..., 0] >= last], [float(low), float(top)], inside)
+        within = np.clip(10 ** x[..., 0], float(low), float(top))
+        return np.select([x[..., 0] <= first, x[..., 0] >= last], [float(low), float(top)], within)
 
     searched = None if top == high else (low, top)
     return Space(
@@ -92,8 +95,8 @@ def log_integer(low: int, high: int) -> Space:
     first, last = math.log10(low), math.log10(top)
 
     def build(x: Array) -> int:
-        inside = min(max(round(10 ** x[0]), low), top)
-        return low if x[0] <= first else top if x[0] >= last else inside
+        within = min(max(round(10 ** x[0]), low), top)
+        return low if x[0] <= first else top if x[0] >= last else within
 
     # Past 1e12, neighbouring integers are too close for their logarithms to tell them apart.
     listed = top == high and top - low < ENUMERATION_LIMIT and top < 1e12

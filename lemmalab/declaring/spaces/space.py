@@ -15,6 +15,10 @@ MAX_COORDINATES = 20_000
 ENUMERATION_LIMIT = 5_000
 
 
+class EmptyRange(ValueError):
+    """An open range whose ends are equal. If other variables made it so, there is no instance."""
+
+
 @dataclass(frozen=True, eq=False)
 class Dimension:
     """A size that is drawn once per instance. Spaces given the same object share it."""
@@ -65,13 +69,21 @@ class Space:
     given: Callable[[Callable[["Need"], Any]], "Space"] | None = None
 
     def __repr__(self) -> str:
-        return f"{self.name}({', '.join(map(describe, self.arguments.values()))})"
+        texts = [describe(value) for name, value in self.arguments.items() if name != "open"]
+        texts += [f"open={ends!r}"] if (ends := self.arguments.get("open")) else []
+        return f"{self.name}({', '.join(texts)})"
 
     def value(self, x: Array, sizes: Sequence[int], look_up: Callable[["Need"], Any]) -> Any:
-        """Build a value, where `look_up` gives the other variables of the instance."""
+        """Build a value, where `look_up` gives the other variables of the instance.
+
+        It is NaN if they leave an open range empty, and the search then passes the instance over.
+        """
         if self.given is None:
             return self.build(x, *sizes)
-        actual = self.given(look_up)
+        try:
+            actual = self.given(look_up)
+        except EmptyRange:
+            return self.build(x, *sizes) * math.nan
         (start, stop), (low, high) = (np.array(s.box(*sizes), float).T for s in (self, actual))
         share = (x - start) / np.where(stop > start, stop - start, 1)
         return actual.build(np.clip(low * (1 - share) + high * share, low, high), *sizes)

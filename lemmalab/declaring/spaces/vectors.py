@@ -16,7 +16,7 @@ from lemmalab.declaring.spaces.arguments import (
     require_magnitude,
     require_size,
 )
-from lemmalab.declaring.spaces.ranges import Range
+from lemmalab.declaring.spaces.ranges import Open, Range, inside
 from lemmalab.declaring.spaces.space import Box, Dimension, Indices, Size, Space
 
 
@@ -50,9 +50,9 @@ def entrywise(sizes: tuple[Size, ...], low: float, high: float, *, parts: int = 
 
 
 @constructor(low=-1, high=1)
-def vector(d: Size, low: float, high: float) -> Space:
+def vector(d: Size, low: float, high: float, *, open: Open = None) -> Space:
     """A vector of `d` entries in [low, high]."""
-    return entrywise((d,), low, high)
+    return entrywise((d,), *inside(low, high, open))
 
 
 @constructor(low=-1, high=1)

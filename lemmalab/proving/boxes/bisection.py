@@ -55,11 +55,13 @@ def branch_and_bound(claim: Expr, place: Place, strict: bool, limit: int) -> lis
             continue
         points = {x: point for x in movable if (point := middle(box[x])) is not None}
         if reason is None or not points or len(tokens) + len(pending) + 3 > 2 * limit:
+            _note_open(place, points)
             return None
         # Take turns, unless the gradient says which variable matters, and even then now and again.
         by_effect = effects and (not facts or sum(cuts) % 3 < 2)
         x = max(points, key=lambda x: effects[x] if by_effect else -cuts[x])
         if cuts[x] >= DEPTH_PER_VARIABLE:
+            _note_open(place, points)
             return None
         tokens.append(f"{x}:{points[x]}")
         cut, (low, high, nonzero) = ball(points[x]), box[x]
@@ -68,6 +70,10 @@ def branch_and_bound(claim: Expr, place: Place, strict: bool, limit: int) -> lis
                 ((*box[:x], side, *box[x + 1 :]), [n + (k == x) for k, n in enumerate(cuts)])
             )
     return ["boxes", " ".join(tokens), gradient if "m" in tokens else []]
+
+
+def _note_open(place: Place, middles: dict[int, Fraction]) -> None:
+    place.budget.unclosed.append({x: float(point) for x, point in middles.items()})
 
 
 def _examined(

@@ -34,10 +34,14 @@ class Spent(Exception):
 
 
 class Budget:
-    """A count of operations, each of a few microseconds."""
+    """A count of operations, each of a few microseconds.
+
+    unclosed: the middles of the boxes at which branch and bound gave up.
+    """
 
     def __init__(self, left: int) -> None:
         self.left = left
+        self.unclosed: list[dict[int, float]] = []
 
     def spend(self, work: int) -> None:
         self.left -= work
