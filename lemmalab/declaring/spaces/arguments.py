@@ -55,7 +55,8 @@ def require_magnitude(name: str, value: float, *, finite: bool = True) -> None:
 def explained(make: Callable[..., Any]) -> Callable[..., Any]:
     """Turn a wrong call into a `ValueError` that starts with the call as it should be."""
     signature = inspect.signature(make)
-    bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+    shown = [each for each in signature.parameters.values() if each.name != "open"]
+    bare = [each.replace(annotation=each.empty) for each in shown]
     usage = f"spaces.{make.__name__}{inspect.Signature(bare)}"
 
     @functools.wraps(make)
