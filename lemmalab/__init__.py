@@ -1,6 +1,7 @@
 """Checks that can fail, for the statements of a paper and for lemmas of your own."""
 
 import importlib
+from importlib import metadata
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
     from lemmalab.sampling.probabilities import probability
     from lemmalab.sampling.rates import rate
     from lemmalab.storing.files import prepare_folder, write_all
-    from lemmalab.tables import front
+
+    front: Any
 
 _HOMES = {
     "declaring.budgets": ["ERROR_LEVEL"],
@@ -42,7 +44,6 @@ _HOMES = {
     "evaluating.balls": ["precision"],
     "declaring.comparison": ["Sides"],
     "storing.files": ["prepare_folder", "write_all"],
-    "tables": ["front"],
 }
 
 __all__ = [
@@ -85,4 +86,7 @@ def __getattr__(name: str) -> Any:
     for home, names in _HOMES.items():
         if name in names:
             return getattr(importlib.import_module(f"lemmalab.{home}"), name)
+    if name in __all__:  # it comes with a paper, as `front` does
+        for point in metadata.entry_points(group="lemmalab.names", name=name):
+            return point.load()
     raise AttributeError(f"module 'lemmalab' has no attribute {name!r}")

@@ -5,7 +5,8 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
-from typing import Any, TextIO
+from importlib import metadata
+from typing import Annotated, Any, TextIO
 
 import typer
 
@@ -30,6 +31,20 @@ _COMMANDS: dict[str, Callable[..., Any]] = {
 }
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"lemmalab {metadata.version('lemmalab')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 def _app(command: str) -> typer.Typer:
     """Build the program. The papers' own commands are looked up only if they may be meant."""
     app = typer.Typer(
@@ -38,7 +53,8 @@ def _app(command: str) -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    papers = [] if command in _COMMANDS else installed()
+    app.callback()(_options)
+    papers = [] if command in (*_COMMANDS, "--version") else installed()
     more = {each.__name__: each for paper in papers for each in paper.commands}
     for name, function in (_COMMANDS | more | _COMMANDS).items():
         app.command(name, context_settings={"allow_extra_args": function is sweep})(function)

@@ -1,23 +1,20 @@
-"""What release 4672b50 offered keeps working."""
+"""What the releases offered keeps working."""
 
 import importlib
+from importlib import metadata
 from pathlib import Path
 
 import pytest
 
-import lemmalab
 from lemmalab.cli import main
 from lemmalab.running.selection import select
 
 DECLARING = "Claim Sides Skipped check experiment identity inequality probability rate run spaces"
 NAMES = {
-    "lemmalab": f"{DECLARING} front",
-    "lemmalab.report": "render",
-    "lemmalab.tables": "Front front",
+    "lemmalab": f"{DECLARING} front Check HeatMap Outcome Plot Series precision regressed",
+    "lemmalab.proving": "prove",
+    "lemmalab.tracing": "Untraceable cases settle",
     "sims.datasets": "DamagedData Table load",
-    "theory.checking": f"{DECLARING} Check HeatMap Outcome Plot Series precision regressed",
-    "theory.checking.spaces": "ball choice covariance dimension integer log_real matrix real "
-    "simplex sparse sphere stack vector",
     "theory.estimators": "Fit compile_kernels direct group_lasso lasso lasso_gram lasso_gram_path "
     "lasso_path two_stage",
     "theory.multitask": "averaged_signs for_tasks kerdock_design orthogonal_design plain_lasso "
@@ -41,15 +38,9 @@ def test_its_names_exist(module):
     assert [name for name in NAMES[module].split() if not hasattr(found, name)] == []
 
 
-def test_its_decorators_are_the_engines():
-    from theory import checking
-
-    @checking.check(role="control")
-    @lemmalab.inequality(x=checking.spaces.integer(0, 3))
-    def small(x):
-        return x, 2
-
-    assert lemmalab.run(small).evidence["counterexample"]["inputs"] == {"x": 3}
+def test_it_says_its_version(capsys):
+    assert main(["--version"]) == 0
+    assert capsys.readouterr().out == f"lemmalab {metadata.version('lemmalab')}\n"
 
 
 @pytest.mark.parametrize("command", FLAGS)

@@ -5,21 +5,39 @@ from typing import Annotated
 
 import typer
 
+from lemmalab.commands.options import Hints
+
 
 def list_claims(
     selectors: Annotated[
-        list[str] | None, typer.Argument(metavar="[ID-PREFIX | FILE.py | FOLDER]...")
+        list[str] | None,
+        typer.Argument(metavar="[PAPER.tex | SOURCE.tar.gz | FILE.py | FOLDER | ID]..."),
     ] = None,
+    hints: Hints = None,
 ) -> None:
-    """List every claim, a line each."""
+    """List every claim, and for LaTeX what was read of its statement. Nothing is checked."""
+    from lemmalab.evaluating.typeset import latex
     from lemmalab.running.selection import select
 
-    catalogue = select(selectors or [])
+    catalogue = select(selectors or [], hints)
     width = max(map(len, catalogue.claims))
     for id, listed in catalogue.claims.items():
         count = len(catalogue.checks_of(id))
         checks = f"{count} check{'s' * (count > 1)}" if count else "unchecked"
-        print(f"{id:{width}}  {listed.claim.title} ({checks})")
+        if not listed.read:
+            print(f"{id:{width}}  {listed.claim.title} ({checks})")
+            continue
+        lines = [f"{listed.source}: {id}  {listed.claim.title}"]
+        steps = [link for link in listed.read.links if link.role == "step"]
+        for link in (link for link in listed.read.links if link.role == "printed"):
+            lines += [f"    read: {latex(each)}" for each in link.readings]
+            lead = "cannot be refuted" if link.readings else "unread"
+            lines += [f"    {lead}: {link.obstacle}"] * bool(link.obstacle)
+            lines += [f"    a hint would help: {link.hint}"] * bool(link.hint)
+        read = sum(bool(link.readings) for link in steps)
+        lines += [f"    proof: {read} of {len(steps)} steps read"] * bool(steps)
+        lines += [f"    uses: {', '.join(listed.claim.uses)}"] * bool(listed.claim.uses)
+        print(*(" ".join(line.splitlines()) for line in lines), sep="\n")
 
 
 def show(selectors: Annotated[list[str], typer.Argument(metavar="ID")]) -> None:

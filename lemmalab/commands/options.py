@@ -27,6 +27,9 @@ Jobs = Annotated[
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Send the work to this Dask scheduler.")
 ]
+Hints = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Lines of help for reading a LaTeX source.")
+]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")]
 
 

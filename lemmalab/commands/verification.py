@@ -12,7 +12,7 @@ from lemmalab.running.jobs import Workers
 from lemmalab.running.resume import Store
 from lemmalab.running.runner import Finished, Request, refuse_too_large, run_all
 
-_INTERRUPTED = Outcome("skipped", "The run was interrupted; add --resume to finish it.")
+_INTERRUPTED = Outcome("skipped", "The run was interrupted; run it again to finish it.")
 
 
 def verification(
@@ -32,10 +32,11 @@ def verification(
     display = Display(timeout)
 
     def run(batch: list[Request]) -> list[Finished]:
-        done.update({each: kept for each in batch if resume and (kept := store.find(each))})
+        done.update({each: kept for each in batch if (kept := store.find(each)) and resume})
         missing = [each for each in batch if each not in done]
-        if resume and batch is requests:
-            print(f"Resuming: {len(done)} of {len(batch)} checks are already done.", flush=True)
+        if done and batch is requests:
+            count = f"{len(done)} of {len(batch)} checks"
+            print(f"{count} are already done and unchanged; --fresh runs them again.", flush=True)
         display.total += len(missing)
         papers = catalogue.papers if batch is requests else []
         for each in run_all(missing, workers, papers=papers, timeout=timeout, watch=display.watch):

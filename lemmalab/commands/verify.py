@@ -10,6 +10,7 @@ import typer
 
 from lemmalab.commands.options import (
     TIMEOUT,
+    Hints,
     Jobs,
     Out,
     Profile,
@@ -25,7 +26,8 @@ def verify(
     selectors: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[ID | ID-PREFIX | FILE.py | FOLDER]...", help="Default: every installed paper."
+            metavar="[PAPER.tex | SOURCE.tar.gz | FILE.py | FOLDER | ID]...",
+            help="Default: every installed paper.",
         ),
     ] = None,
     profile: Profile = ProfileName.standard,
@@ -33,8 +35,9 @@ def verify(
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     resume: Annotated[
-        bool, typer.Option("--resume", help="Keep what an earlier, identical run finished.")
-    ] = False,
+        bool, typer.Option("--resume/--fresh", help="Keep the verdicts of unchanged checks.")
+    ] = True,
+    hints: Hints = None,
     data_dir: Annotated[
         Path | None,
         typer.Option(
@@ -78,7 +81,7 @@ def verify(
         from lemmalab.running.selection import select
         from lemmalab.storing import results
 
-        catalogue = select(selectors or [])
+        catalogue = select(selectors or [], hints)
         claims = [listed.claim for listed in catalogue.claims.values()]
         if strengthen and not any(claim.bounds for claim in claims):
             raise ValueError("--strengthen needs a claim with named bounds: Claim(bounds={...})")
@@ -92,7 +95,7 @@ def verify(
             context = replace(context, replaced=replacements(bounds, claims))
         publishing.prepare(out)
         store = Store(out, context.data_dir)
-        call = Call(selectors or [], context, data_dir, bounds or [], strengthen)
+        call = Call(selectors or [], context, data_dir, bounds or [], strengthen, hints)
         run = verification(catalogue, call, workers, store, resume=resume, timeout=timeout)
 
     record = json.loads(results.dumps(results.as_record(run)))  # just what `report` would read
@@ -104,7 +107,7 @@ def verify(
     regressed = terminal.summarise(record, verbose)
     print(f"Report: {out / 'index.html'}")
     if run.interrupted:
-        typer.echo("Interrupted. Add --resume to go on from the finished checks.", err=True)
+        typer.echo("Interrupted. The same command goes on from the finished checks.", err=True)
         return 130
     store.forget_older()
     checks = [check for claim in run.claims for check in claim.checks if check.role != "control"]

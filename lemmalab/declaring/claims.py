@@ -75,6 +75,11 @@ class Claim:
         object.__setattr__(self, "module", author.f_globals.get("__name__", ""))
         object.__setattr__(self, "path", Path(author.f_code.co_filename))
 
+    @property
+    def is_reference(self) -> bool:
+        """Whether it only names a claim that a LaTeX source states."""
+        return self.title == self.id and not self.statement
+
     def bound(self, name: str, /, **values: Any) -> Any:
         """Evaluate a bound, or what `--bound` or `--strengthen` has put in its place.
 
@@ -111,6 +116,7 @@ class Outcome:
 
     proof: `method`, `scope`, `complete` and `certificate`, once the checker has accepted them.
     bounds: for each bound that the check evaluated, as `"claim id#name"`, a sample of the points.
+    reading, assumed: of a link in LaTeX, what was checked, and the premises that it took.
     """
 
     verdict: Verdict
@@ -118,6 +124,8 @@ class Outcome:
     evidence: dict[str, Any] = field(default_factory=dict)
     proof: dict[str, Any] | None = None
     bounds: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    reading: str = ""
+    assumed: list[str] = field(default_factory=list)
 
 
 class Skipped(Exception):
@@ -232,7 +240,7 @@ class Check(_Fields):
 
 def check(
     *,
-    claim: Claim | None = None,
+    claim: Claim | str | None = None,
     name: str | None = None,
     role: Role = "printed",
     part: str | None = None,
@@ -252,7 +260,8 @@ def check(
 ) -> Callable[[Check], Check]:
     """Set the options of the check declared beneath.
 
-    claim: the statement that is checked; by default the function is a claim of its own.
+    claim: the statement that is checked; by default the function is a claim of its own. An id
+        such as "paper/lem:young" names a claim of a LaTeX source that is verified with it.
     name: the last part of the check's id.
     role, finding: what the check is for, and what it shows about the paper.
     part: the part of the statement that it is about, such as "lower bound".
@@ -285,8 +294,10 @@ def check(
         if not isinstance(text, str | None):
             raise TypeError(f"{option} must be a string, got {text!r}")
     _require_strings("assumed", assumed)
+    if isinstance(claim, str):
+        claim = Claim(id=claim, title=claim, statement="")
     if claim is not None and not isinstance(claim, Claim):
-        raise TypeError(f"claim must be a Claim, got {claim!r}")
+        raise TypeError(f"claim must be a Claim or its id, got {claim!r}")
     if not isinstance(strict, bool):
         raise TypeError(f"strict must be True or False, got {strict!r}")
     if role == "control" and finding:

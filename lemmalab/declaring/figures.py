@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
-from lemmalab.evidence.plain import plain
+from lemmalab.declaring.plain import plain
 
 _DIGITS = 6  # more than a figure can show, and a third of the text of a full double
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from lemmalab.evidence.plain import plain
+from lemmalab.declaring.plain import plain
 
 Interval = tuple[float, float]
 

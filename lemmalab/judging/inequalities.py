@@ -13,10 +13,10 @@ from lemmalab.declaring.budgets import Context, Task
 from lemmalab.declaring.claims import Check, Outcome, Plan
 from lemmalab.declaring.domain import Domain
 from lemmalab.declaring.failures import CheckFailure
+from lemmalab.declaring.plain import plain
 from lemmalab.declaring.spaces import choice
 from lemmalab.declaring.spaces.space import describe
 from lemmalab.evidence.measures import Instance, SearchEvidence
-from lemmalab.evidence.plain import plain
 from lemmalab.searching.lemma import Lemma, Trial
 from lemmalab.searching.mistakes import shared_generator
 from lemmalab.searching.search import Coverage, search

@@ -6,21 +6,25 @@ import shlex
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
 from lemmalab.declaring.bounds import Expression, Key
 from lemmalab.declaring.budgets import Context
 from lemmalab.declaring.claims import BOUND_IN_TEXT, Claim
+from lemmalab.evaluating.typeset import latex
 from lemmalab.evidence.records import (
     BoundRecord,
     CheckRecord,
     ClaimRecord,
     Formula,
+    Location,
     PaperRecord,
     Proof,
     Results,
 )
+from lemmalab.judging.links import EITHER
 from lemmalab.judging.status import with_statuses
 from lemmalab.running.catalogue import Catalogue, Listed
 from lemmalab.running.runner import Finished
@@ -32,6 +36,7 @@ _PACKAGES = (
 )
 
 
+@cache
 def versions() -> dict[str, str]:
     return {name: metadata.version(name) for name in _PACKAGES}
 
@@ -45,11 +50,13 @@ class Call:
     data_dir: Path | None = None
     bounds: Sequence[str] = ()
     strengthen: bool = False
+    hints: Path | None = None
 
     def __str__(self) -> str:
         words = ["lemmalab", "verify", *self.selectors]
         words += ["--profile", self.context.profile, "--seed", str(self.context.seed)]
         words += ["--data-dir", str(self.data_dir)] if self.data_dir else []
+        words += ["--hints", str(self.hints)] if self.hints else []
         words += ["--drop-preconditions"] * self.context.drop_preconditions
         words += ["--no-proofs"] * (not self.context.proofs)
         words += [word for bound in self.bounds for word in ("--bound", bound)]
@@ -89,7 +96,7 @@ def assemble(
 
 
 def formula(expression: Expression) -> Formula:
-    from lemmalab.declaring.typeset import typeset
+    from lemmalab.declaring.typeset import typeset  # it loads SymPy
 
     return Formula(formula=str(expression), latex=typeset(expression))
 
@@ -130,6 +137,7 @@ def _claim(
         unchecked=list(claim.unchecked),
         assumed=list(claim.assumed),
         source=listed.source,
+        location=listed.read and Location(listed.read.file, listed.read.line),
         uses=list(uses),
         uses_parts={id: parts for id, parts in uses.items() if all(parts)},
         bounds=[
@@ -143,11 +151,15 @@ def _claim(
             if entry.check.claim.id == claim.id
             and entry.check.options.role in ("printed", "reconstructed")
         ],
-        checks=[_check(each, call) for each in finished if each.entry.check.claim.id == claim.id],
+        checks=[
+            _check(each, call, listed, catalogue)
+            for each in finished
+            if each.entry.check.claim.id == claim.id
+        ],
     )
 
 
-def _check(finished: Finished, call: Call) -> CheckRecord:
+def _check(finished: Finished, call: Call, listed: Listed, catalogue: Catalogue) -> CheckRecord:
     entry, outcome = finished.entry, finished.outcome
     check, options = entry.check, entry.check.options
     replaced = {"#".join(key) for key, _ in call.context.replaced} & set(outcome.bounds)
@@ -159,8 +171,14 @@ def _check(finished: Finished, call: Call) -> CheckRecord:
         finding, expected = None, "holds"
     if options.role == "step" and outcome.verdict == "refuted" and not replaced:
         finding = finding or "step"
+    link = entry.address.link
+    if link and outcome.verdict == "inconclusive":  # nobody has promised a verdict on this line
+        expected = "inconclusive"
+    # A check in Python of a claim from LaTeX needs both files.
+    siblings = [each for each in catalogue.entries + catalogue.left_out if listed.read and not link]
+    sources = [e.typed for e in siblings if e.address.link and e.check.claim.id == check.claim.id]
     replay = Call(
-        [entry.typed, check.id] if entry.typed else [check.id],
+        [*filter(None, [*sources[:1], entry.typed]), check.id],
         call.context,
         call.data_dir if check.method.kind == "experiment" else None,
         [
@@ -169,8 +187,14 @@ def _check(finished: Finished, call: Call) -> CheckRecord:
             if f"{check.claim.id}#{bound.partition('=')[0].strip()}" in outcome.bounds
             and options.role != "control"
         ],
+        hints=call.hints if listed.read else None,
     )
-    listed = options.role != "control" and (finding or outcome.verdict in ("refuted", "doubted"))
+    readings = link.readings if link else [check.statement] if check.statement else []
+    shows_code = (
+        not link
+        and options.role != "control"
+        and (finding or outcome.verdict in ("refuted", "doubted"))
+    )
     return CheckRecord(
         id=check.id,
         kind=check.method.kind,
@@ -185,9 +209,13 @@ def _check(finished: Finished, call: Call) -> CheckRecord:
         summary=options.summary,
         repair=options.repair,
         argument=options.argument,
-        assumed=list(options.assumed),
+        assumed=[*options.assumed, *outcome.assumed],
         source=entry.source,
-        code=_code(check.function) if listed else "",
+        code=_code(check.function) if shows_code else "",
+        location=link and Location(link.file, link.line),
+        printed=link.printed if link else "",
+        reading=outcome.reading or EITHER.join(map(latex, readings)),
+        hint=link.hint if link else "",
         replay=str(replay),
         bounds=list(outcome.bounds),
         proof=Proof(**outcome.proof) if outcome.proof else None,

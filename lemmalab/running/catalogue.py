@@ -8,8 +8,25 @@ from typing import Any
 
 from lemmalab.declaring.claims import Check, Claim
 from lemmalab.declaring.papers import Paper
+from lemmalab.judging.links import checked
+from lemmalab.reading.outline import Link, Result
 from lemmalab.running import claims_file
 from lemmalab.running.claims_file import ClaimsFile
+
+_BOUNDS = ("bounds", "lower_bounds", "sharper")
+
+
+@dataclass(frozen=True)
+class Linked:
+    """A relation that was read from LaTeX. It is plain data, so a worker need not read again."""
+
+    link: Link
+    claim: Claim
+    name: str
+
+    @property
+    def check(self) -> Check:
+        return checked(self.link, self.claim, self.name)
 
 
 @dataclass(frozen=True)
@@ -21,16 +38,22 @@ class Address:
     changes: fields of a rate to replace, for a sweep in another regime.
     """
 
-    origin: str | ClaimsFile
-    position: int
+    origin: str | ClaimsFile | Linked
+    position: int = 0
     packages: tuple[str, ...] = ()
     changes: dict[str, Any] | None = None
 
     @property
     def file(self) -> ClaimsFile | None:
-        return None if isinstance(self.origin, str) else self.origin
+        return self.origin if isinstance(self.origin, ClaimsFile) else None
+
+    @property
+    def link(self) -> Link | None:
+        return self.origin.link if isinstance(self.origin, Linked) else None
 
     def resolve(self) -> Check:
+        if isinstance(self.origin, Linked):
+            return self.origin.check
         if isinstance(self.origin, str):
             names = vars(importlib.import_module(self.origin))
             found = claims_file.declared(names.values(), Check)[self.position]
@@ -52,11 +75,12 @@ class Entry:
 
 @dataclass(frozen=True)
 class Listed:
-    """A claim, the file that states it, and the paper that it belongs to."""
+    """A claim, the file that states it, the paper that it belongs to, and its LaTeX as read."""
 
     claim: Claim
     source: str
     paper: Paper | None = None
+    read: Result | None = None
 
 
 @dataclass(frozen=True)
@@ -87,15 +111,21 @@ class Catalogue:
 
 
 def gather(claims: Iterable[Listed], entries: list[Entry], papers: Iterable[Paper]) -> Catalogue:
-    """List each claim once, under the paper whose id it starts with."""
+    """List each claim once, under the paper whose id it starts with.
+
+    A claim in Python with the id of one that was read from LaTeX stands for that one.
+    """
     by_id = {paper.id: paper for paper in papers}
     listed: dict[str, Listed] = {}
-    for each in claims:
+    for each in sorted(claims, key=lambda each: not each.read):
         first = listed.setdefault(
             each.claim.id,
             replace(each, paper=each.paper or by_id.get(each.claim.id.partition("/")[0])),
         )
-        if first.claim != each.claim and not _same_function(first.claim, each.claim):
+        if first.read and not each.read:
+            bounds = {name: getattr(each.claim, name) for name in _BOUNDS if each.claim.bounds}
+            listed[each.claim.id] = replace(first, claim=replace(first.claim, **bounds))
+        elif first.claim != each.claim and not _same_function(first.claim, each.claim):
             raise ValueError(
                 f"two claims have the id {each.claim.id} ({first.source} and {each.source}); "
                 "rename one"
@@ -111,6 +141,11 @@ def _same_function(first: Claim, second: Claim) -> bool:
 def check_uses(catalogue: Catalogue, known: Catalogue) -> None:
     """Refuse a proof that uses a claim or a part that `known` lacks, or that rests on itself."""
     for id, each in catalogue.claims.items():
+        if each.claim.is_reference:
+            raise ValueError(
+                f"{each.source} has a check of {id}, which is no known claim; correct the label, "
+                "or name the paper's source too"
+            )
         for used, _, part in (use.partition("#") for use in each.claim.uses):
             if used not in known.claims:
                 raise ValueError(

@@ -8,7 +8,7 @@ import tokenize
 from collections import UserDict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -39,6 +39,22 @@ class ClaimsFile:
     @property
     def digest(self) -> str:
         return hashlib.sha256(repr((self.path.name, self.text, self.helpers)).encode()).hexdigest()
+
+    @cached_property
+    def effects(self) -> list[str]:
+        """Its statements, and its helpers', that may do more than give a name to something."""
+        try:
+            modules = [ast.parse(text) for text in (self.text, *dict(self.helpers).values())]
+        except SyntaxError:
+            return [self.digest]
+        return [ast.dump(each) for module in modules for each in module.body if _acts(each)]
+
+
+def _acts(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.FunctionDef() | ast.Expr(ast.Constant()) | ast.Assign([ast.Name()]):
+            return False
+    return True
 
 
 def read(path: Path) -> ClaimsFile:

@@ -79,7 +79,7 @@ class ClusterWorkers:
             except Exception as error:
                 raise OSError(
                     f"a check timed out on the worker {worker}, which cannot be restarted "
-                    f"({error}); restart it, and --resume continues"
+                    f"({error}); restart it, and run again to continue"
                 ) from error
 
     def _hear(self, event: tuple[float, Any]) -> None:
@@ -89,7 +89,7 @@ class ClusterWorkers:
             self._places[sent[0]] = worker
 
     def _lost(self, error: BaseException) -> OSError:
-        return OSError(f"the cluster at {self._address} failed: {error}; --resume continues")
+        return OSError(f"the cluster at {self._address} failed: {error}; run again to continue")
 
 
 def _execute_same_code(job: Job, code: str, topic: str, key: str) -> Executed:

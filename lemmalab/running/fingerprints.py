@@ -2,11 +2,13 @@
 
 import hashlib
 import importlib
+import os
 import site
 import sys
 import sysconfig
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 FILE_MODULES = "lemmalab_claims_"
 """The start of the name under which an author's file is loaded."""
@@ -32,13 +34,36 @@ def distributions() -> list[str]:
 
 def file_digest(path: str) -> str:
     try:
-        return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+        return hashlib.sha256(Path(path).read_bytes()).hexdigest() if os.path.isfile(path) else ""
     except OSError:
         return ""
 
 
 _as_first_seen = cache(file_digest)
 _LIBRARIES = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+
+
+_SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/", str(Path(__file__).parents[1]))
+_opened: set[str] = set()
+
+
+@cache
+def watch_files() -> None:
+    """From now on, note each file that this process reads."""
+
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and isinstance(arguments[0], str | os.PathLike):
+            path, is_read = os.path.abspath(arguments[0]), not arguments[2] & os.O_WRONLY
+            is_code = path.endswith((".py", ".pyc"))
+            if is_read and not (is_code or path.startswith(_LIBRARIES + _SYSTEM)):
+                _opened.add(path)
+
+    sys.addaudithook(note)
+
+
+def opened_files() -> dict[str, str]:
+    """Return digests of the files of data that were read. One check may keep them for the next."""
+    return {path: _as_first_seen(path) for path in sorted(_opened)}
 
 
 def imported_files(packages: tuple[str, ...]) -> dict[str, str]:

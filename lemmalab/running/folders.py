@@ -14,10 +14,7 @@ MAX_MODULES = 1000
 def catalogue_at(path: Path, typed: str) -> Catalogue:
     """Load a file, or those modules of a folder that lead to lemmalab. Other scripts do not run."""
     path = path.absolute()
-    if path.is_dir():
-        files = [file for file in map(claims_file.read, _modules(path)) if _has_claims(file)]
-    else:
-        files = [claims_file.read(path)]
+    files = files_of_claims(path) if path.is_dir() else [claims_file.read(path)]
 
     def source(place: Path, file: ClaimsFile) -> str:
         if place.is_relative_to(path) and place != path:
@@ -46,6 +43,10 @@ def catalogue_at(path: Path, typed: str) -> Catalogue:
     return gather(claims, entries, papers)
 
 
+def files_of_claims(folder: Path) -> list[ClaimsFile]:
+    return [file for file in map(claims_file.read, _modules(folder)) if _has_claims(file)]
+
+
 def _modules(folder: Path) -> list[Path]:
     found = []
     for module in _walk(folder):
@@ -70,4 +71,4 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 def _has_claims(file: ClaimsFile) -> bool:
     texts = [file.text.encode(), *(text for _, text in file.helpers)]
-    return any(b"lemmalab" in text or b"theory.checking" in text for text in texts)
+    return any(b"lemmalab" in text for text in texts)

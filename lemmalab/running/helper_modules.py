@@ -15,7 +15,7 @@ Helpers = tuple[tuple[str, bytes], ...]
 _RELATIVE = "."
 
 # A module of one of these names would replace the library for lemmalab too.
-_LIBRARIES = {"cvxpy", "flint", "hypothesis", "joblib", "matplotlib", "numba", "numpy", "scipy"}
+_LIBRARIES = {"cvxpy", "flint", "hypothesis", "loky", "matplotlib", "numba", "numpy", "scipy"}
 
 
 def package_of(path: Path, text: str) -> str:
@@ -84,6 +84,10 @@ def roots(helpers: Helpers) -> set[str]:
     return {Path(name).parts[0].removesuffix(".py") for name, _ in helpers}
 
 
+def paths(helpers: Helpers, path: Path, package: str) -> set[str]:
+    return {str(_start(path, package) / name) for name, _ in helpers}
+
+
 def offer(helpers: Helpers, path: Path, package: str) -> None:
     """Make the modules importable as they were read, whatever their files hold by now."""
     if not helpers:
@@ -91,8 +95,11 @@ def offer(helpers: Helpers, path: Path, package: str) -> None:
     folder, own = _start(path, package), roots(helpers)
     for stale in [name for name in sys.modules if name.partition(".")[0] in own]:
         del sys.modules[stale]
-    sys.meta_path.insert(0, _Snapshot(folder, {folder / name: data for name, data in helpers}))
-    sys.path.insert(0, str(folder))  # for the imports that reading the source does not reveal
+    files = {folder / name: data for name, data in helpers}
+    others = [each for each in sys.meta_path if getattr(each, "files", None) != files]
+    sys.meta_path[:] = [_Snapshot(folder, files), *others]
+    # For the imports that reading the source does not reveal.
+    sys.path[:] = [str(folder), *(each for each in sys.path if each != str(folder))]
 
 
 class _Snapshot(SourceLoader):

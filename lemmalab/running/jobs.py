@@ -5,57 +5,30 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from lemmalab.declaring.progress import Progress, latest_progress, note_progress
-from lemmalab.running.fingerprints import imported_files
-
-if TYPE_CHECKING:
-    from lemmalab.declaring.budgets import Context, Task
-    from lemmalab.running.catalogue import Address
 
 HEARTBEAT = 0.5
 """Seconds between a worker's reports of its progress."""
 
-# Ball precision and the Hypothesis set-up are per process, and a cluster's workers have threads.
+# Ball precision is per process, and a cluster's workers have threads.
 _ONE_AT_A_TIME = threading.Lock()
 
 
-@dataclass(frozen=True)
-class CheckJob:
-    """One task of a check."""
-
-    address: "Address"
-    context: "Context"
-    task: "Task"
+class Job(Protocol):
+    """Something for a worker to do. No numerical library is loaded here, for a quick start."""
 
     @property
     def packages(self) -> tuple[str, ...]:
-        return self.address.packages
+        """The installed packages whose code it runs, besides the engine."""
 
-    def load(self) -> Callable[[], Any]:
-        from lemmalab.running.plans import work
-
-        return partial(work, self.address.resolve(), self.context, self.task)
-
-
-@dataclass(frozen=True)
-class Preparation:
-    """A paper's `prepare`."""
-
-    function: Callable[[], object]
-    packages: tuple[str, ...] = ()
-
-    def load(self) -> Callable[[], Any]:
-        return self.function
-
-
-Job = CheckJob | Preparation
+    def load(self) -> Callable[[], tuple[Any, dict[str, str]]]:
+        """Return the work, which gives its result and digests of the author's files in use."""
 
 
 class Executed(NamedTuple):
-    """A job's result, its processor and wall time, and digests of the author's modules in use."""
+    """A job's result, its processor and wall time, and digests of the author's files in use."""
 
     result: Any
     seconds: float
@@ -119,9 +92,9 @@ def execute(job: Job, tell: Callable[[Progress], object]) -> Executed:
         heart.start()
         processor, wall = time.process_time(), time.monotonic()
         try:
-            result = compute()
+            result, files = compute()
         finally:
             ended.set()
             heart.join()
         seconds, elapsed = time.process_time() - processor, time.monotonic() - wall
-        return Executed(result, seconds, elapsed, imported_files(job.packages))
+        return Executed(result, seconds, elapsed, files)

@@ -1,6 +1,5 @@
 """Workers on this machine."""
 
-import importlib
 import os
 import signal
 import threading
@@ -14,8 +13,7 @@ from queue import LifoQueue
 from typing import Self
 
 import psutil
-from joblib import cpu_count
-from joblib.externals.loky import ProcessPoolExecutor
+from loky import ProcessPoolExecutor, cpu_count
 
 from lemmalab.running.jobs import HEARTBEAT, Executed, Job, Ticket, WorkerDied, execute
 
@@ -120,8 +118,7 @@ def _start(parent: int, news: Connection) -> None:
 
 
 def _import_engine() -> None:
-    for module in ("running.plans", "running.catalogue", "judging.inequalities"):
-        importlib.import_module(f"lemmalab.{module}")
+    import lemmalab.running.tasks  # noqa: F401
 
 
 def _execute(job: Job) -> Executed:

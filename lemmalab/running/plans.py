@@ -9,7 +9,7 @@ from lemmalab.declaring.bounds import Expression, Key, replacing
 from lemmalab.declaring.budgets import Context, Task
 from lemmalab.declaring.claims import Check, Outcome, Plan, Skipped
 from lemmalab.declaring.failures import explain, shortened
-from lemmalab.evidence.plain import plain
+from lemmalab.declaring.plain import plain
 
 _FIGURES = Task(point=-1)
 _POINTS = 400
@@ -73,9 +73,7 @@ def plan(check: Check, context: Context) -> Plan:
         results = [each.result for each in done]
         outcome = outcome or next((each for each in results if isinstance(each, _Ended)), None)
     sample = {key: each[:: len(each) // _POINTS + 1] for key, each in points.items()}
-    return Outcome(
-        outcome.verdict, outcome.reason, plain(outcome.evidence), outcome.proof, plain(sample)
-    )
+    return Outcome(**vars(outcome) | {"evidence": plain(outcome.evidence), "bounds": plain(sample)})
 
 
 def _plan_with_figures(check: Check, context: Context) -> Plan:

@@ -13,8 +13,9 @@ from lemmalab.declaring.claims import Outcome, Plan
 from lemmalab.declaring.papers import Paper
 from lemmalab.declaring.progress import Progress
 from lemmalab.running.catalogue import Entry
-from lemmalab.running.jobs import HEARTBEAT, CheckJob, Preparation, Ticket, WorkerDied, Workers
+from lemmalab.running.jobs import HEARTBEAT, Ticket, WorkerDied, Workers
 from lemmalab.running.plans import plan
+from lemmalab.running.tasks import CheckJob, Preparation
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Finished:
-    """`files` has digests of the author's modules that were loaded where it ran."""
+    """`files` has digests of the author's files that had been read where it ran."""
 
     request: Request
     outcome: Outcome

@@ -4,25 +4,31 @@ import difflib
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from importlib.machinery import PathFinder
 from pathlib import Path
 
 from lemmalab.declaring.papers import Paper, installed, registered
 from lemmalab.running import claims_file
 from lemmalab.running.catalogue import Catalogue, check_uses, gather
-from lemmalab.running.folders import catalogue_at
+from lemmalab.running.folders import catalogue_at, files_of_claims
 from lemmalab.running.packages import catalogue_of
 
+_LATEX = (".tex", ".tar.gz", ".tgz", ".tar")
 
-def select(selectors: Sequence[str] = ()) -> Catalogue:
+
+def select(selectors: Sequence[str] = (), hints: Path | None = None) -> Catalogue:
     """Return what ids, id prefixes, files and folders name; by default, every installed paper.
 
-    A file or a folder stands for all its claims, unless an id picks some of them.
+    A file or a folder stands for all its claims, unless an id picks some of them. `hints` is a
+    file of help for reading LaTeX.
     """
     paths = {name: path for name in selectors if (path := _as_path(name))}
     typed = {path.resolve(): name for name, path in paths.items()}
-    local = [catalogue_at(paths[name], name) for name in typed.values()]
+    local = [_catalogue_at(paths[name], name, hints) for name in typed.values()]
     authors = _joined(local)
+    if hints and not any(each.read for each in authors.claims.values()):
+        raise ValueError("--hints helps to read LaTeX; name a paper's source too")
     names = [name for name in selectors if name not in paths]
     foreign = [name for name in names if not _matches(name, authors)]
     used = {use.partition("#")[0] for each in authors.claims.values() for use in each.claim.uses}
@@ -35,15 +41,29 @@ def select(selectors: Sequence[str] = ()) -> Catalogue:
         if not (found := _matches(_successor(name, papers), papers)):
             raise ValueError(_unknown(name, _joined([authors, papers])))
         chosen |= found
+    local = [replace(each, claims={id: authors.claims[id] for id in each.claims}) for each in local]
     own = [each.only(picked) if _ids(each) & picked else each for each in local]
     selected = _joined([papers.only(chosen), *own])
     _check(selected, Catalogue(papers.claims | authors.claims, papers.entries + authors.entries))
     return selected
 
 
+def _catalogue_at(path: Path, typed: str, hints: Path | None) -> Catalogue:
+    """A folder is a paper's LaTeX source if it has some, and no claims in Python."""
+    if path.is_dir():
+        is_latex = any(path.rglob("*.[tT][eE][xX]")) and not files_of_claims(path)
+    else:
+        is_latex = path.name.lower().endswith(_LATEX)
+    if not is_latex:
+        return catalogue_at(path, typed)
+    from lemmalab.running.latex import catalogue_of_source  # its parsers are slow to load
+
+    return catalogue_of_source(path, typed, hints)
+
+
 def _as_path(name: str) -> Path | None:
     """A word is a folder or an importable package of claims only if no paper has it as its id."""
-    if name.lower().endswith(".py"):
+    if name.lower().endswith((".py", *_LATEX)):
         return Path(name)
     if name.rstrip("/") in {point.name for point in registered()}:
         return Path(name) if name.endswith("/") and any(Path(name).glob("*.py")) else None

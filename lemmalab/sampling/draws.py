@@ -11,8 +11,8 @@ import numpy as np
 from lemmalab.declaring.arrays import Array
 from lemmalab.declaring.claims import Check, Skipped, by_name
 from lemmalab.declaring.failures import CheckFailure, explain
+from lemmalab.declaring.plain import plain
 from lemmalab.declaring.progress import note_progress
-from lemmalab.evidence.plain import plain
 from lemmalab.sampling.sites import Site
 from lemmalab.sampling.undefined import INSPECTED, Watch
 

@@ -19,8 +19,8 @@ from lemmalab.declaring.comparison import (
 )
 from lemmalab.declaring.domain import Domain, Point
 from lemmalab.declaring.failures import CheckFailure, explain
+from lemmalab.declaring.plain import plain
 from lemmalab.declaring.progress import note_progress
-from lemmalab.evidence.plain import plain
 
 UNMET: Any = object()
 """What a call returns where a precondition or an `assume` fails."""

@@ -93,9 +93,9 @@ def test_an_interrupted_run_keeps_what_finished_and_resumes(lemmalab, claims, st
     assert stored() == stored("whole")
 
 
-def test_resume_reuses_nothing_from_another_seed_profile_or_code(lemmalab, claims, monkeypatch):
+def test_resume_reuses_nothing_from_another_seed_profile_or_code(lemmalab, claims):
     def reused(options=""):
-        return lemmalab(f"verify mine.py --resume --jobs 1 {options}").out.startswith("Resuming: 1")
+        return lemmalab(f"verify mine.py --jobs 1 {options}").out.startswith("1 of 1 checks")
 
     Path("limit.py").write_text("LIMIT = 2")
     claims("\nimport limit\n@inequality()\ndef small():\n    return 1, limit.LIMIT\n")
@@ -103,11 +103,62 @@ def test_resume_reuses_nothing_from_another_seed_profile_or_code(lemmalab, claim
     assert not reused("--seed 1 --profile quick")
     Path("limit.py").write_text("LIMIT = 30")
     assert not reused("--seed 1 --profile quick")
-    monkeypatch.setattr("lemmalab.running.resume.code_digest", lambda packages: "other")
-    assert not reused("--seed 1 --profile quick")
+    assert not reused("--seed 1 --profile quick --fresh")
     [saved] = Path("reports/latest/.resume").iterdir()
     saved.write_text("{")
     assert not reused("--seed 1 --profile quick")
+
+
+def test_a_second_run_checks_only_what_an_edit_or_a_file_of_data_touched(lemmalab, claims):
+    text = """
+    LIMIT = 2
+
+    def twice(x):
+        return 2 * x
+
+    @inequality(x=spaces.integer(0, 1))
+    def helped(x):
+        return twice(x), 5
+
+    @inequality(x=spaces.integer(0, 2))
+    def limited(x):
+        return x, LIMIT
+
+    @inequality()
+    def measured():
+        return float(Path("datum.txt").read_text()), 9
+    """
+
+    def checked(old="", new=""):
+        claims(text.replace(old, new, 1))
+        lines = lemmalab("verify mine.py --jobs 1").out.splitlines()
+        return [line.split("/")[2] for line in lines if line.startswith("[")]
+
+    Path("datum.txt").write_text("1")
+    assert checked() == ["helped", "limited", "measured"]
+    assert checked("LIMIT", "# A comment moves every line.\n    LIMIT") == []
+    assert checked("2 * x", "3 * x") == ["helped"]
+    assert checked("LIMIT = 2", "LIMIT = 1") == ["helped", "limited"]
+    Path("datum.txt").write_text("10")
+    assert checked("integer(0, 2)", "integer(0, 3)") == ["limited", "measured"]
+
+
+@pytest.mark.parametrize("write", ["global LIMIT; LIMIT = [0]", "LIMIT[0] = 0"])
+def test_a_lemma_that_writes_a_global_changes_no_other_verdict(lemmalab, claims, stored, write):
+    claims(f"""
+    LIMIT = [2]
+
+    @inequality()
+    def writes():
+        {write}
+        return 0, 1
+
+    @inequality()
+    def reads():
+        return 1, LIMIT[0]
+    """)
+    assert lemmalab("verify mine.py --jobs 1").status == 0
+    assert [check["verdict"] for check in stored().values()] == ["holds", "holds"]
 
 
 def test_a_full_disk_leaves_the_results_and_the_earlier_pages(
@@ -159,7 +210,7 @@ def test_resume_sees_another_version_of_any_library(lemmalab, claims, tmp_path, 
     lemmalab("verify mine.py mine/tail")
     (tmp_path / "site" / "solver-2.0.dist-info").mkdir(parents=True)
     monkeypatch.syspath_prepend(tmp_path / "site")
-    assert "0 of 1 checks" in lemmalab("verify mine.py mine/tail --resume").out
+    assert "already done" not in lemmalab("verify mine.py mine/tail").out
 
 
 def test_a_check_that_never_returns_is_named_and_stopped(lemmalab, claims, stored, monkeypatch):

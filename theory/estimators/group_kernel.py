@@ -20,9 +20,7 @@ Indices = NDArray[np.int64]
 
 EPSILON = 2.0**-52
 
-_helper = njit(  # type: ignore[call-overload]
-    error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False
-)
+_helper = njit(error_model="numpy")
 
 
 @_helper

@@ -100,8 +100,3 @@ def _train(
         LEARNING_RATE,
     )
     return Hypernetwork(parameters, K, d)
-
-
-def warm_up() -> None:
-    """Compile the kernels, or load them from the cache, so that workers need not each do so."""
-    two_stage_hypernetwork([[[1.0]]], [[1.0]], np.random.default_rng(0), steps=1)([[1.0]])

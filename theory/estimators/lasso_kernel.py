@@ -28,11 +28,7 @@ ROWS, COLUMNS, GRAM = 0, 1, 2
 EPSILON = 2.0**-52
 MAX_ROUNDS = 200
 
-# Python never calls a helper, and leaving out its wrappers shortens compilation. Helpers allocate
-# nothing, so they can do without reference counts, which weigh on a small solve.
-_helper = njit(  # type: ignore[call-overload]
-    error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False
-)
+_helper = njit(error_model="numpy")
 
 
 @_helper

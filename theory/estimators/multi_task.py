@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from theory.arrays import Array, as_array
-from theory.estimators.compiled import kernel
 from theory.estimators.fit import (
     MAX_ITERATIONS,
     ROUNDING_GAP,
@@ -46,11 +45,11 @@ def group_lasso(
     if penalty == 0:
         return _unpenalised(as_array("X", X, 3), as_array("y", y, 2), largest_gap)
 
+    from theory.estimators.group_kernel import solve  # importing it compiles it
+
     coef = np.zeros((X.shape[2], len(X)))
     while True:
-        optimal, gap, scale = kernel("group").solve(
-            X, y, penalty, coef, tolerance / 4, min(remaining, SWEEPS)
-        )
+        optimal, gap, scale = solve(X, y, penalty, coef, tolerance / 4, min(remaining, SWEEPS))
         if not scale < math.inf:
             raise explain_overflow(X=X, y=y)
         remaining -= SWEEPS

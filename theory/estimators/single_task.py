@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
+from functools import cache
+from types import ModuleType
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from theory.arrays import Array, as_array
-from theory.estimators.compiled import kernel
 from theory.estimators.fit import (
     MAX_ITERATIONS,
     ROUNDING_GAP,
@@ -89,6 +90,13 @@ def lasso_gram_path(
     return _path(solve_gram, gram, correlation, penalties, *as_limits(tolerance, max_iterations))
 
 
+@cache
+def _kernel() -> ModuleType:
+    from theory.estimators import lasso_kernel  # importing it compiles it
+
+    return lasso_kernel
+
+
 def solve_rows(
     X: Array, y: Array, penalty: float, coef: Array, tolerance: float, max_iterations: int
 ) -> Fit:
@@ -96,7 +104,7 @@ def solve_rows(
     largest_gap = max(tolerance, ROUNDING_GAP)
     if penalty == 0:
         return least_squares(as_array("X", X, 2), as_array("y", y, 1), largest_gap)
-    compiled = kernel("lasso")
+    compiled = _kernel()
     matrix, form = (X, compiled.ROWS) if X.flags.c_contiguous else (X.T, compiled.COLUMNS)
     optimal, _, gap, scale = compiled.solve(
         matrix, form, y, penalty / 2, coef, tolerance / 4, max_iterations
@@ -120,7 +128,7 @@ def solve_gram(
         coef = least_norm(as_array("gram", gram, 2), as_array("correlation", correlation, 1))
         gap = _excess_loss(gram, correlation, coef)
         return Fit(coef, gap, bool(gap <= largest_gap * (correlation @ coef)))
-    compiled = kernel("lasso")
+    compiled = _kernel()
     optimal, shrink, gap, scale = compiled.solve(
         gram, compiled.GRAM, correlation, penalty / 2, coef, 0.0, max_iterations
     )

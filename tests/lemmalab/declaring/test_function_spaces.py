@@ -3,7 +3,7 @@ import pytest
 
 from lemmalab import spaces
 from lemmalab.declaring.domain import Domain, Point
-from lemmalab.evidence.plain import plain
+from lemmalab.declaring.plain import plain
 from lemmalab.searching.draws import random_coordinates
 
 inf = np.inf

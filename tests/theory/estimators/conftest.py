@@ -1,8 +1,7 @@
+from importlib import import_module
 from unittest.mock import Mock
 
 import pytest
-
-from theory.estimators.compiled import kernel
 
 
 @pytest.fixture
@@ -10,7 +9,7 @@ def interpreted(monkeypatch):
     """Give a kernel as plain Python, where its helpers can be called and indices are checked."""
 
     def interpret(name):
-        module = kernel(name)
+        module = import_module(f"theory.estimators.{name}_kernel")
         for attribute, function in list(vars(module).items()):
             if hasattr(function, "py_func"):
                 monkeypatch.setattr(module, attribute, function.py_func)

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -5,10 +6,11 @@ from theory.estimators import compile_kernels
 
 SCRIPT = """
 import sys
-from theory.estimators.compiled import kernel
+import theory.estimators
 assert "numba" not in sys.modules
-for name in ("lasso", "group"):
-    stats = kernel(name).solve.stats
+from theory.estimators import group_kernel, lasso_kernel
+for kernel in (lasso_kernel, group_kernel):
+    stats = kernel.solve.stats
     print(len(stats.cache_hits), len(stats.cache_misses))
 """
 
@@ -33,12 +35,12 @@ print(bool(adam.signatures), bool(layers.signatures))
 
 def test_kernels_run_where_no_cache_can_be_written():
     script = """
-import numba.core.caching
-numba.core.caching.CacheImpl._locator_classes.clear()  # as if no folder were writable
-from theory.estimators import compile_kernels
-from theory.estimators.hypernetwork_kernels import adam
-compile_kernels()
-print(adam.stats.cache_path)
+from theory.estimators.hypernetwork_kernels import layers
+import numpy as np
+print(len(layers(np.zeros(4), 1, 1)), layers.stats.cache_path)
 """
-    process = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert process.stdout.split() == ["None"], process.stderr
+    # This locator finds a folder only for the cells of a notebook.
+    settings = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
+    command = [sys.executable, "-c", script]
+    process = subprocess.run(command, capture_output=True, text=True, env=settings)
+    assert process.stdout.split() == ["4", "None"], process.stderr

@@ -223,6 +223,6 @@ def test_a_length_survives_where_its_square_does_not(kernel, unit):
 @pytest.mark.parametrize("has_folder", [True, False])
 def test_kernels_are_cached_only_if_numba_finds_a_folder(has_folder, monkeypatch):
     decorate = Mock(side_effect=None if has_folder else RuntimeError("no locator available"))
-    monkeypatch.setattr("numba.njit", njit := Mock(return_value=decorate))
+    monkeypatch.setattr("theory.estimators.compiled.njit", njit := Mock(return_value=decorate))
     assert inspect.unwrap(can_cache)() == has_folder
     njit.assert_called_once_with(cache=True)
