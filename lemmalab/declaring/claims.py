@@ -237,6 +237,11 @@ class Check(_Fields):
     def expected(self) -> Verdict:
         return self.options.expected or ("refuted" if self.options.role == "control" else "holds")
 
+    def expected_beside(self, verdict: Verdict) -> Verdict:
+        """A control that names no verdict is rejected by a doubt as well as by a refutation."""
+        is_open = self.options.role == "control" and self.options.expected is None
+        return verdict if is_open and verdict == "doubted" else self.expected
+
 
 def check(
     *,

@@ -73,8 +73,21 @@ class SearchEvidence(Evidence):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Stretch(_Stored):
+    """The slope of a rate between two sizes."""
+
+    sizes: tuple[float, float]
+    slope: float
+    interval: Interval
+
+
+@dataclass(frozen=True, kw_only=True)
 class RateEvidence(Evidence):
-    """The slope is NaN where some mean is zero. `warning` says what the slope may hide."""
+    """The slope is that of the grid, and NaN where some mean is zero.
+
+    widened: if that slope was off, the slopes that followed, past the grid where they could be.
+    warning: says that the grid's slope is a transient, where the rate holds in spite of it.
+    """
 
     over: str
     against: str
@@ -93,14 +106,20 @@ class RateEvidence(Evidence):
     tight: bool | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     chart: str | None = None
+    widened: list[Stretch] | None = None
     warning: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class ProbabilityEvidence(Evidence):
-    """Counted in `trials`, or else `exact`. A `tight` bound is attained to within `resolution`."""
+    """Counted in `trials`, or else `exact`. A `tight` bound is attained to within `resolution`.
+
+    estimate, method: for an event too rare to count, its probability and how that was found.
+    """
 
     at_most: float
+    estimate: float | None = None
+    method: str | None = None
     trials: int | None = None
     failures: int | None = None
     interval: Interval | None = None
@@ -143,7 +162,7 @@ class PathPoint(_Stored):
 @dataclass(frozen=True, kw_only=True)
 class BigOEvidence(Evidence):
     """constant: the least that the evidence allows. worst: where it is needed.
-    path, growth: if refuted, where the ratio diverges, and how in words.
+    path, growth: if refuted or doubted, where the ratio grows, and how in words.
     widen: if inconclusive, the variables whose ranges are too short.
     """
 
@@ -176,6 +195,7 @@ KINDS: dict[str, type[Evidence]] = {
     "probability": ProbabilityEvidence,
     "expectation": ExpectationEvidence,
     "big_o": BigOEvidence,
+    "high_probability": BigOEvidence,
     "rate": RateEvidence,
     "experiment": ExperimentEvidence,
 }

@@ -163,10 +163,10 @@ def _check(finished: Finished, call: Call, listed: Listed, catalogue: Catalogue)
     entry, outcome = finished.entry, finished.outcome
     check, options = entry.check, entry.check.options
     replaced = {"#".join(key) for key, _ in call.context.replaced} & set(outcome.bounds)
-    finding, expected = options.finding, check.expected
+    finding, expected = options.finding, check.expected_beside(outcome.verdict)
     # What is on record is about the printed formula, so a variant is simply expected to hold.
     # It is not to blame where a check drops an assumption, or misreads the text, on purpose.
-    excused = outcome.verdict == expected == "refuted" and finding not in (None, "false")
+    excused = outcome.verdict == expected != "holds" and finding not in (None, "false")
     if replaced and options.role != "control" and not excused:
         finding, expected = None, "holds"
     if options.role == "step" and outcome.verdict == "refuted" and not replaced:

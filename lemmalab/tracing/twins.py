@@ -9,22 +9,23 @@ import ast
 import linecache
 from collections.abc import Iterator
 from functools import lru_cache
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType
 from typing import Any, NoReturn
 
 from lemmalab.tracing.graph import Untraceable
 
 # A constant of the new code, which the module of hooks then replaces. It needs no name that way.
-_HOOKS = "<the hooks of a trace>"
+HOOKS = "<the hooks of a trace>"
 
 
-def twin(function: FunctionType, hooks: ModuleType) -> FunctionType:
+def twin(function: FunctionType, hooks: Any, rewriter: Any = None) -> FunctionType:
+    """`rewriter` is a class of AST transformers, by default that of a trace."""
     code = function.__code__
     if any(each is hooks for each in code.co_consts):  # defined inside a twin
         return function
     text = "".join(linecache.getlines(code.co_filename, function.__globals__))
     copy = FunctionType(
-        _recompiled(code, code.co_filename, text, hooks),
+        _recompiled(code, code.co_filename, text, hooks, rewriter or _Rewriter),
         function.__globals__,
         function.__name__,
         function.__defaults__,
@@ -35,7 +36,7 @@ def twin(function: FunctionType, hooks: ModuleType) -> FunctionType:
 
 
 @lru_cache(maxsize=1024)
-def _recompiled(code: CodeType, file: str, text: str, hooks: ModuleType) -> CodeType:
+def _recompiled(code: CodeType, file: str, text: str, hooks: Any, rewriter: Any) -> CodeType:
     def namesakes(statements: list[ast.stmt]) -> list[CodeType]:
         flags = code.co_flags & __future__.annotations.compiler_flag
         module = compile(ast.Module(statements, []), file, "exec", flags, dont_inherit=True)
@@ -49,7 +50,7 @@ def _recompiled(code: CodeType, file: str, text: str, hooks: ModuleType) -> Code
     if code not in originals:
         originals = namesakes(body)
     if code in originals:
-        rewritten = namesakes([ast.fix_missing_locations(_Rewriter().visit(_copy(s))) for s in own])
+        rewritten = namesakes([ast.fix_missing_locations(rewriter().visit(_copy(s))) for s in own])
         if len(rewritten) == len(originals):
             found = rewritten[originals.index(code)]
             if found.co_freevars == code.co_freevars:
@@ -86,17 +87,17 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
             yield from _nested(each)
 
 
-def _with_hooks(code: CodeType, hooks: ModuleType) -> CodeType:
+def _with_hooks(code: CodeType, hooks: Any) -> CodeType:
     constants = [
         _with_hooks(each, hooks) if isinstance(each, CodeType) else each for each in code.co_consts
     ]
-    replaced = [hooks if isinstance(each, str) and each == _HOOKS else each for each in constants]
+    replaced = [hooks if isinstance(each, str) and each == HOOKS else each for each in constants]
     return code.replace(co_consts=(*replaced, hooks))
 
 
 def _hook(name: str, place: ast.AST, *arguments: Any) -> ast.expr:
     nodes = [each if isinstance(each, ast.expr) else ast.Constant(each) for each in arguments]
-    call = ast.Call(ast.Attribute(ast.Constant(_HOOKS), name, ast.Load()), nodes, [])
+    call = ast.Call(ast.Attribute(ast.Constant(HOOKS), name, ast.Load()), nodes, [])
     return ast.copy_location(call, place)
 
 
