@@ -26,4 +26,7 @@ def stated(statement: Statement, **options: Any) -> Check:
 
     kind = identity if goal.op == "==" else inequality
     declared = kind(**reach.spaces)(in_loewner_order if goal.op == "<<" else sides)
-    return replace(check(requires=reach.requires, **options)(declared), statement=statement)
+    return replace(
+        check(requires=reach.requires, strict=goal.op == "<", **options)(declared),
+        statement=statement,
+    )

@@ -10,6 +10,7 @@ from sims.tables.cells import MAX_WORDS
 from sims.tables.groups import group_column, make_groups
 from sims.tables.messages import flags, plural, quote
 from sims.tables.reading import Table
+from sims.tables.totals import refuse_totals
 from sims.tables.variables import Variable, as_variable, describe, order
 
 MAX_LEVELS = 1000
@@ -28,6 +29,7 @@ class Dataset:
 
 
 def encode(table: Table) -> Dataset:
+    refuse_totals(table)
     request = table.request
     column, warnings = group_column(table)
     variables = {

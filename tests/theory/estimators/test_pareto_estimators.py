@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from theory.estimators import Fit, direct, group_lasso, lasso, regularised, two_stage
+from theory.estimators import Fit, direct, group_lasso, lasso, two_stage
 
 WEIGHTS = np.array([[1, 0], [0.3, 0.7], [0, 1]])
 
@@ -273,7 +273,7 @@ def test_masked_entries_are_refused():
 @pytest.mark.parametrize("unit", [1, 1e6])
 def test_the_solvers_word_is_tested(error, converged, unit, monkeypatch):
     labeled = [(np.eye(2), unit * np.array([1.0, -1]))]
-    misreport(monkeypatch, unit * (np.array([0.75, -0.75]) + error))
+    misreport(monkeypatch, np.array([0.75, -0.75]) + error)
     fit = direct(labeled, [[1]], 0.25 * unit, regulariser=cp.norm1)
     assert fit.converged == converged
 
@@ -281,7 +281,7 @@ def test_the_solvers_word_is_tested(error, converged, unit, monkeypatch):
 @pytest.mark.parametrize(("length", "converged"), [(0.75, True), (0.77, False), (0.73, False)])
 @pytest.mark.parametrize("unit", [1, 1e6])
 def test_it_is_tested_along_a_kink_that_no_axis_follows(length, converged, unit, monkeypatch):
-    misreport(monkeypatch, np.full(2, length * unit))
+    misreport(monkeypatch, np.full(2, length))
     fit = direct(
         [(np.eye(2), [unit, unit])],
         [[1]],
@@ -292,14 +292,29 @@ def test_it_is_tested_along_a_kink_that_no_axis_follows(length, converged, unit,
 
 
 def misreport(monkeypatch, solution):
-    """Make the solver call `solution` optimal."""
-    solve = regularised._solve_in_units_of
+    """Make the solver call `solution` optimal, in units where the minimiser has entries of 3/4."""
+    solve = cp.Problem.solve
 
-    def wrongly(size, problem, max_iterations):
-        solve(size, problem, max_iterations)
-        problem.variables()[0].value = solution
+    def wrongly(problem, *arguments, **options):
+        solve(problem, *arguments, **options)
+        [variable] = problem.variables()
+        variable.value = solution * abs(variable.value[0]) / 0.75
 
-    monkeypatch.setattr(regularised, "_solve_in_units_of", wrongly)
+    monkeypatch.setattr(cp.Problem, "solve", wrongly)
+
+
+@pytest.mark.parametrize(("x_unit", "y_unit"), [(1, 1), (1e6, 1), (1, 1e-8), (1e-8, 1e8)])
+@pytest.mark.parametrize("strength", [1e-4, 1, 1e6])
+def test_a_cube_and_a_logarithm_are_solved_at_any_scale(x_unit, y_unit, strength):
+    """Each entry minimises (z - c)^2 + strength h(z), which is a quadratic equation."""
+    c, unit = np.array([1.0, 2.0]), y_unit / x_unit
+    labeled = [(np.sqrt(2) * x_unit * np.eye(2), np.sqrt(2) * y_unit * c)]
+    for degree, regulariser, minimiser in (
+        (3, lambda b: cp.sum(cp.abs(b) ** 3), 2 * c / (1 + np.sqrt(1 + 6 * strength * c))),
+        (0, lambda b: -cp.sum(cp.log(b)), (c + np.sqrt(c**2 + 2 * strength)) / 2),
+    ):
+        fit = direct(labeled, [[1]], strength * y_unit**2 / unit**degree, regulariser=regulariser)
+        assert_allclose(fit.solution()[0] / unit, minimiser, rtol=1e-3, atol=1e-5)
 
 
 def test_any_penalty_on_data_that_are_all_zero():
