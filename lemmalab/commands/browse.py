@@ -54,6 +54,7 @@ def show(selectors: Annotated[list[str], typer.Argument(metavar="ID")]) -> None:
             ("Assumptions", claim.assumptions),
             ("Bounds", [f"{name} = {formula}" for name, formula in claim.bounds.items()]),
             ("Its proof uses", claim.uses),
+            *((f"Its {part} also uses", uses) for part, uses in claim.part_uses.items()),
             ("Taken on trust", claim.assumed),
             ("Not checked", claim.unchecked),
         ):

@@ -39,12 +39,15 @@ class Claim:
 
     statement: `\bound{name}` in its mathematics stands for that bound's formula.
     uses: the ids of the claims that its proof uses; `"id#part"` names one part of a claim.
+    part_uses: for a part of this claim, what its proof alone uses besides.
     unchecked: what it says that no check covers.
     assumed: the steps of its proof that are taken on trust. With any, it is never `proved`.
     main: it is one of the results that the paper is about.
     bounds: SymPy expressions by name, which checks evaluate with `bound`.
     lower_bounds: the names of those bounds that claim more when they are larger.
     sharper: for a bound that can be improved, the best form that is known to pass.
+    repaired: for a bound that is false, a corrected form, from which `--strengthen` starts.
+    regimes: for a bound, the range of its variables in which its checks speak for it, in words.
     """
 
     id: str
@@ -52,12 +55,15 @@ class Claim:
     statement: str
     assumptions: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
+    part_uses: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     unchecked: tuple[str, ...] = ()
     assumed: tuple[str, ...] = ()
     main: bool = False
     bounds: Mapping[str, Expression] = field(default_factory=dict, hash=False)
     lower_bounds: tuple[str, ...] = ()
     sharper: Mapping[str, Expression] = field(default_factory=dict, hash=False)
+    repaired: Mapping[str, Expression] = field(default_factory=dict, hash=False)
+    regimes: Mapping[str, str] = field(default_factory=dict, hash=False)
     module: str = field(init=False, compare=False, repr=False)
     path: Path = field(init=False, compare=False, repr=False)
 
@@ -67,9 +73,15 @@ class Claim:
                 raise TypeError(f"{name} must be a string, got {text!r}")
         for name in ("assumptions", "uses", "unchecked", "assumed", "lower_bounds"):
             _require_strings(name, getattr(self, name))
-        for name in ("bounds", "sharper"):
+        for name in ("part_uses", "regimes"):
+            if not isinstance(given := getattr(self, name), Mapping):
+                raise TypeError(f"{name} must be a dictionary, got {given!r}")
+        for part, uses in self.part_uses.items():
+            _require_strings(f"part_uses[{part!r}]", uses)
+        for name in ("bounds", "sharper", "repaired"):
             object.__setattr__(self, name, expressions(name, getattr(self, name)))
-        for name in (*self.lower_bounds, *self.sharper, *BOUND_IN_TEXT.findall(self.statement)):
+        named = (*self.lower_bounds, *self.sharper, *self.repaired, *self.regimes)
+        for name in (*named, *BOUND_IN_TEXT.findall(self.statement)):
             self._formula(name)
         author = sys._getframe(2)  # past the generated __init__
         object.__setattr__(self, "module", author.f_globals.get("__name__", ""))

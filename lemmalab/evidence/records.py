@@ -103,9 +103,9 @@ class Neighbour:
     """A formula that claims more than a bound, in one of its factors, and what became of it.
 
     factor: that factor, in LaTeX. change: what was done to it, in words.
-    result: "needed" if `check` refuted it; "improvable" if it passed and follows from the bound's
-        sharper form; "survives" if it passed and nothing explains that; else "undecided".
-    reason, witness: the refuting check's own words, and the inputs at which it failed.
+    result: "needed" if `check` refuted or doubted it; "improvable" if it passed and follows from
+        the bound's sharper form; "survives" if it passed and nothing explains that; or "undecided".
+    verdict, reason, witness: what that check said, and the inputs at which the formula failed.
     """
 
     factor: str
@@ -114,6 +114,7 @@ class Neighbour:
     latex: str
     result: Literal["needed", "improvable", "survives", "undecided"]
     check: str | None = None
+    verdict: Verdict | None = None
     reason: str = ""
     witness: dict[str, Any] | None = None
 
@@ -130,7 +131,8 @@ class Formula:
 class BoundRecord(Formula):
     """replaced_by: what `--bound` put in its place.
     sharper_holds: whether the sharper form passed the claim's checks, if they were run on it.
-    neighbours: None unless the run strengthened the bound.
+    neighbours: None unless the run strengthened the bound, or else `repaired` if it has that.
+    tried_on, set_aside: the checks that the neighbours faced, and those that refute their origin.
     """
 
     name: str
@@ -138,6 +140,10 @@ class BoundRecord(Formula):
     replaced_by: Formula | None = None
     sharper: Formula | None = None
     sharper_holds: bool | None = None
+    repaired: Formula | None = None
+    regime: str = ""
+    tried_on: list[str] = field(default_factory=list)
+    set_aside: list[str] = field(default_factory=list)
     neighbours: list[Neighbour] | None = None
 
 
@@ -150,6 +156,7 @@ class Part:
 @dataclass(frozen=True, kw_only=True)
 class ClaimRecord:
     """uses_parts: for a claim of which the proof uses only some parts, their names.
+    part_uses: for a part of this claim, what it alone uses, each as `"id"` or `"id#part"`.
     affected_by: the false claims that it rests on, directly or not.
     left_out: for each check of the statement that the run did not select, its part.
     assumed: the steps of its proof that are taken on trust, in words.
@@ -168,6 +175,7 @@ class ClaimRecord:
     location: Location | None = None
     uses: list[str]
     uses_parts: dict[str, list[str]] = field(default_factory=dict)
+    part_uses: dict[str, list[str]] = field(default_factory=dict)
     bounds: list[BoundRecord] = field(default_factory=list)
     status: Status = "unchecked"
     parts: list[Part] = field(default_factory=list)

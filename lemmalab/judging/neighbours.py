@@ -106,14 +106,20 @@ def _changes(piece: Expression, constants: bool, in_log: bool = False) -> Iterat
         return
     for index, inner in enumerate(piece.args):
         before, after = piece.args[:index], piece.args[index + 1 :]
-        if isinstance(piece, sympy.Add | sympy.Max | sympy.Min):
+        if isinstance(piece, sympy.Max | sympy.Min) and inner.is_number:
+            limit = "cap" if isinstance(piece, sympy.Min) else "floor"
+            yield Candidate(inner, f"drop the {limit}", piece.func(*before, *after))
+        elif isinstance(piece, sympy.Add | sympy.Max | sympy.Min):
             yield Candidate(inner, "drop the term", piece.func(*before, *after))
         elif piece.is_Mul and not inner.is_number and not inner.has(sympy.log):
             yield Candidate(inner, "drop the factor", piece.func(*before, *after))
         if not (piece.is_Pow and index == 1 and inner.is_number):
             for each in _changes(inner, constants, in_log or isinstance(piece, sympy.log)):
-                if not (piece.is_Add and each.expression == 1):  # the term was dropped above
-                    yield replace(each, expression=piece.func(*before, each.expression, *after))
+                changed = piece.func(*before, each.expression, *after)
+                if isinstance(piece, sympy.log) and not each.factor.is_number:
+                    yield Candidate(piece, f"write log({each.expression})", changed)
+                elif not (piece.is_Add and each.expression == 1):  # the term was dropped above
+                    yield replace(each, expression=changed)
 
 
 def _rescaled(constant: Expression, piece: Expression) -> list[Candidate]:

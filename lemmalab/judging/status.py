@@ -9,18 +9,22 @@ UNNAMED = "statement"
 """The name of the part that checks without one are about, where others have one."""
 
 QUALIFYING = ("missing-assumption", "vacuous", "misleading", "typo", "literal")
+Piece = tuple[str, str | None]
+"""A claim's id, and the name of one of its parts."""
+
 _OWN_FAULT = ("false", "doubted", "qualified")
 
 
 def with_statuses(claims: Sequence[ClaimRecord]) -> list[ClaimRecord]:
     """Fill in `status`, `parts`, `affected_by`, and what the checks add to `assumed`."""
     alone = {claim.id: _parts(claim) for claim in claims}
-    by_id = {claim.id: claim for claim in claims}
+    behind = false_premises(claims)
     judged = []
     for claim in claims:
-        false = _false_premises(claim, by_id, alone)
+        premises = [id for name in alone[claim.id] for id, _ in behind[claim.id, name]]
+        false = list(dict.fromkeys(premises))
         parts = {
-            name: "affected" if false and status not in _OWN_FAULT else status
+            name: "affected" if behind[claim.id, name] and status not in _OWN_FAULT else status
             for name, status in alone[claim.id].items()
         }
         named = [Part(name or UNNAMED, status) for name, status in parts.items() if any(parts)]
@@ -113,18 +117,33 @@ def _together(statuses: set[Status]) -> Status:
     return statuses.pop() if len(statuses) == 1 else "mixed"
 
 
-def _false_premises(
-    claim: ClaimRecord, claims: dict[str, ClaimRecord], alone: dict[str, dict[str | None, Status]]
-) -> list[str]:
-    """Follow `uses` through the claims of this run, and list those whose used parts are false."""
-    false, seen, waiting = [], {claim.id}, [claim]
-    while waiting:
-        user = waiting.pop(0)
-        for id in (id for id in user.uses if id in claims and id != claim.id):
-            used = user.uses_parts.get(id)
-            if any(s == "false" for name, s in alone[id].items() if not used or name in used):
-                false.append(id)
-            if id not in seen:
-                seen.add(id)
-                waiting.append(claims[id])
-    return list(dict.fromkeys(false))
+def false_premises(claims: Sequence[ClaimRecord]) -> dict[Piece, list[Piece]]:
+    """For each part of each claim, the false parts that its proof uses, directly or not."""
+    alone = {claim.id: _parts(claim) for claim in claims}
+    by_id = {claim.id: claim for claim in claims}
+    pieces = [(id, name) for id, parts in alone.items() for name in parts]
+    return {piece: _false_behind(piece, by_id, alone) for piece in pieces}
+
+
+def uses_of(claim: ClaimRecord, part: str | None) -> list[Piece]:
+    """What the proof of one part uses. A use that names no part is of the whole claim."""
+    split = {
+        name: [(id, used or None) for id, _, used in (use.partition("#") for use in uses)]
+        for name, uses in claim.part_uses.items()
+    }
+    private = {use for uses in split.values() for use in uses}
+    every = [(id, used) for id in claim.uses for used in claim.uses_parts.get(id) or [None]]
+    shared = [use for use in every if use not in private and use[0] != claim.id]
+    return shared + split.get(part or UNNAMED, [])
+
+
+def _false_behind(
+    start: Piece, claims: dict[str, ClaimRecord], alone: dict[str, dict[str | None, Status]]
+) -> list[Piece]:
+    """Follow the uses through the claims of this run, and list the false parts that are met."""
+    met = [start]
+    for user, part in met:
+        for id, used in uses_of(claims[user], part):
+            names = [used] if used and id in claims else list(alone.get(id, ()))
+            met += [(id, name) for name in names if (id, name) not in met]
+    return [(id, name) for id, name in met[1:] if alone[id].get(name) == "false"]

@@ -14,7 +14,7 @@ from lemmalab.evidence.measures import (
     RateEvidence,
     SearchEvidence,
 )
-from lemmalab.evidence.records import Neighbour, Results
+from lemmalab.evidence.records import Results
 from lemmalab.reporting.numbers import count, interval, number, slope
 from lemmalab.reporting.rates import claimed, measured
 from lemmalab.reporting.reading import Check
@@ -84,17 +84,6 @@ def gist(check: Check) -> str:
 def headline(finding: Check) -> str:
     """The finding in a sentence: its author's, or else the run's."""
     return finding.summary or f"{finding.opening} {finding.reason}"
-
-
-def consequence(neighbour: Neighbour) -> str:
-    """What follows the word for a stronger formula's result."""
-    if neighbour.result == "needed":
-        witness = neighbour.witness and f"with this witness: {assignments(neighbour.witness)}."
-        return witness or neighbour.reason
-    return {
-        "improvable": "to this form.",
-        "survives": "the checks. It can be improved to this, or else they are too weak to tell.",
-    }.get(neighbour.result, neighbour.reason)
 
 
 def counterexample(check: Check) -> Instance | None:

@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from lemmalab.evidence.measures import SearchEvidence
 from lemmalab.evidence.records import PaperRecord, Results
+from lemmalab.judging.status import UNNAMED
 from lemmalab.reporting.numbers import count
 from lemmalab.reporting.reading import Check, Claim, by_weight, read
 from lemmalab.reporting.vocabulary import GRAVE, QUALIFIED, ROLES, STATUSES, VARIANTS
@@ -145,6 +147,7 @@ def conditions(claim: Claim, noted: bool = False) -> list[str]:
     ran = [check for check in checks if check.verdict != "skipped"]
     unread = sum(check.verdict == "unread" for check in checks)
     said = {
+        "tight: an instance attains the bound": attained(claim),
         f"{count(len(claim.assumed), 'step')} of its proof taken on trust": bool(claim.assumed),
         f"{unread} of {count(len(checks), 'formula')} unread": bool(unread),
         "in our experiments, on the conditions listed": bool(ran)
@@ -154,6 +157,32 @@ def conditions(claim: Claim, noted: bool = False) -> list[str]:
         "only some checks were selected": bool(claim.left_out),
     }
     return [words for words, applies in said.items() if applies]
+
+
+def attained(claim: Claim) -> bool:
+    """Whether the claim has named bounds, and an instance of its statement reaches each of them."""
+    reached = {
+        name
+        for check in claim.checks
+        if check.of_statement and check.kind == "inequality" and len(check.bounds) == 1
+        if isinstance(found := check.measured, SearchEvidence)
+        if abs((found.worst_ratio or 0) - 1) < 1e-6
+        for name in check.bounds
+    }
+    loose = any(
+        bound.sharper or any(each.result != "needed" for each in bound.neighbours or ())
+        for bound in claim.bounds
+    )
+    every = {f"{claim.id}#{bound.name}" for bound in claim.bounds}
+    return claim.standing in ("proved", "stands") and not loose and bool(every) and every <= reached
+
+
+def leanings(claim: Claim) -> list[tuple[str, list[str]]]:
+    """The parts that rest on something false, and on which claims. All parts alike have no name."""
+    ids = {part: list(dict.fromkeys(id for id, _ in false)) for part, false in claim.behind.items()}
+    if all(each == claim.affected_by for each in ids.values()):
+        return [("", claim.affected_by)] if claim.affected_by else []
+    return [(part or UNNAMED, each) for part, each in ids.items() if each]
 
 
 def caught(controls: list[Check]) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from lemmalab.reporting import evidence, numbers, overview, rates, text, vocabulary
+from lemmalab.reporting import evidence, factors, numbers, overview, rates, text, vocabulary
 from lemmalab.reporting.gallery import BOOK, EXPONENTS, gallery
 from lemmalab.reporting.graph import BOX_HEIGHT, graph
 from lemmalab.storing.results import parse
@@ -56,7 +56,14 @@ def templates(summary: overview.Overview) -> jinja2.Environment:
             numbers.slope,
         ),
         *(evidence.facts, evidence.run_facts, evidence.gist),
-        *(evidence.headline, evidence.consequence, rates.claimed, rates.measured, rates.sentences),
+        *(
+            evidence.headline,
+            factors.tables,
+            overview.leanings,
+            rates.claimed,
+            rates.measured,
+            rates.sentences,
+        ),
         *(overview.slug, overview.caught, overview.statuses, overview.conditions, overview.ledger),
     ]
     pages.filters |= {function.__name__: function for function in filters} | {
@@ -68,6 +75,7 @@ def templates(summary: overview.Overview) -> jinja2.Environment:
     constants = vars(vocabulary) | vars(overview)
     pages.globals |= {name: value for name, value in constants.items() if name.isupper()} | {
         "LABELS": vocabulary.STATUSES | vocabulary.VARIANTS,
+        "FACTOR_TERMS": factors.TERMS,
         "BOOK": BOOK,
         "EXPONENTS": EXPONENTS,
         "BOX_HEIGHT": BOX_HEIGHT,

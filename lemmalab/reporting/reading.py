@@ -8,7 +8,7 @@ from typing import Any
 from lemmalab.declaring.claims import regressed
 from lemmalab.evidence.measures import RateEvidence
 from lemmalab.evidence.records import BoundRecord, CheckRecord, ClaimRecord, Results
-from lemmalab.judging.status import with_statuses
+from lemmalab.judging.status import Piece, false_premises, with_statuses
 from lemmalab.reporting.macros import expander
 from lemmalab.reporting.vocabulary import FINDINGS
 
@@ -72,7 +72,10 @@ class Check(CheckRecord):
 
 @dataclass(frozen=True, kw_only=True)
 class Claim(ClaimRecord):
+    """behind: for each of its parts, the false parts of claims that the part's proof uses."""
+
     checks: list[Check]  # type: ignore[assignment]
+    behind: dict[str | None, list[Piece]]
 
     @property
     def name(self) -> str:
@@ -176,8 +179,12 @@ def read(results: Results) -> list[Claim]:
         )
 
     records = [judged.get(c.id) or replace(c, parts=[], affected_by=[]) for c in results.claims]
+    premises = false_premises(printed)
     return [
-        Claim(**copied(c, _CLAIM_TEXTS, c.paper, checks=[check(k, c) for k in c.checks]))
+        Claim(
+            **copied(c, _CLAIM_TEXTS, c.paper, checks=[check(k, c) for k in c.checks]),
+            behind={part: false for (id, part), false in premises.items() if id == c.id},
+        )
         for c in records
     ]
 

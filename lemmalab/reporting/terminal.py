@@ -10,7 +10,8 @@ from rich.text import Text
 
 from lemmalab.evidence.records import BoundRecord
 from lemmalab.reporting import overview as words
-from lemmalab.reporting.evidence import consequence, facts
+from lemmalab.reporting.evidence import facts
+from lemmalab.reporting.factors import outcome
 from lemmalab.reporting.numbers import count
 from lemmalab.reporting.overview import Overview, Paper, caught, conditions, overview, statuses
 from lemmalab.reporting.rates import sentences
@@ -48,10 +49,12 @@ def summarise(record: Record, verbose: bool = False) -> bool:
         if wanted or check.regressed or check.verdict == "error" or (own and check.defect):
             brief = not (verbose or len(checks) <= REPLAY)
             _detail(screen, check, summary.claims[check.claim], brief)
-    tables = [(c, bound) for c in summary.claims.values() for bound in c.bounds if bound.neighbours]
+    bounds = [(claim, bound) for claim in summary.claims.values() for bound in claim.bounds]
+    tables = [(claim, bound) for claim, bound in bounds if bound.neighbours]
     asked = verbose or "--strengthen" in summary.run.command or len(summary.claims) <= REPLAY
-    for claim, bound in tables if asked else ():
-        _neighbours(screen, claim, bound)
+    for claim, bound in bounds if asked else ():
+        if bound.neighbours or bound.set_aside:
+            _neighbours(screen, claim, bound)
     for paper in summary.papers:
         _paper(screen, paper)
     screen.print()
@@ -137,10 +140,10 @@ def _closing(screen: Console, summary: Overview, hint: bool) -> None:
 
 def _detail(screen: Console, check: Check, claim: Claim, brief: bool) -> None:
     """`brief`: what went as expected and shows no defect has only its reason and its proof."""
-    outcome = _text(OUTCOMES[check.outcome].label, _COLOURS.get(check.outcome, "yellow"))
+    verdict = _text(OUTCOMES[check.outcome].label, _COLOURS.get(check.outcome, "yellow"))
     note = f" (expected: {check.expected})" if check.regressed else ""
     note = " (the variant, not the paper's formula)" if check.varied else note
-    heading = Text.assemble(_text(check.id, "bold"), ": ", outcome, note)
+    heading = Text.assemble(_text(check.id, "bold"), ": ", verdict, note)
     if brief and not (check.defect or check.regressed or check.verdict == "error"):
         scope = f" ({check.proof.scope})" if check.proof and check.proof.complete else ""
         screen.print(heading + _text(f"{scope}. {check.reason}"), soft_wrap=True)
@@ -160,11 +163,16 @@ def _detail(screen: Console, check: Check, claim: Claim, brief: bool) -> None:
 
 def _neighbours(screen: Console, claim: Claim, bound: BoundRecord) -> None:
     _say(screen, f"\n{claim.id}: {bound.name} = {bound.formula}", "bold")
+    if bound.repaired:
+        _say(screen, f"  Starting from its repair, {bound.repaired.formula}")
+    if aside := ", ".join(bound.set_aside):
+        sequel = "What follows leaves that out." if bound.neighbours else "It is not strengthened."
+        _say(screen, f"  It fails {aside}. {sequel}")
     rows = []
     for each in bound.neighbours or ():
         told = f"{each.change}, giving {each.formula}"
         if each.result == "needed":
-            told += f": refuted, {consequence(each)}" if each.witness else f": {each.reason}"
+            told += f": {outcome(each) if each.witness else each.reason}"
         style = "" if each.result == "needed" else "yellow"
         rows.append((_text(NEIGHBOURS[each.result].label, style), _text(told)))
     _rows(screen, rows)

@@ -59,7 +59,7 @@ VARIANTS = {
 """What stands in place of a status where `--bound` replaced a formula."""
 
 NEIGHBOURS = {
-    "needed": Term("needed", "The stronger formula is refuted.", "✓"),
+    "needed": Term("needed", "Each stronger formula is refuted or doubted.", "✓"),
     "improvable": Term("can be improved", "It passes, and follows from the sharper form.", "↓"),
     "survives": Term("survives", "It passes: the bound is loose, or the checks are weak.", "!"),
     "undecided": Term("undecided", "The checks could not tell.", "?"),

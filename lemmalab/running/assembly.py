@@ -108,6 +108,8 @@ def bound_record(claim: Claim, name: str, replaced: Expression | None = None) ->
         lower=name in claim.lower_bounds,
         replaced_by=None if replaced is None else formula(replaced),
         sharper=formula(claim.sharper[name]) if name in claim.sharper else None,
+        repaired=formula(claim.repaired[name]) if name in claim.repaired else None,
+        regime=claim.regimes.get(name, ""),
     )
 
 
@@ -125,8 +127,10 @@ def _claim(
 ) -> ClaimRecord:
     claim, replaced = listed.claim, dict(call.context.replaced)
     uses: dict[str, list[str]] = {}
-    for id, _, part in (use.partition("#") for use in claim.uses):
-        uses.setdefault(id, []).append(part)
+    for group in (claim.uses, *claim.part_uses.values()):
+        for id, _, part in (use.partition("#") for use in group):
+            if id != claim.id:
+                uses.setdefault(id, []).append(part)
     return ClaimRecord(
         id=claim.id,
         paper=listed.paper.id if listed.paper else None,
@@ -140,6 +144,10 @@ def _claim(
         location=listed.read and Location(listed.read.file, listed.read.line),
         uses=list(uses),
         uses_parts={id: parts for id, parts in uses.items() if all(parts)},
+        part_uses={
+            part: [use for use in group if use not in claim.uses]
+            for part, group in claim.part_uses.items()
+        },
         bounds=[
             strengthened.get((claim.id, name))
             or bound_record(claim, name, replaced.get((claim.id, name)))

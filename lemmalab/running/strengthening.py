@@ -17,6 +17,7 @@ Runner = Callable[[list[Request]], list[Finished]]
 # Cheap kinds with a plain witness go first. The order must not depend on timings.
 _ORDER = ("inequality", "identity", "expectation", "probability", "big_o", "experiment", "rate")
 _UP_TO_A_CONSTANT = ("big_o", "rate")
+_AGAINST = ("refuted", "doubted")
 
 
 @dataclass
@@ -28,75 +29,107 @@ class _Trial:
 
     @property
     def refutation(self) -> Finished | None:
-        return next((each for each in self.finished if each.outcome.verdict == "refuted"), None)
+        return next((each for each in self.finished if each.outcome.verdict in _AGAINST), None)
 
     @property
     def passed(self) -> bool:
         return all(each.outcome.verdict == "holds" for each in self.finished)
 
 
+@dataclass(frozen=True)
+class _Start:
+    """The formula that is strengthened, the checks that it passed, and those that refute it."""
+
+    claim: Claim
+    name: str
+    expression: Expression
+    passed: list[Finished]
+    set_aside: list[Finished]
+
+    @property
+    def key(self) -> Key:
+        return self.claim.id, self.name
+
+
 def strengthen(
     claims: Sequence[Claim], finished: Sequence[Finished], run: Runner
 ) -> dict[Key, BoundRecord]:
     """Return the table of every bound that some check of `finished` decided."""
+    starts = [_start(claim, name, finished, run) for claim in claims for name in claim.bounds]
     trials: dict[tuple[Key, Expression], _Trial] = {}
     tables = []
-    for claim in claims:
-        for name, bound in claim.bounds.items():
-            key = claim.id, name
-            if users := _users(key, finished):
-                comparer = _comparer(claim, name, users)
-                candidates = stronger(bound, comparer)
-                sharper = [claim.sharper[name]] if name in claim.sharper else []
-                for each in [candidate.expression for candidate in candidates] + sharper:
-                    trials[key, each] = _Trial([_request(user, key, each) for user in users])
-                tables.append((claim, name, comparer, candidates))
+    for start in (start for start in starts if start.passed):
+        comparer = _comparer(start)
+        candidates = stronger(start.expression, comparer)
+        sharper = [start.claim.sharper[start.name]] if start.name in start.claim.sharper else []
+        for each in [candidate.expression for candidate in candidates] + sharper:
+            trials[start.key, each] = _Trial([_request(u, start.key, each) for u in start.passed])
+        tables.append((start, comparer, candidates))
 
     while going := [trial for trial in trials.values() if trial.waiting and not trial.refutation]:
         outcomes = run([trial.waiting.pop(0) for trial in going])
         for trial, outcome in zip(going, outcomes, strict=True):
             trial.finished.append(outcome)
 
-    records = {}
-    for claim, name, comparer, candidates in tables:
-        key, best = (claim.id, name), claim.sharper.get(name)
-        holds = None if best is None else trials[key, best].passed
+    records = {
+        start.key: replace(
+            bound_record(start.claim, start.name),
+            neighbours=[],
+            tried_on=[each.entry.check.id for each in start.passed],
+            set_aside=[each.entry.check.id for each in start.set_aside],
+        )
+        for start in starts
+        if start.passed or start.set_aside
+    }
+    for start, comparer, candidates in tables:
+        best = start.claim.sharper.get(start.name)
+        holds = None if best is None else trials[start.key, best].passed
         neighbours = [
             _neighbour(
                 each,
-                trials[key, each.expression],
-                explained=bool(holds)
-                and comparer.implies(best, each.expression, claim.bounds[name]),
+                trials[start.key, each.expression],
+                explained=bool(holds) and comparer.implies(best, each.expression, start.expression),
             )
             for each in candidates
         ]
-        records[key] = replace(
-            bound_record(claim, name), sharper_holds=holds, neighbours=neighbours
-        )
+        records[start.key] = replace(records[start.key], sharper_holds=holds, neighbours=neighbours)
     return records
 
 
-def _users(key: Key, finished: Sequence[Finished]) -> list[Finished]:
-    """The checks that the bound passed. A bound that passed none has only its refutations."""
+def _start(claim: Claim, name: str, finished: Sequence[Finished], run: Runner) -> _Start:
+    """A repaired bound faces every check again, and so each counterexample to the printed one.
+
+    Where a formula is false, the checks that it passes in the same part speak for nothing.
+    A check that drops an assumption, or misreads the text, on purpose is only set aside.
+    """
+    key = claim.id, name
     users = [
         each
         for each in finished
         if "#".join(key) in each.outcome.bounds and each.entry.check.options.role != "control"
     ]
     users.sort(key=lambda each: _ORDER.index(each.entry.check.method.kind))
-    passed = [each for each in users if each.outcome.verdict == "holds"]
-    return passed or [each for each in users if each.outcome.verdict == "refuted"]
+    if name in claim.repaired and users:
+        users = run([_request(user, key, claim.repaired[name]) for user in users])
+    against = [each for each in users if each.outcome.verdict in _AGAINST]
+    options = [each.entry.check.options for each in against]
+    false = {each.part for each in options if each.finding in (None, "false")}
+    passed = [
+        each
+        for each in users
+        if each.outcome.verdict == "holds" and each.entry.check.options.part not in false
+    ]
+    return _Start(claim, name, claim.repaired.get(name, claim.bounds[name]), passed, against)
 
 
-def _comparer(claim: Claim, name: str, users: Sequence[Finished]) -> Comparer:
+def _comparer(start: _Start) -> Comparer:
     """A bound states its constant if no check leaves it open, or if it shows one to any check."""
-    unnamed = [each.entry.check.method.kind in _UP_TO_A_CONSTANT for each in users]
-    shown = (
-        claim.bounds[name].as_independent(*claim.bounds[name].free_symbols, as_Add=False)[0] != 1
-    )
+    bound = start.expression
+    unnamed = [each.entry.check.method.kind in _UP_TO_A_CONSTANT for each in start.passed]
+    shown = bound.as_independent(*bound.free_symbols, as_Add=False)[0] != 1
     return Comparer(
-        [point for each in users for point in each.outcome.bounds[f"{claim.id}#{name}"]],
-        lower=name in claim.lower_bounds,
+        [at for each in start.passed for at in each.outcome.bounds.get("#".join(start.key), ())],
+        lower=start.name in start.claim.lower_bounds,
         constants=not any(unnamed) or (shown and not all(unnamed)),
     )
 
@@ -131,6 +164,7 @@ def _neighbour(candidate: Candidate, trial: _Trial, explained: bool) -> Neighbou
         **vars(formula(candidate.expression)),
         result=result,
         check=decisive.entry.check.id if decisive else None,
+        verdict=decisive.outcome.verdict if decisive else None,
         reason=decisive.outcome.reason if decisive else "",
         witness=_witness(trial.refutation) if trial.refutation else None,
     )

@@ -140,6 +140,52 @@ def test_a_sharper_form_does_not_excuse_checks_that_are_too_tame(lemmalab, norms
         assert table("above")["2*r"] == "survives"
 
 
+FALSE_WHEN_SMALL = """
+import sympy
+from lemmalab import Claim
+
+x = sympy.Symbol("x", positive=True)
+TOP = Claim(id="mine/top", title="Top", statement="", bounds={{"top": 4 * x}}, {more})
+
+@check(claim=TOP)
+@inequality(x=spaces.choice(1.0, 100.0))
+def large(x):
+    return x + 1, TOP.bound("top", x=x)
+
+@check(claim=TOP, finding="{finding}", expected="refuted")
+@inequality(x=spaces.choice(0.01))
+def small(x):
+    return x + 1, TOP.bound("top", x=x)
+"""
+
+
+@pytest.fixture
+def strengthened(lemmalab, claims):
+    def of(finding, more=""):
+        claims(FALSE_WHEN_SMALL.format(finding=finding, more=more))
+        assert lemmalab("verify mine.py --jobs 1 --strengthen --no-proofs").status == 0
+        return Path("reports/latest/README.md").read_text("utf-8")
+
+    return of
+
+
+def test_a_false_bound_is_not_improved(strengthened):
+    page = strengthened("false", 'sharper={"top": 2 * x}')
+    assert table("top") == {}
+    assert "fails `small`. No stronger form was tried." in page
+
+
+def test_strengthening_starts_from_the_repair_and_faces_the_counterexample(strengthened):
+    page = strengthened("false", 'repaired={"top": 4 * x + 1}, regimes={"top": "Positive x."}')
+    assert (table("top")["4*x"], table("top")["18*x/5 + 1"]) == ("needed", "survives")
+    assert "In its repair" in page
+    assert "Regime: Positive x. This covers the ranges of `large` and `small`." in page
+
+
+def test_a_table_says_which_counterexample_it_leaves_out(strengthened):
+    assert "leaves out the counterexample of `small`" in strengthened("missing-assumption")
+
+
 def test_a_bound_keeps_the_arithmetic_of_its_arguments():
     n = sympy.Symbol("n")
     bounds = {"power": n**20 / 3, "root": sympy.sqrt(2 * n) * 0.1}

@@ -132,6 +132,26 @@ def test_a_false_part_affects_what_rests_on_it_and_nothing_else():
     assert judged[3].affected_by == ["a"]
 
 
+def test_what_one_part_uses_affects_that_part_alone():
+    parts = [check("holds", part="bound"), check("holds", part="remark")]
+    on_lower = {"uses": "a", "uses_parts": {"a": ["upper", "lower"]}}
+    a, b, c, d = with_statuses(
+        [
+            claim(
+                *(check("holds", part=name) for name in ("upper", "match")),
+                check("refuted", part="lower"),
+                part_uses={"match": ["a#lower"]},
+            ),
+            claim(*parts, id="b", part_uses={"remark": ["a#lower"]}, **on_lower),
+            claim(check("holds"), id="c", uses="b", uses_parts={"b": ["bound"]}),
+            claim(check("holds"), id="d", uses="b"),
+        ]
+    )
+    assert [part.status for part in a.parts] == ["stands", "affected", "false"]
+    assert [part.status for part in b.parts] == ["stands", "affected"]
+    assert (b.affected_by, c.status, d.status) == (["a"], "stands", "affected")
+
+
 def test_naming_a_claim_does_not_change_the_budget():
     def lemma(x):
         return float(np.sin(x).sum()), 3

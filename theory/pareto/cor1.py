@@ -18,6 +18,7 @@ UPPER, LOWER, MATCH = "upper bound", "lower bound", "remark that they match"
 B, b, sigma, s, d, n, N = sympy.symbols("B b sigma s d n N", positive=True)
 _LASSO, _COVARIANCE = sigma * sqrt(s * log(d) / n), sqrt(d / (n + N))
 _SHARPER = B**2 / b**3 * _LASSO + B**3 / b**3 * _COVARIANCE
+_UPPER_REGIME = r"Assumption D.1, with $b \le 1 \le \sigma$ and $b \le B$."
 
 CLAIM = Claim(
     id="pareto/cor1",
@@ -40,9 +41,15 @@ A remark adds that the two bounds match up to constants once $N \gg dn/\log d$."
         "error": _SHARPER,
         "lower": b**2 / B**2 * sympy.Min(1, sigma / b * sqrt(s * log(d / s) / n)),
     },
+    repaired={"lower": b**2 / B**2 * sympy.Min(1, sigma / B * sqrt(s * log(d / s) / n))},
+    regimes={
+        "error": _UPPER_REGIME,
+        "sharper_error": _UPPER_REGIME,
+        "lower": r"Assumption D.1, known covariances, $d \ge 4s$ and $b \le 1 \le \sigma$.",
+    },
     assumptions=(
         r"Example 1: $s$-sparse truths in the unit ball, $B^2$-sub-Gaussian covariates, "
-        r"and $\Sigma_k \succeq b^2 I$.",
+        r"and $\Sigma_k \succeq b^2 I$. The dimension is $d$, and the noise level is $\sigma$.",
         r"Assumption D.1: $b \lesssim 1 \lesssim \sigma$, $n + N \gtrsim d B^4/b^4$ and "
         r"$n \gtrsim (B^2/b^2) \sigma^2 s \log d$.",
         "For the lower bound, one objective dominates the others as in equation 11. Its proof "
@@ -55,6 +62,7 @@ A remark adds that the two bounds match up to constants once $N \gg dn/\log d$."
         "pareto/eq11",
         "pareto/appendixA#fact 5",
     ),
+    part_uses={MATCH: (f"pareto/cor1#{UPPER}", f"pareto/cor1#{LOWER}")},
     unchecked=(
         r"The constants of the probability $1 - c_1 K (d^{-3} + e^{-c_2 B^4 d})$ are unnamed. We "
         r"check the error's mean, and the value that it exceeds with probability $4d^{-3}$.",
@@ -99,7 +107,9 @@ def bounds_match(
 ) -> tuple[float, float]:
     r"""For $N \ge dn/\log d$, the printed upper bound is at most a constant times the printed lower
     one. The constant grows like $B^7/b^8$, so $b$ and $B$ stay near 1 here. This compares two
-    formulas: it makes the estimator optimal only where the lower bound is true."""
+    formulas: it makes the estimator optimal only where the lower bound is true, as for
+    $s \le \sqrt d$. Here $n$ is `spare_labels` times $\sigma^2 s \log d$, and $N$ is `spare_rows`
+    times $dn/\log d$."""
     d = d_over_s * s
     n = spare_labels * sigma**2 * s * math.log(d)
     values = {"B": B, "b": b, "sigma": sigma, "s": s, "d": d, "n": n}

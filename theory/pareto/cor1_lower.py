@@ -62,7 +62,9 @@ def lower_bound_for_sparse_truths(
 ) -> tuple[float, float]:
     r"""In the usual regime, $d \ge 4s^2$ and $B \ge 1$, the lasso does not beat the bound. One
     objective has covariance $b^2 I$ and half the weight, and the other is known, with covariance
-    $B^2 I$. The truth has large entries, which is the lasso's worst case."""
+    $B^2 I$. The truth has large entries, which is the lasso's worst case. Here $d$ is
+    `spare_columns` times $4s^2$, and $n$ is `spare_labels` times the size from which the lasso
+    keeps every sign."""
     d = spare_columns * 4 * s**2
     n = spare_labels * quantiles.labels_to_keep_signs(d, s, sigma, b, b)
     risk = share_of_the_error(b, B) * quantiles.isotropic_lasso_error(n, d, s, sigma, b)

@@ -79,7 +79,8 @@ def lasso_term(
 ) -> tuple[float, float]:
     r"""The error that the printed estimator exceeds with probability at most $4d^{-3}$, in closed
     form, against the bound. The covariances are known, and as bad for the lasso's term as $b$ and
-    $B$ allow. Each `spare` variable is a size over the least that this family needs."""
+    $B$ allow. Here $d$ is `spare_columns` times $s(1 + B^2/b^2)$, and $n$ is `spare_labels` times
+    the size from which the lasso keeps every sign."""
     error, sizes = leaking_lasso(s, spare_columns, spare_labels, sigma, b, B_over_b)
     return error, CLAIM.bound("error", **sizes)
 
@@ -132,7 +133,8 @@ def sharper_lasso_term(
     s: int, spare_columns: float, spare_labels: float, sigma: float, b: float, B_over_b: float
 ) -> tuple[float, float]:
     r"""Where the lasso's term is worst, a high quantile of the error has the order
-    $(B^2\sigma/b^3)\sqrt{s \log(d)/n}$ times the objective's weight."""
+    $(B^2\sigma/b^3)\sqrt{s \log(d)/n}$ times the objective's weight. The variables are those of
+    `lasso-term`."""
     error, sizes = leaking_lasso(s, spare_columns, spare_labels, sigma, b, B_over_b)
     return error, CLAIM.bound("sharper_error", **sizes)
 
@@ -143,7 +145,8 @@ def sharper_covariance_term(
     d: float, spare_rows: float, rows_per_label: float, b: float, B_over_b: float
 ) -> tuple[float, float]:
     r"""Where the covariances' term is worst, a high quantile of the error has the order
-    $(B^3/b^3)\sqrt{d/(n + N)}$ times the objective's weight."""
+    $(B^3/b^3)\sqrt{d/(n + N)}$ times the objective's weight. The variables are those of
+    `covariance-term`."""
     error, sizes = distant_point(d, spare_rows, rows_per_label, b, B_over_b)
     return error, CLAIM.bound("sharper_error", **sizes)
 

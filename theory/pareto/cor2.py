@@ -19,6 +19,7 @@ UPPER, REMARK = "upper bound", "remark on the lower bound"
 sigma, s, d, n, N, w = sympy.symbols("sigma s d n N w", positive=True)
 _LASSO, _MEAN = sigma * sqrt(s * log(d) / n), sqrt(d / (n + N))
 _SHARPER = _LASSO + _MEAN / sqrt(w)
+_UPPER_REGIME = r"$n \gtrsim \max(1, \sigma^2)\,s \log d$ and $\|\mu\|_2 \le 1$."
 
 CLAIM = Claim(
     id="pareto/cor2",
@@ -32,6 +33,12 @@ A remark adds that, for known $\mu$, no estimator beats the order $\bound{lower}
     bounds={"error": _LASSO + _MEAN / w, "lower": _LASSO, "sharper_error": _SHARPER},
     lower_bounds=("lower",),
     sharper={"error": _SHARPER},
+    repaired={"lower": sigma * sqrt(s * log(d / s) / n)},
+    regimes={
+        "error": _UPPER_REGIME,
+        "sharper_error": _UPPER_REGIME,
+        "lower": r"$\mu = 0$, $d \ge 4s$ and $n \gtrsim \max(1, \sigma^2)\,s \log d$.",
+    },
     assumptions=(
         r"$\beta$ is $s$-sparse and lies in the unit ball.",
         r"$n \gtrsim \sigma^2 s \log d$.",
@@ -46,6 +53,7 @@ A remark adds that, for known $\mu$, no estimator beats the order $\bound{lower}
         "pareto/appendixA#fact 5",
         "pareto/eq13",
     ),
+    part_uses={REMARK: ("pareto/cor1#lower bound",)},
     unchecked=(
         "The constant of the probability $1 - c d^{-3}$ is unnamed. We check the error's mean, and "
         "the value that it exceeds with probability $4d^{-3}$.",
@@ -156,7 +164,8 @@ def remark_for_sparse_truths(
     s: int, spare_columns: float, spare_labels: float, sigma: float
 ) -> tuple[float, float]:
     r"""For $d \ge 4s^2$ and $\mu = 0$, the lasso does not beat the remark's order. The truth has
-    large entries, which is the lasso's worst case."""
+    large entries, which is the lasso's worst case. Here $d$ is `spare_columns` times $4s^2$, and
+    $n$ is `spare_labels` times $136^2 \max(1, \sigma^2)\,s \log d$."""
     risk, sizes = equal_groups(s, spare_columns * 4 * s, spare_labels, sigma)
     return CLAIM.bound("lower", **sizes), risk
 

@@ -38,6 +38,7 @@ CLAIM = Claim(
         "share": (1 - 2 * _epsilon / _r) ** _K,
     },
     lower_bounds=("share",),
+    repaired={"share": sympy.Max(0, 1 - 2 * _epsilon / _r) ** _K},
 )
 
 ROUNDING = 1e-13

@@ -21,7 +21,7 @@ def test_the_whole_catalogue_fits_one_screen_and_verbose_shows_every_check(capsy
 def test_a_bound_is_told_factor_by_factor(sample, capsys):
     summarise(sample | {"command": "lemmalab verify --strengthen"})
     screen = " ".join(capsys.readouterr().out.split())
-    assert "needed drop the factor, giving s: refuted, with this witness: n = 9." in screen
+    assert "needed drop the factor, giving s: refuted at n = 9" in screen
     assert "can be improved drop the factor, giving s" in screen
 
 
