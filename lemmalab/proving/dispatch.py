@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from lemmalab import tracing
@@ -10,13 +9,12 @@ from lemmalab.declaring.claims import Check
 from lemmalab.declaring.stated import searched
 from lemmalab.evidence.leads import Leads
 from lemmalab.kernel import certificates
-from lemmalab.kernel.statement import Statement
-from lemmalab.proving import algebraic, boxes
+from lemmalab.proving import boxes, scalars
 from lemmalab.proving.cases import MAX_CASES, divided, exponents, labels
-from lemmalab.proving.effort import Effort, Exhausted
+from lemmalab.proving.effort import Effort
+from lemmalab.proving.scalars import ALLOWANCE, Unproved
 
-ALLOWANCE = 4000
-MAX_VARIABLES, MAX_NODES, MAX_CHARACTERS = 40, 1500, 100_000
+MAX_CHARACTERS = 100_000
 Json = dict[str, Any]
 
 
@@ -35,10 +33,6 @@ class Attempt(NamedTuple):
     @property
     def is_complete(self) -> bool:
         return bool(self.proof and self.proof["complete"])
-
-
-class _Unproved(Exception):
-    """The message says why."""
 
 
 def prove(check: Check, *, allowance: float = ALLOWANCE) -> Attempt:
@@ -73,13 +67,13 @@ def _attempt(
             effort.lowest.clear()
             intervals.unclosed.clear()
             if len(done) == MAX_CASES:
-                raise _Unproved(f"it has more than {MAX_CASES} cases")
-            proofs = [_proof(statement, effort, intervals) for statement in case.statements]
+                raise Unproved(f"it has more than {MAX_CASES} cases")
+            proofs = [scalars.proof(statement, effort, intervals) for statement in case.statements]
             if (room := room - len(json.dumps(proofs))) < 0:
-                raise _Unproved(f"the proof takes more than {MAX_CHARACTERS:,} characters")
+                raise Unproved(f"the proof takes more than {MAX_CHARACTERS:,} characters")
             done.append({"fixed": fixed, "proofs": proofs})
             left_out = None
-    except (tracing.Untraceable, _Unproved) as error:
+    except (tracing.Untraceable, Unproved) as error:
         where = ", ".join(f"{name} = {value}" for name, value in (left_out or {}).items())
         reason, left_out = f"{error}{f' at {where}' * bool(where)}", left_out or {}
     leads = _leads(seen, len(done), [*intervals.unclosed[-3:], *effort.lowest[:3]])
@@ -103,30 +97,3 @@ def _leads(seen: Sequence[tracing.Case], done: int, points: list[dict[int, float
     names = [variable.name for variable in last.statements[0].variables]
     places = [{names[k]: x for k, x in point.items() if k < len(names)} for point in points]
     return Leads(covered, last.sizes, last.fixed, tuple(places))
-
-
-def _proof(statement: Statement, effort: Effort, intervals: boxes.Budget) -> Json:
-    """Each prover has one budget for all the statements of a check."""
-    if len(statement.variables) > MAX_VARIABLES or len(statement.nodes) > MAX_NODES:
-        raise _Unproved(f"it has more than {MAX_VARIABLES} variables or {MAX_NODES:,} operations")
-    provers = [("algebra", algebraic.prove, effort), ("intervals", boxes.prove, intervals)]
-    reason = "no proof was found"
-    is_transcendental = boxes.is_transcendental(statement)
-    for checker, prover, budget in provers[:: -1 if is_transcendental else 1]:
-        try:
-            steps = prover(statement, budget)  # type: ignore[operator]
-        except Exhausted:
-            reason, steps = "no proof was found within the allowance of work", None
-        except Exception as error:  # a fault in a prover must not cost a lemma its verdict
-            reason, steps = f"a prover failed ({type(error).__name__}: {str(error)[:80]})", None
-        # Where the checker refuses one prover's steps, the other prover gets its turn.
-        with suppress(ValueError):
-            if steps is not None:
-                certificates.CHECKERS[checker](statement, steps)
-                return {"statement": statement.record(), "checker": checker, "steps": steps}
-        # The second choice seldom succeeds, and then early.
-        if is_transcendental:
-            effort.left = min(effort.left, ALLOWANCE / 4)
-        else:
-            intervals.left = min(intervals.left, boxes.WORK // 3)
-    raise _Unproved(reason)
