@@ -1,11 +1,9 @@
-"""Every built-in check as a regression test, and the rules that the catalogue must keep."""
+"""The rules that the catalogue must keep. `lemmalab verify` tests its verdicts."""
 
-import os
 from pathlib import Path
 
 import pytest
 
-from lemmalab import regressed, run
 from lemmalab.running.selection import select
 
 ROOT = Path(__file__).parent.parent
@@ -21,15 +19,6 @@ MULTITASK = (
     "kkt lemma3.1 thm3.1 lemma4.1 thm4.1 cor4.1 thm4.2 thm5.1 thm5.2 lemmaA1 lemmaA2 "
     "remark-dimension remark-lasso remark-design"
 )
-
-
-@pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.id)
-def test_the_verdict_is_the_one_on_record(check):
-    folder = os.environ.get("LEMMALAB_DATA_DIR")
-    outcome = run(check, profile="quick", data_dir=Path(folder) if folder else None)
-    if outcome.verdict == "skipped":
-        pytest.skip(outcome.reason)
-    assert not regressed(outcome.verdict, check.expected, "quick"), outcome.reason
 
 
 def test_the_published_ids_exist():

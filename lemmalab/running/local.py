@@ -1,16 +1,17 @@
 """Workers on this machine."""
 
+import multiprocessing
 import os
 import signal
+import sys
 import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
-from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from queue import LifoQueue
-from typing import Self
+from typing import Any, Self
 
 import psutil
 from loky import ProcessPoolExecutor, cpu_count
@@ -22,13 +23,28 @@ _ONE_THREAD = dict.fromkeys(
 )
 
 
+_PRELOADED = ["lemmalab.running.local", "lemmalab.running.tasks"]
+
+
+def _context() -> Any:
+    """Where the system allows, one process loads the engine and every worker is a copy of it."""
+    if "forkserver" not in multiprocessing.get_all_start_methods():
+        return multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(_PRELOADED)
+    return context
+
+
 class _Process:
     """One process, so that a death or a kill touches only the job that it has."""
 
-    def __init__(self) -> None:
-        self.news, self._theirs = Pipe(duplex=False)
+    def __init__(self, settings: dict[str, str]) -> None:
+        self.news, self._theirs = multiprocessing.Pipe(duplex=False)
         self.executor = ProcessPoolExecutor(
-            1, env=_ONE_THREAD, initializer=_start, initargs=(os.getpid(), self._theirs)
+            1,
+            context=_context(),
+            initializer=_start,
+            initargs=(os.getpid(), self._theirs, settings),
         )
 
     def kill(self) -> None:
@@ -49,11 +65,17 @@ class LocalWorkers:
         self._processes: list[_Process] = []
         self._lock = threading.Lock()
         self._closed = False
-        for _ in range(self.count - 1):
+        for _ in range(self.count):
             self._idle.put(None)
-        # The first one imports the engine while this process is still loading the claims.
-        self._idle.put(first := self._new_process())
-        first.executor.submit(_import_engine)
+        self._settings = dict(os.environ)
+        # The process that is copied must find the engine where this one did, and not by chance
+        # in the working folder. It starts while this one is still loading the claims.
+        self._changed = _ONE_THREAD | {
+            "PYTHONSAFEPATH": "1",
+            "PYTHONPATH": os.pathsep.join(sys.path),
+        }
+        os.environ.update(self._changed)
+        self._threads.submit(_warm_up)
 
     def __enter__(self) -> Self:
         return self
@@ -64,6 +86,9 @@ class LocalWorkers:
             self._threads.shutdown(wait=False, cancel_futures=True)
             for process in self._processes:
                 process.kill()
+        for name in self._changed:
+            del os.environ[name]
+        os.environ.update(self._settings)
 
     def submit(self, job: Job) -> Ticket:
         ticket = Ticket()
@@ -74,7 +99,7 @@ class LocalWorkers:
         ticket.stopped = True
 
     def _new_process(self) -> _Process:
-        self._processes.append(_Process())
+        self._processes.append(_Process(self._settings | _ONE_THREAD))
         return self._processes[-1]
 
     def _run(self, job: Job, ticket: Ticket) -> Executed:
@@ -105,20 +130,24 @@ class LocalWorkers:
 _parent: list[Connection] = []
 
 
-def _start(parent: int, news: Connection) -> None:
+def _start(parent: int, news: Connection, settings: dict[str, str]) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
 
     def wait_and_exit() -> None:
         psutil.Process(parent).wait()
         os._exit(1)
 
+    os.environ.clear()
+    os.environ.update(settings)
     _parent.append(news)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait_and_exit, daemon=True).start()
 
 
-def _import_engine() -> None:
-    import lemmalab.running.tasks  # noqa: F401
+def _warm_up() -> None:
+    process = _context().Process()
+    process.start()
+    process.join()
 
 
 def _execute(job: Job) -> Executed:

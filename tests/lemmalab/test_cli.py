@@ -115,7 +115,7 @@ def test_verify_writes_the_designed_fields_and_report_repeats_it(lemmalab, claim
     claims()
     assert lemmalab("verify mine.py pareto/eq13 --profile quick --out first").status == 1
     results = json.loads(Path("first/results.json").read_text(), parse_constant=pytest.fail)
-    assert (results["format"], results["seed"], results["profile"]) == (2, 0, "quick")
+    assert (results["format"], results["seed"], results["profile"]) == (3, 0, "quick")
     needed = {
         "inequality": {"instances", "worst_margin", "worst_ratio"},
         "identity": {"instances", "worst_margin", "worst_ratio"},

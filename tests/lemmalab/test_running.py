@@ -43,10 +43,10 @@ def wait_for(condition):
 
 def test_jobs_order_and_selection_change_no_number(lemmalab, claims, stored):
     claims()
-    lemmalab("verify mine.py pareto/claimD1 --profile quick --jobs 1 --out one")
-    lemmalab("verify pareto/claimD1 mine.py --profile quick --jobs 4 --out four")
+    lemmalab("verify mine.py pareto/lemmaD1 --profile quick --jobs 1 --out one")
+    lemmalab("verify pareto/lemmaD1 mine.py --profile quick --jobs 4 --out four")
     assert stored("one") == stored("four")
-    for entry in select(["pareto/claimD1", "mine.py"]).entries[::3]:
+    for entry in select(["pareto/lemmaD1", "mine.py"]).entries[::3]:
         alone = run(entry.check, profile="quick")
         assert alone.evidence == stored("one")[entry.check.id]["evidence"]
 
