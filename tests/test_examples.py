@@ -14,7 +14,7 @@ def test_the_faults_of_adam_are_found(tmp_path):
     assert {claim["id"]: claim["status"] for claim in claims} == {
         "adam/lemma10.3": "false",
         "adam/lemma10.4": "false",
-        "adam/regret": "false",
+        "adam/regret": "doubted",
         "adam/average-regret": "affected",
     }
     assert not any("witness" in path.read_text("utf-8") for path in ADAM.glob("*.py"))

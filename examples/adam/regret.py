@@ -59,7 +59,7 @@ def regret(T, slopes, beta1, beta2, *, keep_largest=False):
 @check(
     claim=THEOREM,
     finding="false",
-    expected="refuted",
+    expected="doubted",
     summary="Adam forgets a rare large gradient, and can stay far from the best point for ever.",
     repair="Divide by the largest second moment so far, as the AMSGrad of Reddi et al. does.",
 )

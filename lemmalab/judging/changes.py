@@ -8,7 +8,8 @@ from lemmalab.evidence.measures import BigOEvidence, Interval, ProbabilityEviden
 from lemmalab.evidence.records import CheckRecord, ClaimRecord, Results, Status
 
 _WEIGHT = {"proved": 0, "stands": 1, "unchecked": 2, "undecided": 2, "affected": 3}
-_WEIGHT |= {"qualified": 3, "false": 4}
+_WEIGHT |= {"qualified": 3, "doubted": 4, "false": 5}
+_REJECTIONS = ("doubted", "refuted")
 
 CONSTANTS_DIFFER = 1.1
 """Two searches may end at different points, which neither constant's interval allows for."""
@@ -94,7 +95,11 @@ def _checks(old: list[CheckRecord], claim: ClaimRecord, profile: str) -> Iterato
 def _verdict_is_worse(old: CheckRecord, new: CheckRecord, fails: bool) -> bool:
     if new.role == "control" or "skipped" in (old.verdict, new.verdict):
         return fails
-    if new.verdict == "refuted":
+    if new.verdict == "unread":  # no regression, but a verdict has been lost
+        return old.verdict == "holds"
+    if (old.verdict, new.verdict) == _REJECTIONS[::-1]:
+        return fails and old.expected == "refuted"
+    if new.verdict in _REJECTIONS:
         return old.verdict == "holds" or fails
     return new.verdict != "holds" and fails
 
@@ -106,7 +111,7 @@ def _numbers(old: CheckRecord, new: CheckRecord) -> Iterator[Change]:
             slower = now.slope < was.slope if now.bound == "lower" else now.slope > was.slope
             if now.bound is None and now.exponent == was.exponent:
                 slower = abs(now.slope - now.exponent) > abs(was.slope - was.exponent)
-            comparable = was.against == now.against
+            comparable = was.against == now.against and not _is_within_its_band(was, now)
             text = f"slope in {now.against}: {was.slope:.3f} -> {now.slope:.3f}"
             yield Change(new.id, text, counts and comparable and slower)
         case BigOEvidence() as was, BigOEvidence() as now if old.verdict == new.verdict == "holds":
@@ -117,6 +122,13 @@ def _numbers(old: CheckRecord, new: CheckRecord) -> Iterator[Change]:
         case ProbabilityEvidence() as was, ProbabilityEvidence() as now:
             if _apart(before := _chance(was), after := _chance(now)):
                 yield Change(new.id, f"probability: {_shown(before)} -> {_shown(after)}")
+
+
+def _is_within_its_band(old: RateEvidence, new: RateEvidence) -> bool:
+    """Say whether the slope only moved inside what the same claim allows for."""
+    bands = {(each.exponent, each.tolerance) for each in (old, new)}
+    distance = max(abs(each.slope - each.exponent) for each in (old, new))
+    return len(bands) == 1 and distance <= new.tolerance
 
 
 def _apart(first: Interval, second: Interval) -> bool:

@@ -1,52 +1,31 @@
 """Bounds with an unnamed constant: one C has E[left] <= C E[right] everywhere."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from scipy import special
 
 from lemmalab.declaring.budgets import ERROR_LEVEL
 from lemmalab.declaring.claims import Check, Outcome
 from lemmalab.declaring.domain import Domain
 from lemmalab.evidence.measures import BigOEvidence, PathPoint
-from lemmalab.sampling import growth
+from lemmalab.sampling import growth, rays
 from lemmalab.sampling.arguments import explained
+from lemmalab.sampling.courses import SURE, Course, follow, guarded, sharpen
 from lemmalab.sampling.draws import describe
+from lemmalab.sampling.ends import End
 from lemmalab.sampling.intervals import least_mean
-from lemmalab.sampling.paths import Path, Survey
+from lemmalab.sampling.limits import is_traceable
+from lemmalab.sampling.paths import Survey
 from lemmalab.sampling.quantified import NOWHERE, declare
-from lemmalab.sampling.ratios import Climber, Ratio
+from lemmalab.sampling.ratios import Climber
 from lemmalab.sampling.tallies import Ledger, Tally
-from lemmalab.sampling.trends import Shape, Trend
-
-FIRST_LOOKS, LOOKS, LAST_LOOKS = 3, 10, 3
-"""A path that the first looks leave unclear is searched again, and then read afresh."""
-
-FIRST_LOOK = 48
-"""The work at each point of a path, which doubles at every look."""
-
-PRECISE = 0.004
-"""A standard error under this is less than the search's own error, so draws would add nothing."""
+from lemmalab.sampling.trends import CREEPING
 
 VAGUE = 0.25
 """With a standard error above this in its logarithm, a constant is not known at all."""
-
-_SURE = -float(special.ndtri(ERROR_LEVEL / 2))
-
-
-class Reading(NamedTuple):
-    """A path measured again on fresh draws."""
-
-    path: Path
-    trend: Trend
-    shape: Shape
-
-    @property
-    def is_rising(self) -> bool:
-        return self.trend.ratios[2].log > -math.inf and self.trend.power(2, 4).above(0.05, 3)
 
 
 @explained
@@ -56,10 +35,10 @@ def big_o(**variables: Any) -> Callable[[Callable[..., Any]], Check]:
     The function is as for `expectation`, with `rng` optional. A range of `log_real` or
     `log_integer` stands for all values further from 1; any other space means just its range.
     """
-    return declare("big_o", _judge, variables)
+    return declare("big_o", judge, variables)
 
 
-def _judge(domain: Domain, ledger: Ledger, rng: np.random.Generator, effort: float) -> Outcome:
+def judge(domain: Domain, ledger: Ledger, rng: np.random.Generator, effort: float) -> Outcome:
     climber = Climber(ledger, rng, effort)
     survey = Survey(domain, climber)
     ledger.sampler.planned = 400 * survey.steps + 20_000 * effort * ledger.sampler.random
@@ -70,21 +49,30 @@ def _judge(domain: Domain, ledger: Ledger, rng: np.random.Generator, effort: flo
     if _is_rounding(worst, usual, climber):
         climber.floor = 1e-12 * usual
         worst = survey.worst()
-    paths = survey.paths(worst)
+    ends = survey.all_ends(worst)
+    is_exact = not ledger.sampler.random and is_traceable(ledger.sampler.check, worst.site)
     if impossible := _without_any_constant(ledger, 1e-12 * usual):
         return impossible
-    readings: list[Reading] = []
+    for lead, ray in rays.plain_rays(worst.site, ends) if is_exact else ():
+        if found := rays.divergence(lead, ray, ends, climber):
+            return _refuted(found, worst, climber)
+    paths = survey.paths(worst, ends)
+    if impossible := _without_any_constant(ledger, 1e-12 * usual):
+        return impossible
+    courses = []
     for path in paths:
-        level = ERROR_LEVEL / (FIRST_LOOKS + LOOKS) / len(paths)
-        reading = _read(path, climber, level, final=False)
-        if reading.shape == "unclear":
-            reading = _read(survey.refined(path), climber, level, final=True)
-        readings.append(reading)
-        if readings[-1].shape == "diverges" and _leads(readings[-1], worst, climber):
-            return _refuted(readings[-1], survey)
+        courses.append(course := follow(path, survey, ends))
+        if is_exact and course.shape != "settles":
+            ray = rays.ray_along(path.tallies[-1].site, path.lead, course.moving)
+            if found := rays.divergence(path.lead, ray, ends, climber):
+                return _refuted(found, worst, climber)
+            if not course.moving and rays.order_along(ray, ends, climber) is not None:
+                course.shape = "settles"  # further out than floats can follow
+        if course.shape == "grows" and _leads(course, worst):
+            return _doubted(course)
     if undefined := next((tally for tally in ledger.tallies.values() if tally.undefined), None):
         return Outcome("error", f"{undefined.undefined} (at {describe(undefined.site)})")
-    return _unrefuted(readings, survey)
+    return _unrejected(courses, survey)
 
 
 def _is_rounding(worst: Tally, usual: float, climber: Climber) -> bool:
@@ -122,61 +110,24 @@ def _without_any_constant(ledger: Ledger, floor: float) -> Outcome | None:
     return Outcome("refuted", reason, evidence.record())
 
 
-def _read(path: Path, climber: Climber, level: float, final: bool) -> Reading:
-    """Double the fresh draws along a path until its shape is known."""
-    path = replace(path, tallies=[Tally(tally.site, tally.cost) for tally in path.tallies])
-    for look in range(LOOKS if final else FIRST_LOOKS):
-        for index, tally in enumerate(path.tallies):
-            _sharpen(tally, climber, look if index else look // 2)
-        trend = Trend([_guarded(tally, climber) for tally in path.tallies], path.depths, path.span)
-        is_precise = all(
-            tally.fixed or (look > 1 and ratio.log > -math.inf and ratio.error < PRECISE)
-            for tally, ratio in zip(path.tallies[1:], trend.ratios[1:], strict=True)
-        )
-        shape = trend.shape(level, last=final and (is_precise or look >= LOOKS - LAST_LOOKS))
-        if shape in ("diverges", "settles") or is_precise:
-            break
-    return Reading(path, trend, shape or "unclear")
-
-
-def _sharpen(tally: Tally, climber: Climber, look: int) -> None:
-    """Draw more, unless the ratio is already as precise as this look aims for."""
-    if tally.fixed and tally.count:
-        return
-    aim = max(0.02 * 2 ** (-look / 2), 0.9 * PRECISE)
-    if tally.count < 16 or not 2e-9 < climber.ratio(tally).error < aim:
-        least = max(12, round(6 * climber.effort * 2 ** (0.75 * look)))
-        climber.ledger.fill(tally, FIRST_LOOK * climber.effort * 2**look, least)
-
-
-def _guarded(tally: Tally, climber: Climber) -> Ratio:
-    """Widen the error where it rests on few draws, or is large, as with a skewed law."""
-    ratio = climber.ratio(tally)
-    return ratio._replace(error=ratio.error * (1 + 6 / tally.count + 2 * ratio.error))
-
-
-def _leads(reading: Reading, worst: Tally, climber: Climber) -> bool:
-    """Growth that stays under the ratio elsewhere may be a transient that the constant covers.
-
-    It counts only at overwhelming odds.
-    """
-    if reading.trend.odds > 1000:
-        return True
-    end, elsewhere = reading.trend.ratios[-1], climber.ratio(worst)
-    return end.log + 2 * end.error > elsewhere.log - 3 * elsewhere.error - 0.1
+def _leads(course: Course, worst: Tally) -> bool:
+    """Slow growth that stays under the ratio elsewhere may be covered by the constant."""
+    end, elsewhere = guarded(course.tallies[-1], course.climber), course.climber.ratio(worst)
+    is_above = end.log + 2 * end.error > elsewhere.log - 3 * elsewhere.error - 0.1
+    return is_above or course.trend.late.above(CREEPING, 3)
 
 
 def _point(tally: Tally, climber: Climber) -> PathPoint:
-    log, error = _guarded(tally, climber)
-    low, ratio, high = np.exp([log - _SURE * error, log, log + _SURE * error]).tolist()
+    log, error = guarded(tally, climber)
+    low, ratio, high = np.exp([log - SURE * error, log, log + SURE * error]).tolist()
     return PathPoint(inputs=tally.site.inputs, ratio=ratio, interval=(low, high))
 
 
 def _evidence(
-    worst: Tally, shown: Reading | None, climber: Climber, words: str | None = None
+    worst: Tally, climber: Climber, lead: End | None, path: Sequence[Tally], words: str | None
 ) -> BigOEvidence:
-    point = _point(worst, climber)
-    points = [_point(tally, climber) for tally in shown.path.tallies] if shown else []
+    point, points = _point(worst, climber), [_point(tally, climber) for tally in path]
+    label = climber.ledger.sampler.ratio_label
     return BigOEvidence(
         constant=point.ratio,
         interval=point.interval,
@@ -184,46 +135,55 @@ def _evidence(
         points=len(climber.ledger.tallies),
         path=points if words else None,
         growth=words,
-        figures=[growth.picture(shown.path, points, words).as_json()] if shown else None,
+        figures=[growth.picture(lead, points, words, label).as_json()] if lead else None,
     )
 
 
-def _refuted(reading: Reading, survey: Survey) -> Outcome:
-    for tally in reading.path.tallies[1:]:
-        _sharpen(tally, survey.climber, 4)  # the words need more precision than the verdict
-    ratios = [_guarded(tally, survey.climber) for tally in reading.path.tallies]
-    reading = reading._replace(trend=replace(reading.trend, ratios=ratios))
-    words = growth.in_words(reading.path, reading.trend, survey.ends, survey.climber)
-    first, last = reading.path.tallies[1], reading.path.tallies[-1]
-    evidence = _evidence(last, reading, survey.climber, words)
+def _from_to(first: Tally, last: Tally, climber: Climber) -> str:
+    ends = (f"{_point(t, climber).ratio:.3g} at {describe(t.site)}" for t in (first, last))
+    return "from {} to {}".format(*ends)
+
+
+def _refuted(found: rays.Divergence, worst: Tally, climber: Climber) -> Outcome:
+    words, path = growth.phrase(found.lead, found.powers, found.moving), found.tallies or [worst]
     reason = (
-        f"The ratio of the sides grows {words}: from {_point(first, survey.climber).ratio:.3g} at "
-        f"{describe(first.site)} to {evidence.constant:.3g} at {describe(last.site)}, and it does "
-        "not level off within these ranges."
+        f"No constant will do: by an exact limit, the ratio of the sides grows {words}. "
+        f"It goes {_from_to(path[0], path[-1], climber)}."
     )
-    return Outcome("refuted", reason, evidence.record())
+    return Outcome(
+        "refuted", reason, _evidence(path[-1], climber, found.lead, path, words).record()
+    )
 
 
-def _unrefuted(readings: list[Reading], survey: Survey) -> Outcome:
+def _doubted(course: Course) -> Outcome:
+    climber, path, words = course.climber, course.tallies, growth.in_words(course)
+    reason = (
+        f"The constant that is needed grows {words}: {_from_to(path[1], path[-1], climber)}, "
+        "which is as far as it could be followed. It may yet level off further out."
+    )
+    evidence = _evidence(path[-1], climber, course.path.lead, path, words)
+    return Outcome("doubted", reason, evidence.record())
+
+
+def _unrejected(courses: list[Course], survey: Survey) -> Outcome:
     climber = survey.climber
     searched = climber.best(climber.ledger.tallies.values(), 8)
     worst = Tally(searched.site, searched.cost)
     for look in range(5):
-        _sharpen(worst, climber, look)
-    unclear = [reading for reading in readings if reading.shape != "settles"]
-    shown = next(iter(unclear or readings), None)
-    ends = [tally for reading in readings for tally in reading.path.tallies]
+        sharpen(worst, climber, look)
+    unclear = [course for course in courses if course.shape != "settles"]
+    shown = next(iter(unclear or courses), None)
+    ends = [tally for course in courses for tally in course.tallies]
     worst = max([worst, *ends], key=lambda tally: _point(tally, climber).interval[0])
-    evidence = _evidence(worst, shown, climber)
+    lead, path = (shown.path.lead, shown.tallies) if shown else (None, [])
+    evidence = _evidence(worst, climber, lead, path, None)
     low, high = evidence.interval
     interval = "" if worst.fixed else f" [{low:.3g}, {high:.3g}]"
     needed = f"{evidence.constant:.3g}{interval}, needed at {describe(worst.site)}"
-    if unclear:
-        names = list(dict.fromkeys(growth.leading_end(each.path).name for each in unclear))
-        noisy = unclear[0].trend.power(2, 4).error > 0.03
+    if names := _leading(unclear):
         reason = (
-            f"The ratio of the sides may still be rising at the end of the range of "
-            f"{' and '.join(names)}; widen it{', or raise the effort' * noisy}. "
+            f"The ratio of the sides may still be rising where {' and '.join(names)} could be "
+            f"followed no further; make a draw cheaper, widen the range or raise the effort. "
             f"So far the constant is {needed}."
         )
         return Outcome("inconclusive", reason, replace(evidence, widen=names).record())
@@ -240,11 +200,13 @@ def _unrefuted(readings: list[Reading], survey: Survey) -> Outcome:
         reason = f"The draws are too noisy where the ratio is largest: the constant is {needed}."
         return Outcome("inconclusive", reason, evidence.record())
     reason = f"The ratio of the sides stays bounded at {evidence.points:,} points. The constant is "
-    rising = [each for each in readings if each.is_rising]
-    if rising:
-        names = list(dict.fromkeys(growth.leading_end(each.path).name for each in rising))
+    if names := _leading([course for course in courses if course.trend.late.above(0.05, 3)]):
         needed += (
-            f". It still rises, ever more slowly, at the end of the range of "
-            f"{' and '.join(names)}, so all values need a larger one"
+            f". It still rises where {' and '.join(names)} was followed no further, so all values "
+            "need a larger one"
         )
     return Outcome("holds", f"{reason}{needed}.", evidence.record())
+
+
+def _leading(courses: list[Course]) -> list[str]:
+    return list(dict.fromkeys(course.path.lead.name for course in courses))

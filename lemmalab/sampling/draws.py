@@ -3,7 +3,7 @@
 import inspect
 import math
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,16 +13,22 @@ from lemmalab.declaring.claims import Check, Skipped, by_name
 from lemmalab.declaring.failures import CheckFailure, explain
 from lemmalab.declaring.plain import plain
 from lemmalab.declaring.progress import note_progress
+from lemmalab.sampling.meter import (
+    DRAWS_A_CALL,
+    NUMBERS_A_CALL,
+    Usage,
+    counting_generator,
+    metered,
+    numbers_drawn,
+)
 from lemmalab.sampling.sites import Site
-from lemmalab.sampling.undefined import INSPECTED, Watch
-
-NUMBERS_A_CALL = 2000
-DRAWS_A_CALL = 200
-"""Work is counted in calls. So many random numbers, or draws of a batch, count as one more."""
+from lemmalab.sampling.undefined import Watch
 
 LARGEST_BATCH = 2**14
 _NUMBERS_A_BATCH = 2**20
 _FIRST_BATCH = 16
+_REPEATED = 24
+"""At so many sites, a function without `rng` is called twice to see that it repeats."""
 
 
 class Draws(NamedTuple):
@@ -45,23 +51,24 @@ class Sampler:
     planned: about how much work the whole search will be, for the display of its progress.
     """
 
+    ratio_label = "E[left] / right"
+
     def __init__(
         self, check: Check, requires: Mapping[str, Callable[..., Any]], rng: np.random.Generator
     ) -> None:
-        self.check = check
+        self.check, self.requires = check, requires
         self.preconditions = [by_name(predicate) for predicate in requires.values()]
         parameters = inspect.signature(check.function).parameters
         self.random, self.batched = "rng" in parameters, "size" in parameters
         self.batched &= "size" not in check.method.domain.spaces  # type: ignore[attr-defined]
-        # This generator counts its output, which measures work without a clock.
-        self._bits = np.random.SFC64(rng.integers(2**63))
-        self._rng = np.random.Generator(self._bits)
+        self.metered_batch = 4 * self.batched
+        self.rng = counting_generator(rng.integers(2**63))
         self._watch = Watch(check)
         self._visits = 0
         self._work = self.planned = 0.0
 
     def admits(self, site: Site) -> bool:
-        with self._blaming(site):
+        with self.blaming(site):
             return all(holds(site.inputs) for holds in self.preconditions)
 
     def towards(self, inside: Site, site: Site) -> Site:
@@ -80,16 +87,35 @@ class Sampler:
         """Draw at a new site, whose cost is not known: `count` times, or one small batch."""
         self._visits += 1
         if not self.random:
-            count = 2 if self._visits <= INSPECTED else 1
+            count = 2 if self._visits <= _REPEATED else 1
         elif self.batched:
             count = _FIRST_BATCH
-        with self._watch.values() if self._visits <= INSPECTED else nullcontext():
-            return self.draw(site, count, 0.0)
+        return self.draw(site, count, site.burden)
+
+    def usage(self, site: Site) -> Usage | None:
+        """Meter one call. None means that the function fails there."""
+        size = {"size": self.metered_batch} if self.batched else {}
+
+        def call(rng: np.random.Generator) -> None:
+            _require_defined(
+                *map(_numbers, self.check.function(**self.arguments(site, rng), **size))
+            )
+
+        return metered(call)
+
+    def arguments(self, site: Site, rng: np.random.Generator) -> dict[str, Any]:
+        """The function may change what it is given."""
+        inputs = {
+            name: value.copy() if type(value) in (np.ndarray, list) else value
+            for name, value in site.inputs.items()
+        }
+        return inputs | {"rng": rng} if self.random else inputs
 
     def draw(self, site: Site, count: int, cost: float) -> Draws:
         """Draw `count` times, in batches that fit in memory at the `cost` found earlier."""
-        before, self._watch.place = self._used(), None
-        with self._blaming(site), self._watch.operations():
+        before = numbers_drawn(self.rng)
+        self._watch.clear()
+        with self.blaming(site), self._watch.watching():
             if self.batched:
                 most = min(LARGEST_BATCH, 1 + int(_NUMBERS_A_BATCH / (1 + cost * NUMBERS_A_CALL)))
                 sizes = [min(most, count - start) for start in range(0, count, most)]
@@ -97,7 +123,7 @@ class Sampler:
                 left, right = (np.concatenate(side) for side in zip(*pairs, strict=True))
             else:
                 left, right = _singles([self._call(site) for _ in range(count)])
-            used = self._used() - before
+            used = numbers_drawn(self.rng) - before
             self._work += used / NUMBERS_A_CALL
             _require_defined(left, right)
             if used == 0 and count > 2 - (not self.random) and (_varies(left) or _varies(right)):
@@ -105,32 +131,23 @@ class Sampler:
                     "one input gave two results, though `rng` was not used; take a parameter "
                     "`rng` and draw from it alone, so that a run can be repeated"
                 )
-        is_event = bool in (left.dtype, right.dtype)
+        is_event = bool in (left.dtype, right.dtype) or self._watch.compared
+        own = (1 / DRAWS_A_CALL if self.batched else 1) + site.burden
         return Draws(
             left,
             right,
-            cost=(1 / DRAWS_A_CALL if self.batched else 1) + used / count / NUMBERS_A_CALL,
+            cost=own + used / count / NUMBERS_A_CALL,
             fixed=used == 0 and not (_varies(left) or _varies(right)),
             undefined=self._watch.complaint if is_event and self._watch.place else None,
         )
 
-    def _used(self) -> int:
-        spawned = self._bits.seed_seq.n_children_spawned  # type: ignore[attr-defined]
-        return int(self._bits.state["state"]["state"][3]) + spawned
-
     def _call(self, site: Site, **size: int) -> Any:
-        inputs = {
-            name: value.copy() if type(value) in (np.ndarray, list) else value
-            for name, value in site.inputs.items()
-        }
-        if self.random:
-            inputs["rng"] = self._rng
         note_progress(int(self._work), int(max(self.planned, self._work + 1)))
         self._work += size["size"] / DRAWS_A_CALL if size else 1
-        return self.check.function(**inputs, **size)
+        return self._watch.hooked(**self.arguments(site, self.rng), **size)
 
     @contextmanager
-    def _blaming(self, site: Site) -> Iterator[None]:
+    def blaming(self, site: Site) -> Iterator[None]:
         try:
             yield
         except (Skipped, CheckFailure):

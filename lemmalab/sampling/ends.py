@@ -1,16 +1,20 @@
 """The ends of a domain towards which a ratio might diverge."""
 
+import inspect
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
 from lemmalab.declaring.arrays import Array
-from lemmalab.declaring.spaces.space import Space
+from lemmalab.declaring.spaces.space import Dimension, Space
 from lemmalab.sampling.ratios import Region
 from lemmalab.sampling.sites import Site
+
+SCALARS = ("real", "log_real", "integer", "log_integer")
 
 _LEVELS = np.linspace(0, 1, 33)
 _NEAREST = 1e-4
@@ -69,6 +73,26 @@ def open_ends(site: Site) -> list[End]:
         elif space.name in ("real", "integer") and space.searched and not space.needs:
             ends += _infinite(name, space, float(box[0][0]), float(box[1][0]))
     return ends
+
+
+def ends_of(
+    site: Site, name: str, values: Mapping[str, Any], ends: list[End], call: Callable[..., Any]
+) -> tuple[Any, Any]:
+    """The least and the largest value that a scalar variable stands for, given the others."""
+    found = []
+    for side, beyond in (("low", 0), ("high", math.inf)):
+        end = site.domain.spaces[name].arguments[side]
+        if any(e.name == name and e.logarithmic and e.grows == bool(beyond) for e in ends):
+            end = beyond
+        elif isinstance(end, Dimension):
+            end = site.layout.chosen[end]
+        elif isinstance(end, str | Space):
+            end = values[site.layout.names[end]]
+        elif callable(end):
+            parameters = inspect.signature(end).parameters.values()
+            end = call(end, {p.name: values[p.name] for p in parameters if p.default is p.empty})
+        found.append(end)
+    return found[0], found[1]
 
 
 def faces(site: Site) -> Iterator[tuple[Site, End]]:

@@ -28,10 +28,13 @@ def binomial_interval(failures: int, trials: int, level: float) -> tuple[float, 
 
 
 def mean_interval(samples: Array, level: float) -> tuple[Array, Array]:
-    """Return the ends of Student's interval for the mean of each column."""
+    """Return the ends of Student's interval for the mean of each column.
+
+    One sample says nothing of the spread, so its interval is the whole line.
+    """
     count, mean = len(samples), samples.mean(axis=0)
     if count == 1:
-        return mean, mean
+        return mean - np.inf, mean + np.inf
     # The squares of numbers like 1e-170 vanish.
     scale = np.maximum(np.abs(samples).max(axis=0), np.finfo(float).tiny)
     spread = (samples / scale).std(axis=0, ddof=1) * scale

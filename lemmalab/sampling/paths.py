@@ -33,10 +33,18 @@ class Path:
     span: float
 
     @property
+    def lead(self) -> End:
+        """The end whose variable moves furthest."""
+        first, last = self.tallies[1].site, self.tallies[-1].site
+        return max(
+            self.ends, key=lambda end: abs(math.log(end.distance(last) / end.distance(first)))
+        )
+
+    @property
     def depths(self) -> list[float]:
         """The logarithm of the size at each site. Integers are rounded from what was `planned`."""
-        actual = [abs(math.log(self.ends[0].distance(tally.site))) for tally in self.tallies]
-        is_usable = len(self.regions[0]) == 1 and all(0 < a < b for a, b in pairwise(actual))
+        actual = [abs(math.log(self.lead.distance(tally.site))) for tally in self.tallies]
+        is_usable = all(0 < a < b for a, b in pairwise(actual))
         return actual if is_usable else self.planned
 
 
@@ -71,9 +79,14 @@ class Survey:
         )
         return climber.climb({}, [climber.sweep(best, {}).site], self.steps) or best
 
-    def paths(self, worst: Tally) -> list[Path]:
+    def all_ends(self, worst: Tally) -> list[End]:
+        """The open ends, and those of finite ranges at which the right side vanishes."""
+        visits = [(self.climber.visit(site), end) for site, end in faces(worst.site)]
+        singular = [end for t, end in visits if t and t.right == 0 and not t.varies[1]]
+        return open_ends(worst.site) + singular
+
+    def paths(self, worst: Tally, ends: list[End]) -> list[Path]:
         """Return a path for each of the ends that rise most, and one through nested boxes."""
-        ends = open_ends(worst.site) + self._singular(worst)
         self.ends = [end for end in ends if end.logarithmic]
         for end in ends if self._is_cut else ():
             self._push(end, 1)
@@ -107,11 +120,6 @@ class Survey:
                 moved = sampler.towards(aside, climber.placed(aside, target))
                 site = max(moved, site, key=lambda site: direction * end.level(site))
         climber.admitted.append(site)
-
-    def _singular(self, worst: Tally) -> list[End]:
-        """The ends of finite ranges at which the right side vanishes."""
-        visits = [(self.climber.visit(site), end) for site, end in faces(worst.site)]
-        return [end for tally, end in visits if tally and tally.right == 0 and not tally.varies[1]]
 
     def _rise(self, end: End, worst: Tally) -> float | None:
         """How much the ratio may gain over the outer part of a range, the rest being worst.

@@ -3,7 +3,6 @@
 import inspect
 import math
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -23,10 +22,14 @@ from lemmalab.sampling.arguments import (
     require_parameters,
 )
 from lemmalab.sampling.intervals import DOUBTFUL, TIGHT, binomial_interval
+from lemmalab.sampling.meter import metered
 from lemmalab.sampling.replicates import Block, doublings, draw_block, extend
-from lemmalab.sampling.undefined import INSPECTED, Watch
+from lemmalab.sampling.undefined import Watch
 
 _LARGEST_BATCH = 2**20
+_SCREENING = Task(point=1)
+_SCREENING_WORK = 50_000
+"""A few trials may settle a loose bound, and miss a NaN. So much work looks for one in any case."""
 
 
 @dataclass(frozen=True)
@@ -40,16 +43,25 @@ class SampledProbability:
 
     def work(self, check: Check, context: Context, task: Task) -> Block:
         rng = context.stream(check.id, task.start)
+        if task == _SCREENING:
+            rng, batch = context.stream(check.id, "screening"), 64 * self.batched
+            with np.errstate(all="ignore"):
+                check.function(rng, *[batch] * self.batched)  # it may fill caches
+            usage = metered(lambda rng: check.function(rng, *[batch] * self.batched))
+            work = _SCREENING_WORK * context.budget.sampling_effort * check.options.effort
+            task = Task(size=min(int(work / usage.work(batch)), _LARGEST_BATCH) if usage else 0)
         step = _LARGEST_BATCH if self.batched else 1
         starts, watch = range(0, task.size, step), Watch(check)
-        calls = enumerate(starts)
+        calls = iter(starts)
 
         def count_failures() -> int:
-            call, start = next(calls)
+            start = next(calls)
             shape = (min(step, task.size - start),) if self.batched else ()
-            watch.place = None
-            with watch.values() if call < INSPECTED else nullcontext():
-                happened = np.asarray(check.function(rng, *shape))
+            watch.clear()
+            returned = watch.hooked(rng, *shape)
+            if type(returned) in (bool, np.bool_) and not (shape or watch.place):
+                return int(returned)
+            happened = np.asarray(returned)
             if happened.shape != shape or not (
                 happened.dtype == bool or np.isin(happened, (0, 1)).all()
             ):
@@ -71,6 +83,10 @@ class SampledProbability:
             low, high = binomial_interval(failures, trials, ERROR_LEVEL / looks)
             if high <= self.at_most or low > self.at_most:
                 break
+        if low <= self.at_most and trials < _SCREENING_WORK:
+            [block] = yield [_SCREENING]
+            if block.failures:
+                raise CheckFailure(block.failures[0])
         return self._outcome(failures, trials, low, high)
 
     def _outcome(self, failures: int, trials: int, low: float, high: float) -> Outcome:

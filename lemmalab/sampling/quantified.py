@@ -25,6 +25,7 @@ NOWHERE = Outcome(
 
 _NEED = {
     "refuted": "needed",
+    "doubted": "probably needed",
     "holds": "not shown to be needed",
     "inconclusive": "inconclusive",
     "error": "needed for the sides to be defined",
@@ -58,7 +59,7 @@ class Quantified:
         [outcome] = yield [Task()]
         names = list(check.options.requires)
         if context.drop_preconditions and names and outcome.evidence:
-            if outcome.verdict == "refuted":
+            if outcome.verdict in ("refuted", "doubted"):
                 return outcome
             dropped = yield [Task(point=number + 1) for number in range(len(names))]
             needs = {name: _NEED[each.verdict] for name, each in zip(names, dropped, strict=True)}

@@ -11,7 +11,7 @@ import numpy as np
 
 from lemmalab.declaring.arrays import Array
 from lemmalab.declaring.budgets import ERROR_LEVEL, Context, Task
-from lemmalab.declaring.claims import Check, Outcome, Plan, Verdict, by_name
+from lemmalab.declaring.claims import Check, Outcome, Plan, Verdict
 from lemmalab.evidence.measures import RateEvidence
 from lemmalab.sampling.arguments import (
     MAX_GRID,
@@ -23,11 +23,18 @@ from lemmalab.sampling.arguments import (
     require_count,
     require_function,
 )
+from lemmalab.sampling.extension import Finding, Sweep, extended
 from lemmalab.sampling.intervals import mean_interval
 from lemmalab.sampling.replicates import Block, doublings, draw_block, extend
 from lemmalab.sampling.slopes import Slope, bend, fit_slope
 
 BAND = 0.05
+AGREEMENT = 5e-4
+"""A slope that is off by less than this agrees with the exponent in all the digits shown."""
+
+MOST_BYTES = 2e8
+"""A size past the grid is not tried if `memory` says that it needs more."""
+
 MAX_REPLICATES = 10 * MAX_REPETITIONS
 """Over the whole grid, since all are kept in memory."""
 
@@ -75,13 +82,17 @@ class Rate:
         _, _, *rest = inspect.signature(check.function).parameters.values()
         return {p.name: p.default for p in rest if p.default is not p.empty} | {**self.overrides}
 
-    def along_grid(self, check: Check, function: Callable[..., float]) -> Array:
-        """Evaluate a function of the swept variable and the settings at every grid point."""
+    def at_size(self, check: Check, function: Callable[..., float]) -> Callable[[Any], float]:
+        """Turn a function of the swept variable and the settings into one of the size."""
         swept = next(iter(inspect.signature(check.function).parameters))
-        call, settings = by_name(function), self.settings(check)
-        return np.array(
-            [call({**settings, self.over: value, swept: value}) for value in self.grid], float
-        )
+        parameters = inspect.signature(function).parameters
+        takes_all = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
+        names = tuple(name for name in {self.over, swept} if takes_all or name in parameters)
+        settings = {k: v for k, v in self.settings(check).items() if takes_all or k in parameters}
+        return lambda size: function(**{**settings, **{name: size for name in names}})  # noqa: C420
+
+    def along_grid(self, check: Check, function: Callable[..., float]) -> Array:
+        return np.array(list(map(self.at_size(check, function), self.grid)), float)
 
     def peak_memory(self, check: Check) -> float:
         """Return the bytes that a replicate needs at the costliest point, or 0 if undeclared."""
@@ -98,7 +109,10 @@ class Rate:
             raise ValueError(f"{self.against} must take three or more positive values on the grid")
         return values
 
-    def work(self, check: Check, context: Context, task: Task) -> Block:
+    def work(self, check: Check, context: Context, task: Task) -> Block | Finding:
+        if task.point == len(self.grid):
+            with np.errstate(all="ignore"):
+                return extended(self._sweep(check, context, task.start * 1e-6))
         rng = context.stream(check.id, 0 if self.shared_draws else task.point, task.start)
         size = self.grid[task.point]
 
@@ -136,15 +150,22 @@ class Rate:
         reason = self._reason(verdict, fit, band, tight)
         if verdict == "holds" and (halves := bend(regressor, samples, 2 * band, rng)):
             reason += " The points bend: the slope goes from {:.2f} to {:.2f}.".format(*halves)
-        caveat, is_warning = self._caveat(verdict, fit, band)
+        finding, is_outside = None, verdict == "refuted"
+        # A slope with two sides is a claim about the grid. One side is a bound up to a constant.
+        if (off := self._off(fit, check)) and (self.bound or not is_outside):
+            [finding] = yield [Task(len(self.grid), round(off * 1e6))]
+            verdict, reason = self._after_widening(fit, finding, is_outside)
+        means = samples.mean(axis=0)
+        ends = (means, means) if len(samples) == 1 else mean_interval(samples, 0.05)
+        is_transient = is_outside and verdict == "holds"
         evidence = RateEvidence(
             over=self.over,
             against=self.against,
             quantity=self.quantity,
             grid=list(self.grid),
             regressor=regressor.tolist(),
-            means=samples.mean(axis=0).tolist(),
-            mean_intervals=np.column_stack(mean_interval(samples, 0.05)).tolist(),
+            means=means.tolist(),
+            mean_intervals=np.column_stack(ends).tolist(),
             repetitions=len(samples),
             slope=fit.slope,
             intercept=fit.intercept,
@@ -155,27 +176,73 @@ class Rate:
             tight=tight,
             settings=self.settings(check),
             chart=self.chart,
-            warning=caveat if is_warning else None,
+            widened=finding.stretches if finding else None,
+            warning="The slope on the grid is a transient." if is_transient else None,
         )
-        return Outcome(verdict, f"{reason} {caveat}".strip(), evidence.record())
+        return Outcome(verdict, reason, evidence.record())
 
-    def _caveat(self, verdict: Verdict, fit: Slope, band: float) -> tuple[str, bool]:
-        """Return what the slope may hide, and whether that is worth a warning."""
-        if verdict == "refuted" and self.bound:
-            side = "above an upper" if self.bound == "upper" else "below a lower"
+    def _off(self, fit: Slope, check: Check) -> float:
+        """Return by how much the slope is off, if its interval excludes what is claimed.
+
+        A tolerance that the author gave is part of the claim, and the default band is not.
+        """
+        slack = max(check.options.tolerance or 0.0, AGREEMENT)
+        if self.bound != "lower" and fit.low > self.exponent + slack:
+            return fit.slope - self.exponent
+        if self.bound != "upper" and fit.high < self.exponent - slack:
+            return fit.slope - self.exponent
+        return 0.0
+
+    def _sweep(self, check: Check, context: Context, off: float) -> Sweep:
+        """The grid is followed away from 1, or in its own order if it lies on both sides."""
+        grid, function, overrides = self.grid, check.function, dict(self.overrides)
+        grows = min(grid) >= 1 or (max(grid) > 1 and grid[-1] > grid[0])
+        memory = self.at_size(check, self.memory) if self.memory else lambda size: 0
+        sign, slack = (1 if off > 0 else -1), check.options.tolerance or 0.0
+
+        def rng(point: int, start: int) -> np.random.Generator:
+            return context.stream(check.id, "widened", 0 if self.shared_draws else point, start)
+
+        return Sweep(
+            draw=lambda size, rng: function(size, rng, **overrides),
+            regressor=self.at_size(check, self.regressor) if self.regressor else lambda size: size,
+            fits=lambda size: memory(size) <= max(MOST_BYTES, self.peak_memory(check)),
+            rng=rng,
+            sizes=sorted(set(grid), reverse=not grows),
+            exponent=self.exponent + sign * slack,
+            sign=sign,
+            off=abs(off) - slack,
+            is_fixed=self.repetitions == 1,
+            effort=check.options.effort * context.budget.sampling_effort,
+        )
+
+    def _after_widening(self, fit: Slope, found: Finding, is_outside: bool) -> tuple[Verdict, str]:
+        denial = ", so it is not flat" if self.exponent == 0 and found.shape != "settles" else ""
+        start = f"{self._measured(fit)} excludes {self.exponent:.3g} on the grid{denial}."
+        if found.powers:
+            forms = (f"{self.over}^{{:.2f}}", f"(log {self.over})^{{:.1f}}", "(log log)^{:.1f}")
+            factor = (f.format(float(p)) for f, p in zip(forms, found.powers, strict=True) if p)
             return (
-                f"A slope {side} bound's exponent may be a transient that a constant covers: "
-                "extend the grid, or state the bound with big_o."
-            ), True
-        above = fit.low - self.exponent if self.bound != "lower" else 0.0
-        below = self.exponent - fit.high if self.bound != "upper" else 0.0
-        if verdict != "holds" or max(above, below) < 1e-4:
-            return "", False
-        denial = ", so it is not flat" if self.exponent == 0 else ""
-        return (
-            f"The interval excludes {self.exponent:.3g}{denial}: the band may hide a transient, "
-            "or a slow factor such as a logarithm, which big_o looks for."
-        ), self.exponent == 0 or max(above, below) > band / 5
+                "refuted",
+                f"{start} By an exact limit, it is off by a factor {' '.join(factor)}.",
+            )
+        last = found.stretches[-1]
+        later = (
+            f"From {self.over} = {last.sizes[0]:.4g} to {last.sizes[1]:.4g} the slope is "
+            f"{last.slope:.3f} [{last.interval[0]:.3f}, {last.interval[1]:.3f}]"
+        )
+        if found.shape == "settles":
+            return (
+                "holds",
+                f"{start} That is a transient, which a constant covers, as in big_o. {later}.",
+            )
+        if found.shape == "grows" or is_outside:
+            end = "It could be followed no further, and may yet be a transient."
+            return "doubted", f"{start} {later}. {end}"
+        return "inconclusive", f"{start} {later}, which does not show whether that lasts."
+
+    def _measured(self, fit: Slope) -> str:
+        return f"Slope {fit.slope:.3f} [{fit.low:.3f}, {fit.high:.3f}] against {self.against}"
 
     def _schedule(self, context: Context) -> tuple[int, int]:
         """Return the replicates at the first look, and the number of looks."""
@@ -197,7 +264,7 @@ class Rate:
     def _reason(self, verdict: Verdict, fit: Slope, band: float, tight: bool) -> str:
         if math.isnan(fit.slope):
             return f"The mean is zero at some {self.over}, so no slope exists."
-        measured = f"Slope {fit.slope:.3f} [{fit.low:.3f}, {fit.high:.3f}] against {self.against}"
+        measured = self._measured(fit)
         claimed = {
             None: f"{self.exponent:.3g} ± {band:g}",
             "upper": f"at most {self.exponent:.3g} + {band:g}",

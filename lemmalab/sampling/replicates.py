@@ -26,7 +26,7 @@ def draw_block(
 ) -> Block:
     """Call `replicate` `count` times. A failure is counted, never dropped or drawn again."""
     block = Block([], [])
-    with watch.operations() if watch else np.errstate(all="ignore"):
+    with watch.watching() if watch else np.errstate(all="ignore"):
         for done in range(count):
             note_progress(done, count)
             try:

@@ -1,8 +1,8 @@
 """Points of a domain for a search under noise: how they are drawn, and how they move."""
 
 import itertools
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -14,11 +14,17 @@ from lemmalab.declaring.domain import Domain, Layout, Point
 
 @dataclass(frozen=True, eq=False)
 class Site:
-    """A choice of the domain's sizes, and a point of the unit cube that stands for their box."""
+    """A choice of the domain's sizes, and a point of the unit cube that stands for their box.
+
+    beyond: values that replace those of the box, past the declared ranges.
+    burden: the work of a draw there, apart from the call and its random numbers.
+    """
 
     domain: Domain
     sizes: tuple[int, ...]
     unit: Array
+    beyond: Mapping[str, Any] = field(default_factory=dict)
+    burden: float = 0.0
 
     @cached_property
     def layout(self) -> Layout:
@@ -30,7 +36,7 @@ class Site:
 
     @cached_property
     def inputs(self) -> dict[str, Any]:
-        return Point(self.layout, self.layout.from_unit(self.unit), {}).inputs()
+        return {**Point(self.layout, self.layout.from_unit(self.unit), {}).inputs(), **self.beyond}
 
     @cached_property
     def key(self) -> Hashable:

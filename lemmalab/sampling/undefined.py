@@ -1,5 +1,6 @@
 """Notices a NaN that a comparison would swallow: `nan > 2` is False, so its event never happens."""
 
+import ast
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,20 +11,52 @@ from typing import Any
 import numpy as np
 
 from lemmalab.declaring.claims import Check
+from lemmalab.sampling.twinned import ORDERS, Hooks, Rewriter, hook
 
-INSPECTED = 24
-"""The first so many calls, or sites, get the slow watch for NaN in variables."""
+_TESTING = frozenset({"isnan", "isfinite"})
+"""Code that uses one of these names may compare a NaN."""
 
-_HANDLING = {"where", "select", "nan_to_num", "isnan", "isfinite", "nansum", "nanmean", "nanmax"}
-"""Code that uses one of these names is taken to deal with its own NaN."""
+_HANDLING = _TESTING | {"where", "select", "nan_to_num", "nansum", "nanmean", "nanmax", "nanmin"}
+"""Code that uses one of these names may compute a NaN, as long as it compares none."""
+
+_COMPARING = {"max", "min", "greater", "greater_equal", "less", "less_equal"}
 
 
-class Watch:
-    """`place` is the author's line at which a NaN first arose, or None."""
+class _Watching(Rewriter):
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        self.generic_visit(node)
+        if all(isinstance(op, ORDERS) for op in node.ops):
+            node.left, *node.comparators = map(self._operand, [node.left, *node.comparators])
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
+        if name == "where" and node.args:  # a NaN in the branch that is not taken does no harm
+            node.args[0] = self.visit(node.args[0])
+            return node
+        super().visit_Call(node)
+        if name in _COMPARING and len(node.args) > 1:
+            node.args = list(map(self._operand, node.args))
+        is_draw = getattr(getattr(node.func, "value", None), "id", None) == "rng"
+        return node if is_draw else hook("returned", node, node)
+
+    def _operand(self, node: ast.expr) -> ast.expr:
+        is_plain = isinstance(node, ast.Constant | ast.Starred)
+        return node if is_plain else hook("operand", node, node)
+
+
+class Watch(Hooks):
+    """place: the author's line at which a NaN first arose, or None. compared: one was compared."""
 
     def __init__(self, check: Check) -> None:
-        self.path, self.line = check.location
+        super().__init__(check.function, _Watching)
+        path, self._line = check.location
+        self._path, self._has_source = str(path), self.hooked is not check.function
+        self.clear()
+
+    def clear(self) -> None:
         self.place: str | None = None
+        self.compared = False
 
     @property
     def complaint(self) -> str:
@@ -32,57 +65,61 @@ class Watch:
             "be counted; treat that case with np.isnan or np.where"
         )
 
+    def operand(self, value: Any) -> Any:
+        if _has_nan(value):
+            self.compared |= self._note(sys._getframe(1), _TESTING)
+        return value
+
+    def returned(self, value: Any) -> Any:
+        """A library may return a NaN that no arithmetic flags, as SciPy does for a constant."""
+        if _has_nan(value):
+            self._note(sys._getframe(1), _HANDLING)
+        return value
+
     @contextmanager
-    def operations(self) -> Iterator[None]:
-        """Watch NumPy's arithmetic, which costs nothing."""
+    def watching(self) -> Iterator[None]:
+        """Watch NumPy's arithmetic too. Without source, watch every return, which is slow."""
 
         def invalid(kind: str, flag: int) -> None:
-            self._note(sys._getframe(1))
-
-        with np.errstate(all="ignore", invalid="call", call=invalid):
-            yield
-
-    @contextmanager
-    def values(self) -> Iterator[None]:
-        """Watch the author's variables, and what libraries return to the author. This is slow.
-
-        It sees the NaN that no arithmetic flags, such as SciPy's for a constant sample.
-        """
+            self._note(sys._getframe(1), _HANDLING)
 
         def returning(frame: FrameType, event: str, value: Any) -> None:
             if event != "return":
                 return
             if self._is_own(frame) and any(map(_has_nan, frame.f_locals.values())):
-                self._note(frame)
+                self._note(frame, _HANDLING)
             elif frame.f_back and self._is_own(frame.f_back) and _has_nan(value):
-                self._note(frame.f_back)
+                self._note(frame.f_back, _HANDLING)
 
-        earlier = sys.getprofile()
-        if earlier is None:  # a profiler that is running could not be put back
+        # A profiler that is running could not be put back.
+        is_profiled = not self._has_source and sys.getprofile() is None
+        if is_profiled:
             sys.setprofile(returning)
         try:
-            yield
+            with np.errstate(all="ignore", invalid="call", call=invalid):
+                yield
         finally:
-            if earlier is None:
+            if is_profiled:
                 sys.setprofile(None)
 
     def _is_own(self, frame: FrameType) -> bool:
-        return frame.f_code.co_filename == str(self.path)
+        return frame.f_code.co_filename == self._path
 
-    def _note(self, origin: FrameType) -> None:
+    def _note(self, origin: FrameType, excuses: frozenset[str]) -> bool:
         own, frame = [], origin
         while frame.f_back:
             own += [frame] * self._is_own(frame)
             frame = frame.f_back
-        if not any(_HANDLING.intersection(each.f_code.co_names) for each in [origin, *own[:2]]):
-            line = own[0].f_lineno if own else self.line
-            self.place = self.place or f"{Path(self.path).name}:{line}"
+        if any(excuses.intersection(each.f_code.co_names) for each in [origin, *own[:2]]):
+            return False
+        line = own[0].f_lineno if own else self._line
+        self.place = self.place or f"{Path(self._path).name}:{line}"
+        return True
 
 
 def _has_nan(value: Any) -> bool:
-    if isinstance(value, tuple):
-        return any(map(_has_nan, value))
-    is_float = isinstance(value, float | np.floating) or (
-        isinstance(value, np.ndarray) and value.dtype.kind == "f"
-    )
-    return is_float and bool(np.isnan(value).any())
+    if isinstance(value, float | np.floating):
+        return value != value
+    if isinstance(value, np.ndarray):
+        return value.dtype.kind == "f" and np.count_nonzero(value != value) > 0
+    return isinstance(value, tuple) and any(map(_has_nan, value))

@@ -255,7 +255,7 @@ _WEAK_DIRECTION = rate(
     part=UPPER,
     role="step",
     finding="step",
-    expected="refuted",
+    expected="doubted",
     summary="The proof's event E2 bounds the lasso's error with 1/b, but the error grows like "
     "1/b².",
     repair="Write Bσ/b²; the corollary's conclusion has room for it (`sharper-lasso-term`).",
@@ -263,10 +263,11 @@ _WEAK_DIRECTION = rate(
     coefficient whose covariate has variance $b^2$ by $\alpha/(2b^2)$.""",
 )
 @_WEAK_DIRECTION
-def lasso_event(b: float, rng: Generator, *, n: int = 10**18, strength: float = 136) -> float:
+def lasso_event(b: float, rng: Generator, *, spare: float = 1e6, strength: float = 136) -> float:
     r"""With $\Sigma = \mathrm{diag}(b^2, 1)$ and the printed penalty, the lasso's error over
-    $(B\sigma/b)\sqrt{s \log(d)/n}$ should stay bounded as $b$ falls."""
-    return _weak_direction_error(b, n, strength, rng) * b
+    $(B\sigma/b)\sqrt{s \log(d)/n}$ should stay bounded as $b$ falls. With
+    $n$ = `spare`$/b^4$ rows the penalty never takes the whole coefficient."""
+    return _weak_direction_error(b, round(spare / b**4), strength, rng) * b
 
 
 @check(claim=CLAIM, part=UPPER, role="repair")

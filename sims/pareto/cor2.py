@@ -171,7 +171,7 @@ _SMALL_NOISE = rate(
     claim=CLAIM,
     part=UPPER,
     finding="missing-assumption",
-    expected="refuted",
+    expected="doubted",
     summary="For small noise the condition on n admits a single label, from which the lasso "
     "cannot find the truth.",
     repair="Also assume n ≳ s log d (or σ ≳ 1), and state ‖μ‖ ≤ 1 "
@@ -211,7 +211,7 @@ def small_noise_with_enough_labels(
     part=UPPER,
     role="step",
     finding="typo",
-    expected="refuted",
+    expected="doubted",
     summary="D.8 restates the lasso without the factor 1/n, which makes it behave like least "
     "squares.",
     repair="Use the main text's form (`lasso-of-the-main-text`).",

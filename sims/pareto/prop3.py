@@ -202,7 +202,7 @@ def bias_alone(
 @check(
     claim=CLAIM,
     finding="literal",
-    expected="refuted",
+    expected="doubted",
     summary="With the supremum inside the probability, a design may line up with the noise, and "
     "the error then never falls.",
     repair="Read the probability as holding for each fixed pair of designs.",

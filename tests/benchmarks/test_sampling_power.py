@@ -16,6 +16,7 @@ pytestmark = pytest.mark.accuracy
 
 HERE = Path(__file__).parent
 SEEDS = range(int(os.environ.get("LEMMALAB_SEEDS", "20")))
+RIGHT = {True: ("refuted", "doubted"), False: ("holds",)}
 
 
 class Run(NamedTuple):
@@ -42,13 +43,13 @@ def test_sampling_power(part, kind, capsys, monkeypatch):
         for seed in SEEDS
     ]
     true, false = (Counter(r.verdict for r in runs if r.false == twin) for twin in (False, True))
-    wrong = Counter(r[:3] for r in runs if r.verdict != ("refuted" if r.false else "holds"))
+    wrong = Counter(r[:3] for r in runs if r.verdict not in RIGHT[r.false])
     seconds = [each.seconds for each in runs]
     with capsys.disabled():
         print(f"\n\n{part}, {kind}, {len(SEEDS)} seeds\ntrue: {dict(true)}\nfalse: {dict(false)}")
         print(f"CPU seconds a statement: median {median(seconds):.2f}, most {max(seconds):.2f}")
         for (name, twin, verdict), count in wrong.items():
             print(f"{name}{', its twin' * twin}: {verdict} on {count}")
-    assert true["refuted"] == true["error"] == false["error"] == 0
-    assert false["refuted"] >= 0.9 * false.total()
+    assert true["refuted"] == true["doubted"] == true["error"] == false["error"] == 0
+    assert false["refuted"] + false["doubted"] >= 0.9 * false.total()
     assert true["holds"] >= 0.8 * true.total()

@@ -49,6 +49,10 @@ CONTROL = {"role": "control", "expected": "refuted"}
     ("better", "worse", "words"),
     [
         (claim("stands"), claim("false"), "stands -> false"),
+        (claim("stands"), claim("doubted"), "stands -> doubted"),
+        (claim("doubted"), claim("false"), "doubted -> false"),
+        (claim("stands", check()), claim("stands", check("doubted")), "holds -> doubted"),
+        (claim("stands", check()), claim("stands", check("unread")), "holds -> unread"),
         (claim("proved"), claim("stands"), "proved -> stands"),
         (claim("stands"), claim("affected"), "stands -> affected"),
         (claim("stands", check()), claim("unchecked"), "stands -> unchecked"),
@@ -80,6 +84,11 @@ def test_a_change_is_worse_one_way_only(diff, better, worse, words):
 def test_noise_is_no_change(diff, old, new):
     call = diff([old], [new])
     assert (call.status, call.out) == (0, "No change beyond noise.\n")
+
+
+def test_a_slope_that_moves_within_its_band_is_not_worse(diff):
+    old, new = (rate(s, interval=[s, s], tolerance=0.05) for s in (-0.5, -0.49))
+    assert diff([old], [new]).status == 0
 
 
 def test_what_a_run_left_out_is_not_worse(diff):

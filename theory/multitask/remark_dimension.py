@@ -74,7 +74,7 @@ def _figures(rng: np.random.Generator) -> list[Plot]:
     claim=CLAIM,
     role="reconstructed",
     part=ANY_DIMENSION,
-    expected="refuted",
+    expected="doubted",
     finding="vacuous",
     summary="Theorem 3.1 stays true at M = exp(n^γ) with γ > 1, but on our reconstruction its κ is "
     "then forced towards zero, so that its bounds diverge whatever T.",

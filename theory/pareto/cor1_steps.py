@@ -48,7 +48,7 @@ def noise_event_fails(threshold: arb, d: int) -> arb:
     part=UPPER,
     role="step",
     finding="step",
-    expected="refuted",
+    expected="doubted",
     summary="The covariance event's failure probability cannot decay with B, since rescaling the "
     "covariates leaves the event unchanged.",
     repair="Write exp(-c d); the term in 1/d³ beside it is larger anyway.",

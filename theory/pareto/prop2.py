@@ -226,7 +226,7 @@ def reduction_to_a_sequence_model(
     claim=CLAIM,
     role="step",
     finding="step",
-    expected="refuted",
+    expected="doubted",
     summary="The statement admits noise up to σ² = 2nγ²/(d + 1), but its proof covers only "
     "2nγ/(d + 1).",
     repair="Let the Pareto points fill a ball of radius √γ (`van-trees-bound`).",

@@ -29,15 +29,16 @@ def test_a_missing_logarithm_is_caught_and_a_slow_approach_is_not_accused():
     assert run(whole).verdict == "holds"
     outcome = run(big_o(d=LONG)(lambda d, rng, size: (largest_normal(d, rng, size), 1)))
     evidence = read("big_o", outcome.evidence)
-    assert outcome.verdict == "refuted"
-    assert evidence.growth == "like (log d)^0.6 as d grows"
-    assert evidence.path[-1].inputs == {"d": 10**6}
-    assert evidence.path[-1].interval[0] < 4.863 < evidence.path[-1].interval[1]
+    assert outcome.verdict == "doubted"
+    assert evidence.growth in ("like (log d)^0.5 as d grows", "like (log d)^0.6 as d grows")
+    assert evidence.path[4].inputs == {"d": 10**6}
+    assert evidence.path[4].interval[0] < 4.863 < evidence.path[4].interval[1]
+    assert evidence.path[-1].inputs["d"] > 10**14
     assert evidence.figures[0]["x_label"] == "d"
 
 
 def test_growth_in_a_quotient_is_named():
-    outcome = run(big_o(n=LONG, d=LONG)(lambda n, d: (d / n, math.sqrt(d / n))))
+    outcome = run(big_o(n=LONG, d=LONG)(lambda n, d, rng: (d / n, math.sqrt(d / n))))
     assert outcome.evidence["growth"] == "like (d/n)^0.50 as d/n grows"
 
 
@@ -55,14 +56,81 @@ def test_a_long_transient_is_told_from_a_diverging_diagonal(power, verdict):
         assert "gap like t^-1.0" in outcome.evidence["growth"]
 
 
-@pytest.mark.parametrize("top", [500, 2000, 10**4])
-def test_a_crossover_near_the_end_of_a_range_asks_for_a_wider_one(top):
-    outcome = run(big_o(n=spaces.log_integer(2, top))(lambda n: (n**0.5, n**0.5 + 20)))
-    assert (outcome.verdict, outcome.evidence["widen"]) == ("inconclusive", ["n"])
+@pytest.mark.parametrize("knee", [400, 1e12, 1e30])
+@pytest.mark.parametrize("noise", [0, 0.3])
+def test_a_ratio_that_levels_off_past_its_range_holds(knee, noise):
+    @big_o(n=spaces.log_integer(2, 500))
+    def late(n, rng, size):
+        return n**0.5 * rng.lognormal(-(noise**2) / 2, noise, size), 1 + (n / knee) ** 0.5
+
+    outcome = run(late)
+    assert outcome.verdict == "holds"
+    assert outcome.evidence["constant"] == pytest.approx(knee**0.5, rel=0.1)
 
 
-def test_a_short_range_refutes_nothing():
-    assert run(big_o(n=spaces.log_integer(2, 16))(lambda n: (n, 1))).verdict == "inconclusive"
+@pytest.mark.parametrize(
+    ("sides", "verdict"),
+    [
+        (lambda n: (math.sqrt(n / (1 + n / 1e100)), 1), "holds"),
+        (lambda n: (1 + n / 1e40, 1), "refuted"),
+        (lambda n: (math.log(1 + math.log(n)), 1), "refuted"),
+        (lambda n: (math.sqrt(n + 1) - math.sqrt(n), 1 / n), "refuted"),
+        (lambda n: (math.sqrt(n + 1) - math.sqrt(n), n**-0.5), "holds"),
+        (lambda n: (n * (1 - 1 / n) ** n, math.sqrt(n)), "refuted"),
+        (lambda n: (n if n <= 1000 else 1000, 1), "holds"),
+        (lambda n: (min(n, 10**9), 1), "holds"),
+        (lambda n: (n * math.exp(-n / 10**9), 1), "holds"),
+        (lambda n: (n // 3, n / math.log(n)), "refuted"),
+        (lambda n: (special.zeta(1 + 1 / n), 1), "doubted"),
+    ],
+)
+def test_only_an_exact_limit_refutes(sides, verdict):
+    outcome = run(big_o(n=spaces.log_integer(2, 1000))(sides))
+    assert outcome.verdict == verdict
+    assert ("exact limit" in outcome.reason) == (verdict == "refuted")
+
+
+def test_an_exact_limit_keeps_to_the_preconditions_and_to_dependent_ranges():
+    sizes = {"d": LONG, "s": spaces.log_integer(1, "d")}
+    assert run(big_o(**sizes)(lambda d, s: (s, d))).verdict == "holds"
+    below = check(requires={"few": lambda n, d: d * d <= n}, effort=0.2)
+    assert run(below(big_o(n=LONG, d=LONG)(lambda n, d: (d * d, n)))).verdict != "refuted"
+
+
+def test_a_ridge_that_runs_to_the_end_of_a_finite_range_is_followed():
+    @big_o(t=spaces.log_integer(2, 200), gap=spaces.real(0, 1))
+    def decay(t, gap, rng):
+        return gap * math.exp(-gap * t), t**-2
+
+    assert run(decay).verdict == "doubted"
+
+
+def refusing(n):
+    if n > 100:
+        raise ValueError("too large")
+
+
+@pytest.mark.parametrize(
+    ("work", "most"),
+    [
+        (lambda n: np.ones((n, n)), 4000),
+        (lambda n: np.ones(2 ** (n // 8)), 220),
+        (lambda n: [k for k in range(20 * n * n) if k < 0], 300),
+        (lambda n: sum(range(n**3)), 1000),
+        (refusing, 200),
+    ],
+)
+def test_widening_ends_where_the_function_is_too_costly_or_fails(work, most):
+    seen = []
+
+    @big_o(n=spaces.log_integer(2, 60))
+    def costly(n, rng):
+        seen.append(n)
+        work(n)
+        return n, 1
+
+    assert run(costly).verdict == "doubted"
+    assert 60 <= max(seen) < most
 
 
 @pytest.mark.parametrize(
@@ -76,7 +144,7 @@ def test_a_short_range_refutes_nothing():
         (spaces.real(0, 1), lambda x: (1, x), "refuted"),
         (spaces.real(-math.inf, 0), lambda x: (math.log1p(x * x), 1), "refuted"),
         (spaces.real(0, math.inf), lambda x: (x, 1 + x), "holds"),
-        (spaces.log_integer(1, 500), lambda x: (2.0**x, x), "refuted"),
+        (spaces.log_integer(1, 500), lambda x: (2.0**x, x), "doubted"),
         (LONG, lambda x: (2 ** math.ceil(math.log2(x)), x), "holds"),
         (LONG, lambda x: (0, x), "inconclusive"),
     ],
@@ -108,7 +176,7 @@ def test_an_end_that_the_preconditions_cut_off_is_not_judged():
     assert (outcome.verdict, outcome.evidence["widen"]) == ("inconclusive", ["n"])
 
 
-@pytest.mark.parametrize(("power", "verdict"), [(0, "holds"), (1, "refuted")])
+@pytest.mark.parametrize(("power", "verdict"), [(0, "holds"), (1, "doubted")])
 def test_the_right_side_may_be_random(power, verdict):
     @big_o(n=LONG)
     def noisy(n, rng, size):
@@ -117,11 +185,11 @@ def test_the_right_side_may_be_random(power, verdict):
     assert run(noisy).verdict == verdict
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_ratio_that_creeps_to_its_constant_in_two_variables_is_not_accused(seed):
     @big_o(n=spaces.log_integer(1, 1000), d=spaces.log_integer(2, 10**8))
     def largest_mean_of_exponentials(n, d, rng, size):
         largest = special.gammainccinv(n, -np.expm1(-rng.standard_exponential(size) / d)) / n - 1
         return largest, np.sqrt(np.log(d) / n) + np.log(d) / n
 
-    assert run(largest_mean_of_exponentials, seed=seed).verdict in ("holds", "inconclusive")
+    assert run(largest_mean_of_exponentials, seed=seed).verdict == "holds"

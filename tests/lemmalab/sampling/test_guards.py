@@ -5,9 +5,9 @@ import math
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import special, stats
 
-from lemmalab import experiment, probability, rate, run
+from lemmalab import check, expectation, experiment, mean_interval, probability, rate, run, spaces
 
 GRID = [2**k for k in range(2, 8)]
 RATE = {"over": "n", "grid": GRID, "exponent": -1}
@@ -39,11 +39,52 @@ def nan_in_a_variable(rng):
     return statistic > rng.random()
 
 
-@pytest.mark.parametrize("trial", [zero_over_zero, nan_from_a_library, nan_in_a_variable])
+def rare_nan_from_a_library(rng):
+    return special.ndtri(rng.random() * 1.0005) > 3
+
+
+def statistic(rng):
+    return math.nan if rng.random() < 0.0005 else 0.0
+
+
+def rare_nan_in_a_helper(rng):
+    return max(0, statistic(rng)) > 1
+
+
+def nan_beside_where(rng):
+    return np.where(np.log(3 + rng.standard_normal()) > 2, True, False)[()]
+
+
+@pytest.mark.parametrize(
+    "trial",
+    [
+        zero_over_zero,
+        nan_from_a_library,
+        nan_in_a_variable,
+        rare_nan_from_a_library,
+        rare_nan_in_a_helper,
+        nan_beside_where,
+    ],
+)
 def test_a_statistic_that_is_nan_is_an_error(trial):
     outcome = run(probability(at_most=0.05)(trial))
     assert outcome.verdict == "error"
     assert "NaN arose" in outcome.reason
+
+
+@pytest.mark.parametrize("number", [bool, float])
+def test_a_nan_in_a_part_of_the_domain_is_an_error(number):
+    @check(effort=0.1)
+    @expectation(x=spaces.real(0, 1))
+    def tail(x, rng):
+        value = math.nan if 0.6 < x < 0.7 else rng.random() * x
+        return number(value > 0.5), 0.9
+
+    assert "NaN arose" in run(tail).reason
+
+
+def test_one_sample_gives_no_interval():
+    assert mean_interval(np.array([3.0]), 0.05) == (-math.inf, math.inf)
 
 
 def test_a_nan_that_the_author_handles_is_none():
@@ -78,21 +119,59 @@ def test_an_experiment_does_not_depend_on_its_scale(scale, mean, verdict):
     assert run(scaled).verdict == verdict
 
 
-def test_a_slope_inside_the_band_is_not_called_flat():
-    declare = rate(over="d", grid=[10**7, 10**8, 10**9], exponent=0, repetitions=1)
-    outcome = run(declare(lambda d, rng: math.log(d) ** 0.5))
-    assert outcome.verdict == "holds"
-    assert "excludes 0, so it is not flat" in outcome.evidence["warning"]
-    assert outcome.evidence["warning"] in outcome.reason
-    assert "warning" not in run(declare(lambda d, rng: 3.0)).evidence
+@pytest.mark.parametrize(
+    ("mean", "bound", "verdict"),
+    [
+        (lambda n: n**-0.98, None, "doubted"),
+        (lambda n: n**-1.02, None, "doubted"),
+        (lambda n: n**-1.02, "upper", "holds"),
+        (lambda n: math.log(n) ** 0.1 / n, None, "doubted"),
+        (lambda n: math.log(n) / n, "upper", "doubted"),
+        (lambda n: 1 / (n + 0.5), None, "holds"),
+        (lambda n: 1 / (n + 10**9), "upper", "holds"),
+        (lambda n: 1 / n + 100 / n**2, "lower", "holds"),
+    ],
+)
+def test_a_slope_that_is_off_is_followed_past_its_grid(mean, bound, verdict):
+    outcome = run(rate(**RATE, bound=bound)(lambda n, rng: mean(n) * rng.normal(1, 0.01)))
+    assert outcome.verdict == verdict
+    if verdict == "doubted":
+        assert outcome.evidence["widened"][-1]["sizes"][1] > 1e12
 
 
-def test_a_slope_above_an_upper_bound_may_be_a_transient():
-    declare = rate(**RATE, bound="upper", repetitions=1)
-    outcome = run(declare(lambda n, rng: 1 / (1000 + n)))
-    assert "transient" in outcome.evidence["warning"]
-    assert "big_o" in outcome.reason
-    assert "warning" not in run(declare(lambda n, rng: n**-2)).evidence
+@pytest.mark.parametrize(
+    ("function", "verdict"),
+    [
+        (lambda n, rng: math.log(n) / n, "refuted"),
+        (lambda n, rng: 1 / (n + 1e80), "holds"),
+        (lambda n, rng: special.digamma(n) ** 2 * special.zeta(2, n), "doubted"),
+    ],
+)
+def test_only_an_exact_limit_refutes_a_bound_on_a_rate(function, verdict):
+    assert run(rate(**RATE, bound="upper", repetitions=1)(function)).verdict == verdict
+
+
+def test_a_grid_of_small_sizes_is_followed_towards_zero():
+    declare = rate(over="h", grid=[0.1, 0.01, 0.001], exponent=2, bound="lower", repetitions=1)
+    assert run(declare(lambda h, rng: h * h / (h + 1e-6))).verdict == "holds"
+    assert run(declare(lambda h, rng: h)).verdict == "refuted"
+
+
+def test_a_tolerance_that_the_author_gave_is_part_of_the_claim():
+    close = rate(**RATE, repetitions=1)(lambda n, rng: n**-0.98)
+    assert (run(close).verdict, run(check(tolerance=0.05)(close)).verdict) == ("refuted", "holds")
+
+
+def test_a_rate_is_not_followed_past_its_declared_memory():
+    seen = []
+
+    @rate(**RATE, bound="upper", memory=lambda n: 1e6 * n)
+    def flat(n, rng):
+        seen.append(n)
+        return rng.uniform(1, 2)
+
+    assert run(flat).verdict == "doubted"
+    assert max(seen) <= 200
 
 
 @pytest.mark.parametrize(

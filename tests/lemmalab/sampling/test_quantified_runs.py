@@ -36,16 +36,16 @@ def test_workers_and_a_resumed_run_give_the_same_numbers(lemmalab, claims, store
     claims(SAMPLED)
     assert lemmalab("verify mine.py --jobs 1 --out one").status == 0
     first = stored("one")
-    assert verdicts(first) == {"exact": "holds", "order": "holds", "faster": "refuted"}
+    assert verdicts(first) == {"exact": "holds", "order": "holds", "faster": "doubted"}
     lemmalab("verify mine.py --jobs 2 --out two")
     lemmalab("verify mine.py --jobs 1 --out one --resume")
     assert stored("two") == stored("one") == first
 
 
 @pytest.mark.parametrize(
-    ("formula", "order"), [("original/2", "holds"), ("original/sqrt(log(n+1))", "refuted")]
+    ("formula", "order"), [("original/2", "holds"), ("original/sqrt(log(n+1))", "doubted")]
 )
 def test_another_bound_reaches_both_kinds(lemmalab, claims, stored, formula, order):
     claims(SAMPLED)
     lemmalab(f"verify mine.py --jobs 1 --bound error={formula}")
-    assert verdicts(stored()) == {"exact": "refuted", "order": order, "faster": "refuted"}
+    assert verdicts(stored()) == {"exact": "refuted", "order": order, "faster": "doubted"}

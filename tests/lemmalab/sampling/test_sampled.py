@@ -36,10 +36,10 @@ def power_law(slope, spread=0.2, **options):
         (-0.5, None, "holds"),
         (-0.4, None, "refuted"),
         (-0.6, None, "refuted"),
-        (-0.4, "upper", "refuted"),
+        (-0.4, "upper", "doubted"),
         (-0.6, "upper", "holds"),
         (-0.4, "lower", "holds"),
-        (-0.6, "lower", "refuted"),
+        (-0.6, "lower", "doubted"),
     ],
 )
 def test_a_rate_is_judged_by_its_band(slope, bound, verdict):
@@ -83,7 +83,8 @@ def test_a_slope_needs_three_positive_points(grid):
 def test_no_two_replicates_share_a_draw():
     seen = []
 
-    @rate(over="n", grid=GRID, exponent=0.05, repetitions=256, looks=4)
+    @check(tolerance=0.001)
+    @rate(over="n", grid=GRID, exponent=0, repetitions=256, looks=4)
     def error(n, rng):
         seen.append(rng.random())
         return seen[-1]
