@@ -16,6 +16,7 @@ MARKS = {
     "holds": ("holds", 0),
     "slack": ("holds, not tight", 2),
     "refuted": ("refuted", 1),
+    "doubted": ("doubted", 4),
     "inconclusive": ("inconclusive", 3),
     "control": ("control, false on purpose", GREY),
 }

@@ -114,6 +114,7 @@ def _height(text: str) -> float:
 def _build(record: Record) -> Figure:
     figure = Figure()
     axes = figure.add_axes((0, 0, 1, 1))
+    axes.patch.set_visible(False)
     heat_map = record["type"] == "heatmap"
     legend = {} if heat_map else _plot(axes, record)
     scale = _heat_map(figure, axes, record) if heat_map else None

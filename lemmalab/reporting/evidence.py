@@ -18,6 +18,7 @@ from lemmalab.evidence.records import Results
 from lemmalab.reporting.numbers import count, interval, number, slope
 from lemmalab.reporting.rates import claimed, measured
 from lemmalab.reporting.reading import Check
+from lemmalab.reporting.text import formula
 
 Facts = Iterator[tuple[str, str]]
 EVERY_DIGIT = 17
@@ -47,6 +48,12 @@ def facts(check: Check) -> list[tuple[str, str]]:
         needs = evidence.preconditions.items()
         found.append(("Preconditions", "; ".join(f"{name}: {need}" for name, need in needs)))
     return found
+
+
+def unproved(check: Check) -> str:
+    """Why a check that holds has no proof. This is for its author, and nothing to a reader."""
+    searched = check.measured if isinstance(check.measured, SearchEvidence) else None
+    return (searched and check.verdict == "holds" and searched.unproved) or ""
 
 
 def gist(check: Check) -> str:
@@ -83,7 +90,17 @@ def gist(check: Check) -> str:
 
 def headline(finding: Check) -> str:
     """The finding in a sentence: its author's, or else the run's."""
+    if finding.location and not finding.summary:
+        return f"{formula(finding.printed)} is {finding.verdict}. {breaking(finding)}"
     return finding.summary or f"{finding.opening} {finding.reason}"
+
+
+def breaking(check: Check) -> str:
+    """The numbers that break a check, in a sentence; or else its reason."""
+    if not (found := counterexample(check)):
+        return check.reason
+    at = f"At {assignments(found.inputs, EVERY_DIGIT)}" if found.inputs else "It has"
+    return f"{at}: {_sides(found)}."
 
 
 def counterexample(check: Check) -> Instance | None:
@@ -123,8 +140,6 @@ def _search(check: Check, evidence: SearchEvidence) -> Facts:
         excused = ", within rounding or solver error" * (margin < 0 and check.verdict != "refuted")
         reach = "" if ratio is None else f"largest ratio {number(ratio, 4)}; "
         yield "Tightness", f"{reach}smallest margin {number(margin)}{excused}"
-    if evidence.unproved and check.verdict == "holds":
-        yield "Not proved", evidence.unproved
 
 
 def _sides(instance: Instance, most_digits: int = 16) -> str:

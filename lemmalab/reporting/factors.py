@@ -80,7 +80,7 @@ def _row(factor: str, group: list[Neighbour], checks: dict[str, Check]) -> Row:
         if each.result != "needed":
             told = f"{outcome(each)}, as {formula(each.latex)}"
         elif check and check.kind == "big_o":  # one point shows nothing of a bound's order
-            told = f"{each.verdict or 'refuted'}, since the ratio of the sides keeps growing"
+            told = f"{each.verdict or 'refuted'}, as the ratio of the sides grows"
         else:
             told = outcome(each)
         changes.append((f"{each.change}: {told}", check))

@@ -49,6 +49,20 @@ def expander(macros: Mapping[str, str] | str) -> Callable[[str], str]:
     return lambda text: _FORMULAS.sub(span, text)
 
 
+def from_source(text: str) -> str:
+    """A paper's own text, where a backtick opens a quotation and dollars may hold spaces."""
+    text = text.replace("``", "“").replace("`", "\N{LEFT SINGLE QUOTATION MARK}")
+
+    def mended(match: re.Match[str]) -> str:
+        if not match["dollars"]:
+            return {"~": " ", "''": "”"}.get(match[0], match[0])
+        return match["dollars"] + match["body"].strip() + match["dollars"]
+
+    return re.sub(
+        r"(?s)\\.|~|''|(?P<dollars>\$\$?)(?P<body>(?:\\.|[^\\])+?)(?P=dollars)", mended, text
+    )
+
+
 def _definitions(preamble: str) -> dict[str, Macro]:
     preamble, known = re.sub(r"(?<!\\)%.*\n?", "", preamble), {}
     for match in _DEFINITION.finditer(preamble):

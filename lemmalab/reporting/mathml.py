@@ -8,6 +8,9 @@ from functools import lru_cache
 from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
+from latex2mathml.converter import convert_to_element
+from latex2mathml.symbols_parser import convert_symbol
+
 # What a formula may not do: link, name an element, or restyle the page.
 FORBIDDEN = {"href", "src", "style", "id", "class"}
 RELATIONS = set("=≔<>≤≥≲≳⪯⪰≍≈⟹⇒⟺⇔")
@@ -56,8 +59,6 @@ def mathml(latex: str, display: bool = False) -> str | None:
     Browsers never break a line inside <math>, so there is one for each piece that TeX would
     keep together. The tree is serialised here because latex2mathml's own string is not escaped.
     """
-    from latex2mathml.converter import convert_to_element  # it reads a large table
-
     latex = standard(latex).replace("{aligned}", "{align*}").replace("{gathered}", "{matrix}")
     latex = re.sub(r"\\arg(?![a-zA-Z])", r"\\operatorname{arg}", latex.replace(":=", "≔"))
     try:
@@ -72,11 +73,19 @@ def mathml(latex: str, display: bool = False) -> str | None:
         _mend_token(element)
     for element in list(row.iter("mrow")):
         _mend_spacing(element)
+    for element in row.iter():
+        element[:] = map(_unwrapped, element)
     opening = '<math displaystyle="true">' if display else "<math>"
     return "<wbr>".join(
         opening + "".join(tostring(element, "unicode") for element in piece) + "</math>"
         for piece in _pieces(row)
     )
+
+
+def _unwrapped(element: Element) -> Element:
+    """A row around one symbol says nothing, unless it keeps an operator from its neighbours."""
+    idle = element.tag == "mrow" and len(element) == 1 and not element.attrib
+    return _unwrapped(element[0]) if idle and element[0].tag != "mo" else element
 
 
 def _mend_brackets(element: Element) -> None:
@@ -115,8 +124,6 @@ def _mend_token(element: Element) -> None:
     """Adapts a symbol to MathML Core, the part of MathML that browsers implement."""
     text = element.text = html.unescape(element.text or "")
     if element.tag == "mo" and text.startswith("\\"):  # as after \Big
-        from latex2mathml.symbols_parser import convert_symbol
-
         text = element.text = chr(int(code, 16)) if (code := convert_symbol(text)) else text
     if text == "*" and element.tag != "mtext":
         element.text = "\N{ASTERISK OPERATOR}"
@@ -125,7 +132,7 @@ def _mend_token(element: Element) -> None:
         del element.attrib["mathvariant"]
     grows = element.get("stretchy") == "true" or "minsize" in element.attrib
     if text in BARS | OPENING | CLOSING and not grows:
-        element.tag, element.attrib = "mi", {"mathvariant": "normal"} if text in BARS else {}
+        element.tag, element.attrib = "mn" if text in BARS else "mi", {}
     elif text in BARS | OPENING | CLOSING:
         element.attrib |= {"lspace": "0", "rspace": "0"}
     elif (element.tag == "mo" and len(text) > 1 and text[0].isalpha()) or text == "/":
@@ -165,7 +172,7 @@ def _mend_spacing(row: Element) -> None:
         operator = element.tag in ("mo", "mspace") or (spaced and spaced[-1].tag == "mo")
         after_name = _is_name(before) and symbol not in OPENING | CLOSING
         if not operator and (after_name or (_is_name(symbol) and before not in OPENING | {"/"})):
-            spaced.append(Element("mspace", width="0.17em"))
+            spaced.append(Element("mspace", width=".17em"))
         spaced.append(element)
     row[:] = spaced
 

@@ -64,6 +64,7 @@ class Paper:
         groups: dict[str, dict[str, Check]] = {}
         for check in self.findings:
             part = f" ({check.part})" if check.part and check.defect in GRAVE else ""
+            part = f" (line {check.location.line})" if check.location else part
             name = claims[check.claim].name + part
             groups.setdefault(str(check.defect), {}).setdefault(name, check)
         return {key: list(group.items()) for key, group in groups.items()}
@@ -78,11 +79,12 @@ class Overview:
 
     @property
     def alerts(self) -> list[Check]:
-        """Errors and regressions. That a variant is refuted is an answer, and neither of these."""
+        """Errors and regressions. That a variant or a line of a paper fails is an answer."""
         return [
             check
             for check in self.checks.values()
-            if check.verdict == "error" or (check.regressed and not check.varied)
+            if check.verdict == "error"
+            or (check.regressed and not (check.varied or check.location))
         ]
 
     @property
@@ -101,7 +103,9 @@ class Overview:
 
     @property
     def unsettled(self) -> list[Check]:
-        return [c for c in self.checks.values() if c.verdict in UNSETTLED]
+        """An unread step is shown in its proof alone, since there may be hundreds."""
+        listed = [check for check in self.checks.values() if check.verdict in UNSETTLED]
+        return [check for check in listed if check.of_statement or check.verdict != "unread"]
 
 
 def overview(results: Results) -> Overview:
@@ -146,10 +150,12 @@ def conditions(claim: Claim, noted: bool = False) -> list[str]:
     checks = [check for check in claim.checks if check.of_statement]
     ran = [check for check in checks if check.verdict != "skipped"]
     unread = sum(check.verdict == "unread" for check in checks)
+    faulty = sum(check.defect == "step" for check in claim.lines)
     said = {
         "tight: an instance attains the bound": attained(claim),
         f"{count(len(claim.assumed), 'step')} of its proof taken on trust": bool(claim.assumed),
-        f"{unread} of {count(len(checks), 'formula')} unread": bool(unread),
+        f"{unread} of {count(len(checks), 'relation')} unread": bool(unread),
+        f"{count(faulty, 'step')} of its proof refuted": bool(faulty),
         "in our experiments, on the conditions listed": bool(ran)
         and all(check.kind == "experiment" for check in ran),
         "as we reconstruct it": claim.reconstructed and not noted,
@@ -194,16 +200,17 @@ def caught(controls: list[Check]) -> str:
 def ledger(claim: Claim) -> dict[str, dict[str, list[Check]]]:
     """A claim's checks by what each rests on, and then by what it is about."""
     about = {"step": "steps of the proof", "repair": "our repairs", "sharper": "our sharper forms"}
-    held = [check for check in claim.own if check.verdict == "holds"]
+    own = [check for check in claim.own if not check.location]
+    held = [check for check in own if check.verdict == "holds"]
     groups = {
         "Proved": [c for c in held if c.proof and c.proof.complete],
         "Proved in part": [c for c in held if c.proof and not c.proof.complete],
         "Argued, and searched": [c for c in held if not c.proof and c.argument],
         "Only searched": [c for c in held if not c.proof and not c.argument],
-        "Refuted": [c for c in claim.own if c.verdict == "refuted"],
-        "Doubted": [c for c in claim.own if c.verdict == "doubted"],
-        "Unread": [c for c in claim.own if c.verdict == "unread"],
-        "Not settled": [c for c in claim.own if c.verdict in ("inconclusive", "skipped", "error")],
+        "Refuted": [c for c in own if c.verdict == "refuted"],
+        "Doubted": [c for c in own if c.verdict == "doubted"],
+        "Unread": [c for c in own if c.verdict == "unread"],
+        "Not settled": [c for c in own if c.verdict in ("inconclusive", "skipped", "error")],
     }
     rows: dict[str, dict[str, list[Check]]] = {}
     for heading, group in groups.items():

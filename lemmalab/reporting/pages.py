@@ -1,24 +1,28 @@
 """Fills the templates."""
 
 from base64 import b64encode
+from collections.abc import Callable
 from importlib.resources import files as resources
 from typing import Any
 
 import jinja2
 
-from lemmalab.reporting import evidence, factors, numbers, overview, rates, text, vocabulary
+from lemmalab.reporting import evidence, factors, lines, numbers, overview, rates, text, vocabulary
 from lemmalab.reporting.gallery import BOOK, EXPONENTS, gallery
 from lemmalab.reporting.graph import BOX_HEIGHT, graph
 from lemmalab.storing.results import parse
 
 
-def render(record: dict[str, Any]) -> dict[str, bytes]:
+def render(
+    record: dict[str, Any], earlier: Callable[[str], bytes] = lambda path: b""
+) -> dict[str, bytes]:
     """The report's files by relative path: index.html, README.md, and the figures in figures/.
 
     `record` is what a results.json of any released format holds. The same gives the same bytes.
+    `earlier` gives what an earlier report had at a path, which spares drawing a figure again.
     """
     summary = overview.overview(parse(record))
-    pictures, book = gallery(summary)
+    pictures, book = gallery(summary, earlier)
     pages = templates(summary)
     graphs = {
         paper.key: pages.get_template("graph.svg").render(graph=layout, paper=paper)
@@ -41,30 +45,19 @@ def templates(summary: overview.Overview) -> jinja2.Environment:
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("lemmalab.reporting"),
         autoescape=jinja2.select_autoescape(["html", "svg"]),
+        bytecode_cache=jinja2.FileSystemBytecodeCache(),  # compiling is most of a small report
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
     filters: list[Any] = [
-        *(
-            text.code,
-            text.formula,
-            text.web_address,
-            text.source_address,
-            numbers.number,
-            numbers.slope,
-        ),
-        *(evidence.facts, evidence.run_facts, evidence.gist),
-        *(
-            evidence.headline,
-            factors.tables,
-            overview.leanings,
-            rates.claimed,
-            rates.measured,
-            rates.sentences,
-        ),
-        *(overview.slug, overview.caught, overview.statuses, overview.conditions, overview.ledger),
+        *(text.code, text.formula, text.web_address, text.source_address),
+        *(numbers.number, numbers.slope, factors.tables, lines.tallies),
+        *(evidence.facts, evidence.run_facts, evidence.gist, evidence.headline),
+        *(evidence.breaking, evidence.unproved, rates.claimed, rates.measured, rates.sentences),
+        *(overview.slug, overview.caught, overview.statuses, overview.conditions),
+        *(overview.ledger, overview.leanings),
     ]
     pages.filters |= {function.__name__: function for function in filters} | {
         "prose": text.html,

@@ -5,6 +5,10 @@ import sys
 import time
 from typing import Any, Self
 
+from rich.console import Console, Group
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+
 from lemmalab.running.runner import Activity, Finished
 
 PATIENCE = 5.0
@@ -23,9 +27,6 @@ class Display:
         self._started = time.monotonic()
         self._live: Any = None
         if sys.stdout.isatty() and os.environ.get("CI", "").lower() in ("", "0", "false"):
-            from rich.console import Console
-            from rich.live import Live
-
             self._live = Live(console=Console(markup=False, emoji=False), transient=True)
 
     def __enter__(self) -> Self:
@@ -53,7 +54,8 @@ class Display:
         if self._live:
             clock = _duration(time.monotonic() - self._started)
             lines = [f"Checked {self.done} of {self.total} in {clock}"]
-            self._live.update("\n  ".join(lines + [_line(each) for each in activities[:12]]))
+            told = "\n  ".join(lines + [_line(each) for each in activities[:12]])
+            self._live.update(Group(told, ProgressBar(self.total, self.done, width=40)))
 
     def _warn(self, activity: Activity) -> None:
         done, total = activity.progress

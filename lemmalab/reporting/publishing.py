@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from lemmalab.reporting.pages import render
 from lemmalab.storing import results as results_file
 from lemmalab.storing.files import prepare_folder, write_all
 
@@ -33,9 +34,10 @@ def save(results: results_file.Record, out: Path) -> None:
 
 def publish(results: results_file.Record, out: Path) -> None:
     """Write the results and the report, or leave the earlier ones as they were."""
-    from lemmalab.reporting import render
-
-    files = {"results.json": results_file.dumps(results).encode(), **render(results)}
+    pages = render(
+        results, lambda name: (out / name).read_bytes() if (out / name).is_file() else b""
+    )
+    files = {"results.json": results_file.dumps(results).encode(), **pages}
     twin = out / "README.md"
     earlier = re.findall(rb"\((figures/[\w.-]+)\)", twin.read_bytes()) if twin.exists() else []
     write_all({out / name: data for name, data in files.items()})

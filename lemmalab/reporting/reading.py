@@ -9,11 +9,12 @@ from lemmalab.declaring.claims import regressed
 from lemmalab.evidence.measures import RateEvidence
 from lemmalab.evidence.records import BoundRecord, CheckRecord, ClaimRecord, Results
 from lemmalab.judging.status import Piece, false_premises, with_statuses
-from lemmalab.reporting.macros import expander
+from lemmalab.proving.typeset import identities
+from lemmalab.reporting.macros import expander, from_source
 from lemmalab.reporting.vocabulary import FINDINGS
 
 _CLAIM_TEXTS = ("title", "statement", "assumptions", "unchecked", "assumed")
-_CHECK_TEXTS = ("description", "summary", "repair", "argument")
+_CHECK_TEXTS = ("description", "summary", "repair", "argument", "assumed")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +38,25 @@ class Check(CheckRecord):
         return self.description.partition("\n\n")[0]
 
     @property
+    def sequel(self) -> str:
+        """The rest of the description."""
+        return self.description.partition("\n\n")[2]
+
+    @property
+    def place(self) -> str:
+        """For a check read from LaTeX, `file:line`, with the path as it was typed if we know it."""
+        if not self.location:
+            return ""
+        inside = f"{self.location.file}:{self.location.line}"
+        return self.source if self.source.endswith(inside) else inside
+
+    @property
+    def comment(self) -> str:
+        """The hint, as a line to put into the source."""
+        words = " ".join(self.hint.split()).removeprefix("% lemmalab:").strip()
+        return words and f"% lemmalab: {words}"
+
+    @property
     def control(self) -> bool:
         return self.role == "control"
 
@@ -54,8 +74,6 @@ class Check(CheckRecord):
         """The identities at the heart of its proof, as displays, if they are short enough."""
         if not self.proof:
             return ""
-        from lemmalab.proving.typeset import identities
-
         return " ".join(f"$${latex}$$" for latex in identities(self.proof.certificate))
 
     @property
@@ -85,6 +103,11 @@ class Claim(ClaimRecord):
     @property
     def own(self) -> list[Check]:
         return [check for check in self.checks if not check.control]
+
+    @property
+    def lines(self) -> list[Check]:
+        """The checks that were read from LaTeX, in the paper's order."""
+        return [check for check in self.own if check.location]
 
     @property
     def controls(self) -> list[Check]:
@@ -132,6 +155,11 @@ class Claim(ClaimRecord):
         faults = [c.id for c in self.findings if c.part == finding.part and c.defect != "loose"]
         return named or (self.candidates(finding) if faults == [finding.id] else [])
 
+    @cached_property
+    def joined(self) -> list[Check]:
+        """The repairs that stand in some finding, with their proofs."""
+        return [check for finding in self.findings for check in self.repairs(finding)]
+
     def candidates(self, finding: Check) -> list[Check]:
         """Every repair that may belong to a finding."""
         alike = [c for c in self.own if c.role == "repair" and c.part in (finding.part, None)]
@@ -163,6 +191,8 @@ def read(results: Results) -> list[Claim]:
     ) -> dict[str, Any]:
         expand = expanders.get(paper or "", expanders[""])
         values = {each.name: getattr(record, each.name) for each in fields(record)} | new
+        if record.location and "statement" in values:
+            values |= {name: from_source(values[name]) for name in ("title", "statement")}
         return values | {
             name: expand(text) if isinstance(text := values[name], str) else [*map(expand, text)]
             for name in texts

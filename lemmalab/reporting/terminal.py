@@ -10,8 +10,9 @@ from rich.text import Text
 
 from lemmalab.evidence.records import BoundRecord
 from lemmalab.reporting import overview as words
-from lemmalab.reporting.evidence import facts
+from lemmalab.reporting.evidence import facts, unproved
 from lemmalab.reporting.factors import outcome
+from lemmalab.reporting.lines import message, tallies
 from lemmalab.reporting.numbers import count
 from lemmalab.reporting.overview import Overview, Paper, caught, conditions, overview, statuses
 from lemmalab.reporting.rates import sentences
@@ -22,6 +23,9 @@ from lemmalab.storing.results import Record, parse
 REPLAY, SMALL = 3, 20
 """A run of no more checks than the first shows all its evidence. Up to the second, it shows its
 findings, and a line for each check of a claim that belongs to no paper."""
+
+UNREAD = 10
+"""The most unread statements that are named, unless all is wanted."""
 
 _COLOURS = (
     dict.fromkeys(("proved", "stands", "holds", "slack"), "green")
@@ -43,7 +47,7 @@ def summarise(record: Record, verbose: bool = False) -> bool:
     screen, summary = console(), overview(parse(record))
     checks = list(summary.checks.values())
     small = len(checks) <= SMALL
-    for check in checks:
+    for check in (check for check in checks if verbose or not check.location):
         own = not summary.claims[check.claim].paper
         wanted = verbose or len(checks) <= REPLAY or (small and (own or check.defect))
         if wanted or check.regressed or check.verdict == "error" or (own and check.defect):
@@ -58,6 +62,7 @@ def summarise(record: Record, verbose: bool = False) -> bool:
     for paper in summary.papers:
         _paper(screen, paper)
     screen.print()
+    _lines(screen, summary, verbose)
     if tables:
         results = Counter(each.result for _, bound in tables for each in bound.neighbours or ())
         tally = ", ".join(f"{NEIGHBOURS[key].label}: {number}" for key, number in results.items())
@@ -115,6 +120,30 @@ def _paper(screen: Console, paper: Paper) -> None:
         _say(screen, f"  {paper.about.note}", "dim")
 
 
+def _lines(screen: Console, summary: Overview, verbose: bool) -> None:
+    """What was read from LaTeX. The faults come last, where they stay on the screen."""
+    lines = [(check, claim) for claim in summary.claims.values() for check in claim.lines]
+    unread = [(check, claim) for check, claim in lines if check.verdict == "unread"]
+    # The first obstacle of each statement, and before others those for which there is a hint.
+    firsts: dict[str, Check] = {}
+    for check in (check for check, _ in unread if check.of_statement):
+        firsts.setdefault(check.claim, check)
+    ranked = sorted(firsts.values(), key=lambda check: not check.hint)
+    named = {check.id for check in ranked[:UNREAD]}
+    listed = [(check, claim) for check, claim in unread if verbose or check.id in named]
+    for check, claim in listed:
+        _say(screen, message(check, claim), "dim")
+        if check.comment:
+            _say(screen, f"  {check.comment}")
+    if rest := len(unread) - len(listed):
+        _say(screen, f"{count(rest, 'more line')} unread; see --verbose.", "dim")
+    for check, claim in lines:
+        if check.defect or check.regressed or check.verdict == "error":
+            _say(screen, message(check, claim), _COLOURS.get(check.verdict, "yellow"))
+    for sentence in tallies(summary.claims.values()):
+        _say(screen, sentence, "bold")
+
+
 def _closing(screen: Console, summary: Overview, hint: bool) -> None:
     checks = list(summary.checks.values())
     if summary.unconfirmed:
@@ -150,6 +179,9 @@ def _detail(screen: Console, check: Check, claim: Claim, brief: bool) -> None:
         return
     screen.print(Text("\n") + heading, soft_wrap=True)
     lines = [check.reason, *(f"{heading}: {text}" for heading, text in facts(check))]
+    lines += [f"Read as: {check.reading}"] * bool(check.location and check.reading)
+    lines += [f"Not proved: {unproved(check)}"] * bool(unproved(check))
+    lines += [f"Taken on trust: {step}" for step in check.assumed]
     if check.defect and check.summary:
         caveat = " Rests on our reconstruction." * claim.needs_caveat(check)
         lines.insert(0, f"{FINDINGS[check.defect].label.capitalize()}: {check.summary}{caveat}")

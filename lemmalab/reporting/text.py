@@ -65,7 +65,8 @@ def markdown(text: str | None, blocks: bool = False) -> str:
 
 def formula(latex: str) -> str:
     """A text that holds just this formula."""
-    return f"${latex.strip()}$" if latex.strip() else ""
+    latex = " ".join(re.sub(r"\\?\$|`", " ", latex).split()).removesuffix("\\").strip()
+    return f"${latex}$" if latex else ""
 
 
 def code(text: str) -> str:

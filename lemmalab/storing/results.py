@@ -21,7 +21,7 @@ def as_record(results: Results) -> Record:
 
 
 def dumps(record: Record) -> str:
-    return json.dumps(record, allow_nan=False) + "\n"
+    return json.dumps(record, allow_nan=False, separators=(",", ":")) + "\n"
 
 
 def parse(record: Record) -> Results:

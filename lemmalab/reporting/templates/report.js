@@ -8,11 +8,13 @@ const fields = ["search", "paper", "status"].map(byId);
 const KINDS = { thm: "theorem", th: "theorem", lem: "lemma", prop: "proposition", cor: "corollary",
   eq: "equation", eqn: "equation", fig: "figure", app: "appendix", claim: "claim" };
 const LABEL = new RegExp(
-  `\\b(${Object.entries(KINDS).flat().join("|")})s?\\.?\\s*\\(?([a-z]?)\\.?(\\d+(?:\\.\\d+)*)\\)?([a-z]\\b)?`, "g");
+  `\\b(${Object.entries(KINDS).flat().join("|")})s?\\s*([a-z]?)\\.?(\\d+(?:\\.\\d+)*)([a-z]\\b)?`, "g");
+// Punctuation counts as a space, but for the point in "3.1" or "D.1".
+const PUNCTUATION = /(?<=[a-z]{2})\.|\.(?!\d)|[^\P{P}.]|[~`$^\u2212]/gu;
 const fold = (text) =>
   text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/([iy])z/g, "$1s")
-    .replace(LABEL, (_, kind, letter, number, panel) => `§${KINDS[kind] ?? kind}${letter}${number}§${panel ?? ""}`)
-    .replace(/\b(thm|eqn?)\b\.?/g, (_, kind) => KINDS[kind]);
+    .replace(PUNCTUATION, " ").replace(LABEL, (_, kind, letter, number, panel) => `§${KINDS[kind] ?? kind}${letter}${number}§${panel ?? ""}`)
+    .replace(/\b(thm|eqn?)\b/g, (_, kind) => KINDS[kind]);
 
 function searchable(id) {
   const places = [byId(id), ...all(".finding").filter((finding) => finding.dataset.of === id)];
@@ -22,7 +24,7 @@ function searchable(id) {
 }
 const texts = new Map();
 
-// The filter acts on the table and on the claims' own sections.
+// The filter acts on the table and on the claims' own sections, and in print on the findings too.
 function filter() {
   const [query, paper, status] = fields.map((field) => field.value);
   const words = fold(query).split(/\s+/).filter(Boolean);
@@ -40,24 +42,42 @@ function filter() {
   for (const group of all("[data-paper]")) {
     group.hidden = !group.querySelector("[data-claim]:not([hidden]), article:not([hidden])");
   }
+  for (const each of all("[data-of]")) {
+    each.classList.toggle("outside", each.dataset.of.split("\n").every((id) => byId(id)?.hidden));
+  }
+  for (const group of all(".findings")) {
+    group.classList.toggle("outside", !group.querySelector(".finding:not(.outside)"));
+  }
   const shown = rows.filter((row) => !row.hidden).length;
+  document.body.classList.toggle("filtered", shown < rows.length);
   byId("matches").value = `${shown} of ${rows.length} shown`;
   byId("narrowed").hidden = shown === rows.length;
   byId("narrowed").textContent = `A filter is on: it leaves out ${rows.length - shown} of the ${rows.length} claims.`;
   document.body.classList.toggle("everything", byId("everything").checked);
 }
 
-// Each entry of the history keeps its filter and its open checks. With these back in place, the
-// browser's own memory of the position is right again.
+// Each entry of the history keeps its filter, its open checks and its position. The browser's own
+// memory of the position would be applied before the page had its old shape again.
+history.scrollRestoration = "manual";
+let pending;
 function remember(address) {
+  clearTimeout(pending);
   const open = all("details[open]").map((details) => details.id);
-  history.replaceState({ values: fields.map((field) => field.value), open }, "", address);
+  const values = fields.map((field) => field.value);
+  history.replaceState({ values, open, position: scrollY }, "", address);
 }
+addEventListener("scroll", () => {
+  clearTimeout(pending);
+  pending = setTimeout(() => remember(), 150);
+});
 
-function restore({ values, open }) {
+function restore({ values, open, position }) {
+  clearTimeout(pending);
   fields.forEach((field, index) => (field.value = values[index]));
   for (const details of all("details")) details.open = open.includes(details.id);
   filter();
+  fit();
+  scrollTo(0, position);
 }
 
 function addressed() {
@@ -74,7 +94,11 @@ function reveal() {
   if (target?.closest("[hidden]")) for (const field of fields) field.value = "";
   filter();
   if (target?.matches("details")) target.open = true;
+  fit();
   target?.scrollIntoView();
+  // The next Tab starts from the target, as after any link.
+  if (target && !target.matches("details")) target.tabIndex = -1;
+  (target?.querySelector(":scope > summary") ?? target)?.focus({ preventScroll: true });
   remember();
 }
 
@@ -83,8 +107,11 @@ addEventListener("popstate", arrive);
 addEventListener("click", (event) => {
   const [link, summary] = [event.target.closest("a"), event.target.closest("summary")];
   if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-  if (link?.hash && link.href === location.href) {
+  const address = link?.getAttribute("href");
+  if (link) remember();
+  if (address?.startsWith("#")) {
     event.preventDefault();
+    if (new URL(address, location).href !== location.href) history.pushState(null, "", address);
     reveal();
   } else if (summary && !link) {
     event.preventDefault();
@@ -114,9 +141,9 @@ for (const graph of document.querySelectorAll(".graph")) {
 // A formula that cannot break shrinks to the width of its paragraph. Past a limit, that scrolls.
 function fit() {
   for (const formula of all("math[style]")) formula.removeAttribute("style");
-  const visible = all("math").filter((formula) => !formula.closest("details:not([open]) > div, .opening"));
+  const visible = all("math").filter((formula) => !formula.closest("details:not([open]) > :not(summary), .check:not([open])"));
   const scales = visible.map((formula) => {
-    const room = formula.closest("p, li, td, dd, th, div, summary, figcaption, h2, h3").clientWidth - 4;
+    const room = formula.closest(".reading, .about, p, li, td, dd, th, div, summary, figcaption, h2, h3").clientWidth - 4;
     return room / formula.getBoundingClientRect().width;
   });
   scales.forEach((scale, index) => {
@@ -131,11 +158,15 @@ function refit() {
 addEventListener("toggle", refit, true);
 addEventListener("resize", refit);
 addEventListener("input", refit);
-document.fonts.ready.then(fit);
 
 addEventListener("beforeprint", () => {
+  remember();
   if (byId("everything").checked) for (const details of all("details")) details.open = true;
 });
 addEventListener("afterprint", arrive);
 
+const first = history.state;
 arrive();
+// The maths font changes the height of the page. A reader who has moved on is left there.
+const arrived = scrollY;
+document.fonts.ready.then(() => (scrollY !== arrived ? fit() : first ? restore(first) : reveal()));

@@ -218,3 +218,46 @@ def sample():
 @pytest.fixture(scope="session")
 def files(sample):
     return render(sample)
+
+
+def _line(number, verdict, printed, role="step", **fields):
+    reading = "" if verdict == "unread" else printed + r" \quad \text{for all } a,\; b > 0"
+    place = {"location": {"file": "parts/proofs.tex", "line": number}, "expected": "holds"}
+    texts = {"printed": printed, "reading": reading, "role": role}
+    return check(f"line-{number}", verdict, **place | texts | fields)
+
+
+@pytest.fixture(scope="session")
+def paper():
+    """A run on a paper's source: a true lemma with a false step, and three other fates."""
+    proof = {"method": "sum of squares", "scope": "all a, b", "complete": True, "certificate": {}}
+
+    def result(name, title, *checks, statement=r"For ``all'' $ a, b > 0 $, see~\eqref{it}."):
+        place = {"location": checks[0]["location"], "source": "parts/proofs.tex", "assumptions": []}
+        return claim(f"p/{name}", *checks, title=title, statement=statement, **place)
+
+    return results(
+        result(
+            "young",
+            "Lemma 1 (Young)",
+            _line(10, "holds", r"2ab \le a^2 + b^2", "printed", proof=proof),
+            _line(14, "holds", r"2ab = a^2 + b^2 - (a - b)^2", assumed=["Line 12 is right."]),
+            _line(15, "refuted", r"(a + b)^2 \le a^2 + b^2", source="draft/parts/proofs.tex:15"),
+            _line(16, "unread", r"\Phi(a) \le \Psi(b)", reason=r"\Phi is never defined."),
+            _line(17, "holds", r"\frac{a}{b} \le \frac{a + 1}{b}", proof=proof),
+        ),
+        result("rate", "Theorem 2", _line(30, "doubted", r"a \lesssim b", "printed")),
+        result(
+            "trace",
+            "Lemma 3",
+            _line(41, "unread", r"\operatorname{tr} A > 0", "printed", hint="let A be a matrix"),
+        ),
+        result(
+            "markup",
+            "Lemma 4",
+            _line(50, "refuted", MARKUP, "printed", reading=MARKUP),
+            _line(51, "unread", MARKUP, "printed", reason=MARKUP, hint=MARKUP + "\n\x1b[2J"),
+            statement=MARKUP,
+        ),
+        format=3,
+    )

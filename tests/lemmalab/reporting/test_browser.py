@@ -117,6 +117,9 @@ def test_aligned_lines_show_no_ampersand_and_meet_at_their_relations(page):
         ("search", "OKAPIS tried", ["p/thm1"]),
         ("search", "Thm 1", ["p/thm1"]),
         ("search", "Eq. 13", ["q/eq13"]),
+        ("search", "Eq.(13),", ["q/eq13"]),
+        ("search", "Theorem: 1.", ["p/thm1"]),
+        ("search", "“tried-on” okapis?", ["p/thm1"]),
         ("search", "regularization", ["p/prop1"]),
         ("search", "Figure 2", ["q/eq13"]),
         ("search", "Theorem 13", []),
@@ -146,6 +149,20 @@ def test_back_restores_the_position_and_the_filter_that_a_link_cleared(page):
     assert page.evaluate("scrollY") == pytest.approx(position, abs=2)
 
 
+def test_back_returns_to_a_place_far_from_the_address_and_from_another_page(page):
+    named(page, "p/prop1/printed").locator("summary b").first.click()
+    link = named(page, "unchecked").get_by_role("link", name="Theorem 1")
+    link.scroll_into_view_if_needed()
+    position = page.evaluate("scrollY")
+    link.click()
+    named(page, "p/prop1/printed").locator("summary b").first.click()
+    page.go_back()
+    page.wait_for_function("at => Math.abs(scrollY - at) < 2", arg=position)
+    page.goto("about:blank")
+    page.go_back()
+    page.wait_for_function("at => Math.abs(scrollY - at) < 2", arg=position)
+
+
 def test_ctrl_click_leaves_the_page_where_it_is(page, address):
     with page.context.expect_page() as opened:
         page.get_by_role("link", name="Proposition 1 (part 3)").click(modifiers=["ControlOrMeta"])
@@ -166,7 +183,7 @@ def test_every_check_links_to_itself_and_the_address_follows_the_one_opened(page
     ids = {check["id"] for claim in sample["claims"] for check in claim["checks"]}
     links = "a => a.map(e => [e.closest('details').id, e.getAttribute('href')])"
     assert dict(page.locator("summary .self").evaluate_all(links)) == {id: f"#{id}" for id in ids}
-    named(page, "p/thm1/cauchy").locator("summary b").click()
+    named(page, "p/thm1/cauchy").locator("summary b").first.click()
     expect(page).to_have_url(re.compile("#p/thm1/cauchy$"))
 
 
@@ -189,13 +206,34 @@ def test_the_graph_has_a_key_and_marks_what_rests_on_a_false_result(page):
     expect(graph.locator(".key")).to_contain_text("rests on something false")
 
 
-def test_printing_gives_a_short_digest_of_everything_whatever_the_filter(page, sample):
-    page.fill("#search", "Thm 1")
+def printed(page):
     page.emulate_media(media="print")
-    assert page.locator("tr[data-claim]:visible").count() == len(sample["claims"])
-    assert page.locator("article:visible").count() == 0
-    assert "Take the positive part." in page.locator("main").inner_text()
+    return page.locator("main").inner_text()
+
+
+def test_printing_gives_a_digest_with_what_was_not_checked(page):
+    text = printed(page)
+    assert not named(page, "p/thm1").is_visible()
+    assert all(words in text for words in ("Take the positive part.", "Its constant has no name."))
+    assert "left side 46/3" not in text
     assert len(re.findall(rb"/Type /Page\b", page.pdf())) <= 2
+
+
+def test_printing_keeps_what_is_open(page):
+    for id in ("p/prop1/printed", "p/thm1/cauchy"):
+        named(page, id).locator("summary b").first.click()
+    text = printed(page)
+    for words in ("left side 46/3", "Clip the corner first.", "The reason for cauchy."):
+        assert words in text
+
+
+def test_printing_obeys_the_filter(page):
+    page.fill("#search", "Eq. 13")
+    text = printed(page)
+    assert page.locator("article:visible").count() == 1
+    assert page.locator(".finding:visible").count() == 0
+    assert "lemmalab fetch" in named(page, "unchecked").inner_text()
+    assert "Its constant has no name." not in text
 
 
 def test_printing_in_full_opens_the_checks_and_says_what_the_filter_left_out(page):

@@ -114,6 +114,18 @@ def test_a_diverging_slope_is_named_and_does_not_flatten_the_chart_of_exponents(
     assert "no. 2 (+26.000)" in plot["caption"]
 
 
+def test_an_arrow_names_its_part_and_is_tainted_only_by_that_part(make):
+    parts = [make.check("u", part="upper"), make.check("l", "refuted", part="lower")]
+    uses = {"uses": ["p/a"], "uses_parts": {"p/a": ["upper", "lower"]}}
+    user = make.claim(
+        "p/b", make.check("c", part="remark"), part_uses={"remark": ["p/a#lower"]}, **uses
+    )
+    claims = read(parse(make.results(make.claim("p/a", *parts), user)))
+    arrows = graph(claims, {claim.id: claim for claim in claims}).arrows
+    assert {arrow.label: arrow.tainted for arrow in arrows} == {"upper": False, "lower": True}
+    assert arrows[0].y != arrows[1].y
+
+
 def test_the_graph_runs_left_to_right_without_overlap_and_survives_a_cycle(make):
     uses = {"a": "", "b": "a", "c": "ab", "d": "acz", "e": "a", "x": "y", "y": "x"}
     records = [make.claim(f"p/{id}", uses=[f"p/{u}" for u in used]) for id, used in uses.items()]

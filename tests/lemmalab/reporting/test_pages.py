@@ -26,6 +26,17 @@ def test_the_same_results_give_the_same_bytes_and_are_left_alone(sample, files):
     assert again == sample
 
 
+def test_a_second_report_draws_only_the_figures_that_changed(sample, files):
+    earlier = files | {
+        "figures/p-cor1-both.svg": files["figures/p-cor1-both.svg"].replace(b"Both", b"Kept")
+    }
+    changed = copy.deepcopy(sample)
+    changed["claims"][2]["checks"][2]["evidence"]["quantity"] = "loss"
+    again = render(changed, lambda path: earlier.get(path, b""))
+    assert b"Kept" in again["figures/p-cor1-both.svg"]
+    assert b"loss" in again["figures/p-cor1-bent.svg"]
+
+
 def test_every_link_leads_somewhere(page, files):
     anchors = page.values("id")
     assert len(anchors) == len(set(anchors))
@@ -86,6 +97,20 @@ def test_both_pages_say(page, words):
     assert words in page.text
 
 
+def test_why_a_check_has_no_proof_is_told_to_its_author_alone(make):
+    evidence = {"instances": 9, "unproved": "it calls dpotrf"}
+    for id, told in (("p/a", False), ("mine/a", True)):
+        files = render(make.results(make.claim(id, make.check("c", evidence=evidence))))
+        assert (b"dpotrf" in files["index.html"]) == told
+
+
+@pytest.mark.parametrize(("ratio", "tight"), [(1.0, True), (0.99, False)])
+def test_a_bound_is_called_tight_only_if_an_instance_attains_it(make, outputs, ratio, tight):
+    check = make.check("c", bounds=["p/a#top"], evidence={"instances": 9, "worst_ratio": ratio})
+    claim = make.claim("p/a", check, bounds=[{"name": "top", "formula": "s", "latex": "s"}])
+    assert {"attains the bound" in text for text in outputs(make.results(claim))} == {tight}
+
+
 def test_a_users_text_stays_text(page):
     assert "<script>document.title = 'broken'</script>" in page.text
     assert "1337" not in re.sub(r"data:\S+", "", page.text)
@@ -105,8 +130,8 @@ def test_figures_are_well_formed_files_and_pages_of_the_pdf(files):
         }
         assert "text" in tags
         assert not tags & {"script", "img"}
-    assert len(re.findall(rb"/Type /Page\b", files["figures/figures.pdf"])) == 5
-    assert set(re.findall(r"figures.pdf#page=(\d+)", files["index.html"].decode())) == set("12345")
+    assert len(re.findall(rb"/Type /Page\b", files["figures/figures.pdf"])) == 4
+    assert set(re.findall(r"figures.pdf#page=(\d+)", files["index.html"].decode())) == set("1234")
 
 
 def test_figures_with_awkward_names_get_a_file_each_inside_the_folder(make):

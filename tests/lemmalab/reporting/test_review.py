@@ -57,6 +57,12 @@ def test_the_section_can_be_pasted_into_a_review(typeset):
     assert "After." in text
 
 
+def test_a_paper_read_from_its_source_compiles_whatever_its_text(paper, typeset):
+    text = typeset(latex(paper))
+    assert "(parts/proofs.tex, line 15)" in text
+    assert r"\input{absent}" in text
+
+
 def test_any_formula_compiles(typeset):
     commands = [*tex.LITERALS, *tex.ACCENTS, *tex.UNARY, *tex.BINARY, *tex.WORDS]
     known = [tex.line(f"${name}{{x}}{{y}}$") for name in sorted(commands) if name != r"\$"]
