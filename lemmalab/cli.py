@@ -13,6 +13,7 @@ import typer
 from lemmalab.commands.audit import audit
 from lemmalab.commands.browse import list_claims, show
 from lemmalab.commands.diff import diff
+from lemmalab.commands.export import export
 from lemmalab.commands.new import new
 from lemmalab.commands.report import report
 from lemmalab.commands.sweep import sweep
@@ -27,6 +28,7 @@ _COMMANDS: dict[str, Callable[..., Any]] = {
     "sweep": sweep,
     "report": report,
     "audit": audit,
+    "export": export,
     "diff": diff,
 }
 

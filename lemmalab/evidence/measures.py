@@ -43,7 +43,9 @@ class Evidence(_Stored):
 
 @dataclass(frozen=True, kw_only=True)
 class Instance(_Stored):
-    """exact: for a counterexample, whether rational or ball arithmetic confirmed it."""
+    """exact: for a counterexample, whether rational or ball arithmetic confirmed it.
+    refutes: the exact statement that it refutes, as `tracing.refutations` writes it.
+    """
 
     inputs: dict[str, Any]
     lhs: float
@@ -51,6 +53,7 @@ class Instance(_Stored):
     details: dict[str, Any] | None = None
     exact: bool | None = None
     exact_sides: tuple[str, str] | None = None
+    refutes: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -58,7 +58,7 @@ class Search:
             try:
                 coverage = search(trials, self.domain, examples, lambda: prover.settles(short=True))
                 if trials.confirmed:
-                    return _refuted(trials, coverage)
+                    return _refuted(trials, coverage, stores=prover.is_asked)
                 if trials.referee.overflow:
                     raise trials.referee.overflow
                 # Without an instance, a proof may only show that the preconditions are never met.
@@ -93,7 +93,7 @@ class _Prover:
     """Makes a short attempt at a proof when the search first asks, and a full one after it."""
 
     def __init__(self, check: Check, wanted: bool) -> None:
-        self.check, self.wanted = check, wanted
+        self.check, self.wanted, self.is_asked = check, wanted, wanted
         self.proof: dict[str, Any] | None = None
         self.reason = ""
 
@@ -144,7 +144,13 @@ def _evidence(trials: Trials, coverage: Coverage) -> SearchEvidence:
     )
 
 
-def _refuted(trials: Trials, coverage: Coverage) -> Outcome:
+def _statement(check: Check, trial: Trial) -> dict[str, Any]:
+    from lemmalab.tracing.refutations import refutation
+
+    return refutation(check, [*trial.point.layout.chosen.values()], trial.point.inputs())
+
+
+def _refuted(trials: Trials, coverage: Coverage, stores: bool) -> Outcome:
     simplest = trials.confirmed[0]
     worst = max(trials.confirmed, key=lambda trial: trial.result.excess)
     ratios = [trial.result.ratio for trial in trials.confirmed if trial.result.ratio is not None]
@@ -155,7 +161,10 @@ def _refuted(trials: Trials, coverage: Coverage) -> Outcome:
         worst_ratio=max(ratios, default=None),
         worst=_instance(worst),
         counterexample=replace(
-            _instance(simplest), exact=exact_sides is not None, exact_sides=exact_sides
+            _instance(simplest),
+            exact=exact_sides is not None,
+            exact_sides=exact_sides,
+            refutes=_statement(trials.lemma.check, simplest) if stores and exact_sides else None,
         ),
     )
     lhs, rhs = simplest.result.lhs, simplest.result.rhs

@@ -43,7 +43,7 @@ class _Undecided(Untraceable):
     pass
 
 
-class _Instance(Graph):
+class InstanceGraph(Graph):
     """A graph without variables, in which a question has one answer."""
 
     def __init__(self) -> None:
@@ -84,7 +84,7 @@ def settle(check: Check, inputs: Mapping[str, Any], requires: Requires | None = 
     Raises `Untraceable` if any step would stay in floats.
     """
     requires = check.options.requires if requires is None else requires
-    graph = _Instance()
+    graph = InstanceGraph()
     try:
         with tracing(graph):
             exact = members(check.method.domain, inputs)  # type: ignore[attr-defined]
@@ -97,7 +97,7 @@ def settle(check: Check, inputs: Mapping[str, Any], requires: Requires | None = 
         return Settled("undecided")
 
 
-def _compare(graph: _Instance, branch: Branch, equal: bool) -> Settled:
+def _compare(graph: InstanceGraph, branch: Branch, equal: bool) -> Settled:
     require_exact(graph, reached(graph.nodes, branch.lhs + branch.rhs))
     if set(branch.error) != {constant(0).node}:
         raise Untraceable("it allows for a numerical error")

@@ -61,6 +61,12 @@ def cases(
         yield from lemma.listing(lemma.domain.layout(sizes), {}, [*lemma.choices, *listed])
 
 
+def case_at(check: Check, sizes: Sequence[int], inputs: Mapping[str, Any]) -> Case:
+    """Return the one case that an instance of these sizes belongs to."""
+    lemma = _Lemma(check, check.options.requires, instance=inputs)
+    return next(lemma.listing(lemma.domain.layout(tuple(sizes)), {}, lemma.choices))
+
+
 def gram(check: Check, requires: Requires | None = None) -> Iterator[Case]:
     """Like `cases`, but each case covers vectors of every length, through their inner products.
 
@@ -112,6 +118,7 @@ class _Lemma:
     check: Check
     requires: Requires
     vectors: tuple[str, ...] = ()
+    instance: Mapping[str, Any] | None = None
 
     @property
     def domain(self) -> Domain:
@@ -145,6 +152,8 @@ class _Lemma:
 
     def _levels(self, layout: Layout, fixed: Mapping[str, Any], name: str) -> Any:
         space = self.domain.spaces[name]
+        if self.instance and space.name in ("choice", "integer", "log_integer"):
+            return [self.instance[name]]
         if space.name == "choice":
             return space.arguments["options"]
         if space.name not in ("integer", "log_integer"):
