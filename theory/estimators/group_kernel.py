@@ -24,7 +24,7 @@ _helper = njit(error_model="numpy")
 
 
 @_helper
-def _norm(vector: Array) -> float:
+def norm(vector: Array) -> float:
     total = 0.0
     for value in vector:
         total += value * value
@@ -39,16 +39,16 @@ def _norm(vector: Array) -> float:
 
 @_helper
 def _violation(slope: Array, coef: Array, penalty: float, work: Array) -> float:
-    length = _norm(coef)
+    length = norm(coef)
     if length == 0:
-        return _norm(slope) - penalty
+        return norm(slope) - penalty
     for t in range(len(coef)):
         work[t] = slope[t] - penalty * (coef[t] / length)
-    return _norm(work)
+    return norm(work)
 
 
 @_helper
-def _minimise_block(curvature: Array, pull: Array, penalty: float, new: Array) -> None:
+def minimise_block(curvature: Array, pull: Array, penalty: float, new: Array) -> None:
     """Set `new` to the minimiser of sum_t (a_t b_t^2 - 2 pull_t b_t) + 2 penalty |b|.
 
     It is b_t = r pull_t/(a_t r + penalty), where r = |b|. Newton's method on the concave function
@@ -57,7 +57,7 @@ def _minimise_block(curvature: Array, pull: Array, penalty: float, new: Array) -
     steepest = 0.0
     for value in curvature:
         steepest = max(steepest, value)
-    radius = (_norm(pull) - penalty) / steepest
+    radius = (norm(pull) - penalty) / steepest
     if not 0 < radius < math.inf:
         for t in range(len(new)):
             new[t] = 0.0
@@ -80,7 +80,7 @@ def _minimise_block(curvature: Array, pull: Array, penalty: float, new: Array) -
 
 
 @_helper
-def _descend(
+def descend(
     gram: Array, slope: Array, coef: Array, penalty: float, allowed: Array, budget: int, work: Array
 ) -> int:
     """Sweep over the blocks until none is off by more than `allowed`. Return the sweeps used."""
@@ -94,7 +94,7 @@ def _descend(
             optimal = False
             for t in range(T):
                 pull[t] = slope[j, t] + gram[j, j, t] * coef[j, t]
-            _minimise_block(gram[j, j], pull, penalty, new)
+            minimise_block(gram[j, j], pull, penalty, new)
             for t in range(T):
                 pull[t] = new[t] - coef[j, t]
                 coef[j, t] = new[t]
@@ -107,7 +107,7 @@ def _descend(
 
 
 @njit(error_model="numpy")
-def _restrict(X: Array, members: Indices) -> tuple[Array, Array]:
+def restrict(X: Array, members: Indices) -> tuple[Array, Array]:
     """Return the working set's columns (T, n, size) and Gram matrices (size, size, T)."""
     T, n, _ = X.shape
     size = len(members)
@@ -124,7 +124,7 @@ def _restrict(X: Array, members: Indices) -> tuple[Array, Array]:
 
 
 @_helper
-def _enlarge(members: Indices, size: int, sizes: Array, floor: float, wanted: int) -> int:
+def enlarge(members: Indices, size: int, sizes: Array, floor: float, wanted: int) -> int:
     """Add up to `wanted` blocks, those with the largest `sizes` above `floor`."""
     for _ in range(wanted):
         best = 0
@@ -161,10 +161,10 @@ def solve(
     T, n, M = X.shape
     members, size = np.empty(M, np.int64), np.int64(0)
     for j in range(M):
-        if _norm(coef[j]) > 0:
+        if norm(coef[j]) > 0:
             members[size] = j
             size += 1
-    columns, gram = _restrict(X, members[:size])
+    columns, gram = restrict(X, members[:size])
     slope, sizes = np.empty((M, T)), np.empty(M)
     residual, mass, work = np.empty(n), np.empty(T), np.empty(T)
 
@@ -191,7 +191,7 @@ def solve(
             for j in range(M):
                 slope[j, t] = product[j]
         for j in range(M):
-            sizes[j] = _norm(slope[j])
+            sizes[j] = norm(slope[j])
             if not sizes[j] + scale < math.inf:
                 return False, math.nan, math.nan
 
@@ -202,14 +202,14 @@ def solve(
             j = members[k]
             for t in range(T):
                 work[t] = mass[t] * math.sqrt(gram[k, k, t])
-            rounding = noise * (_norm(work) + penalty)
+            rounding = noise * (norm(work) + penalty)
             if not rounding < math.inf:
                 return False, math.nan, math.nan
             allowed[k] = (tolerance * penalty + rounding) / 2
             if _violation(slope[j], coef[j], penalty, work) > 2 * allowed[k]:
                 optimal = False
             largest = max(largest, sizes[j] - rounding)
-            support += _norm(coef[j]) > 0
+            support += norm(coef[j]) > 0
             sizes[j] = 0.0
         missing = 0.0
         for j in range(M):
@@ -221,19 +221,19 @@ def solve(
 
         if missing > penalty:
             old = size
-            size = _enlarge(members, size, sizes, 0.95 * penalty, max(16, support))
-            columns, gram = _restrict(X, members[:size])
+            size = enlarge(members, size, sizes, 0.95 * penalty, max(16, support))
+            columns, gram = restrict(X, members[:size])
             for k in range(old, size):
                 for t in range(T):
                     work[t] = mass[t] * math.sqrt(gram[k, k, t])
-                allowed[k] = (tolerance * penalty + noise * (_norm(work) + penalty)) / 2
+                allowed[k] = (tolerance * penalty + noise * (norm(work) + penalty)) / 2
         local_slope, local_coef = np.empty((size, T)), np.empty((size, T))
         for k in range(size):
             for t in range(T):
                 local_slope[k, t], local_coef[k, t] = slope[members[k], t], coef[members[k], t]
         # A cap on each round keeps a wrong working set from using up the budget.
         sweeps = min(budget, 50)
-        budget -= _descend(gram, local_slope, local_coef, penalty, allowed, sweeps, np.empty(2 * T))
+        budget -= descend(gram, local_slope, local_coef, penalty, allowed, sweeps, np.empty(2 * T))
         for k in range(size):
             for t in range(T):
                 coef[members[k], t] = local_coef[k, t]
@@ -242,7 +242,7 @@ def solve(
     gap = (1 - shrink) * (1 - shrink) * loss
     for k in range(size):
         j = members[k]
-        slackness = penalty * _norm(coef[j])
+        slackness = penalty * norm(coef[j])
         for t in range(T):
             slackness -= shrink * slope[j, t] * coef[j, t]
         gap += 2 * abs(slackness)

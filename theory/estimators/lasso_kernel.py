@@ -43,7 +43,7 @@ def _violation(slope: float, coef: float, level: float) -> float:
 
 
 @_helper
-def _sweep(gram: Array, slope: Array, coef: Array, level: float, allowed: Array) -> bool:
+def sweep(gram: Array, slope: Array, coef: Array, level: float, allowed: Array) -> bool:
     """Minimise over each coordinate in turn, and say whether all were optimal already."""
     optimal = True
     for j in range(len(gram)):
@@ -65,7 +65,7 @@ def _forward(factor: Array, size: int, vector: Array) -> None:
 
 
 @_helper
-def _append(factor: Array, active: Indices, size: int, gram: Array, work: Array) -> None:
+def append(factor: Array, active: Indices, size: int, gram: Array, work: Array) -> None:
     """Extend the Cholesky factor of the first `size` active columns by the next one.
 
     A ridge at the level of rounding keeps the factor defined for dependent columns. The Newton
@@ -83,7 +83,7 @@ def _append(factor: Array, active: Indices, size: int, gram: Array, work: Array)
 
 
 @_helper
-def _remove(factor: Array, active: Indices, size: int, position: int) -> None:
+def remove(factor: Array, active: Indices, size: int, position: int) -> None:
     """Delete a column of the Cholesky factor, and make it triangular again by rotations."""
     for i in range(size):
         row = factor[i, max(position, i - 1) : size]
@@ -101,7 +101,7 @@ def _remove(factor: Array, active: Indices, size: int, position: int) -> None:
 
 
 @_helper
-def _active_set(
+def active_set(
     gram: Array,
     slope: Array,
     coef: Array,
@@ -117,7 +117,7 @@ def _active_set(
     for j in range(count):
         if coef[j] != 0 and gram[j, j] > 0:
             active[size] = j
-            _append(factor, active, size, gram, step)
+            append(factor, active, size, gram, step)
             size += 1
 
     for steps in range(budget):
@@ -133,7 +133,7 @@ def _active_set(
             return steps
         if settled:
             active[size] = entering
-            _append(factor, active, size, gram, step)
+            append(factor, active, size, gram, step)
             size += 1
         for i in range(size):
             j = active[i]
@@ -155,13 +155,13 @@ def _active_set(
             _subtract(slope, change, gram[j])
             coef[j] += change
             if coef[j] == 0:
-                _remove(factor, active, size, i)
+                remove(factor, active, size, i)
                 size -= 1
     return budget
 
 
 @_helper
-def _enlarge(
+def enlarge(
     members: Indices, size: int, sizes: Array, floor: float, ceiling: float, wanted: int
 ) -> int:
     """Add the columns with the largest `sizes` above `floor`: by bisection, up to 2 `wanted`."""
@@ -200,7 +200,7 @@ def _gather(matrix: Array, form: int, members: Indices, known: Array, columns: A
 
 
 @_helper
-def _restrict(matrix: Array, members: Indices, gram: Array) -> None:
+def restrict(matrix: Array, members: Indices, gram: Array) -> None:
     for i in range(len(gram)):
         for k in range(len(gram)):
             gram[i, k] = matrix[members[i], members[k]]
@@ -307,11 +307,11 @@ def solve(
 
         # Columns just short of the level join too, which often saves a pass over the data.
         wanted = max(min(16, 6 + len(target) // 8), support // 2, size // 4)
-        size = _enlarge(members, size, sizes, 0.85 * level, largest, wanted)
+        size = enlarge(members, size, sizes, 0.85 * level, largest, wanted)
         if size > len(gram):
             known, columns, gram = columns, np.empty((size, n)), np.empty((size, size))
             if form == GRAM:
-                _restrict(matrix, members, gram)
+                restrict(matrix, members, gram)
             else:
                 _gather(matrix, form, members, known, columns)
                 np.dot(columns, columns.T, gram)
@@ -327,13 +327,13 @@ def solve(
         done = False
         for _ in range(min(budget, 3 + len(gram) // 16)):
             budget -= 1
-            done = _sweep(gram, local_slope, local_coef, level, allowed)
+            done = sweep(gram, local_slope, local_coef, level, allowed)
             if done:
                 break
         if not done and budget > 0:
             steps = min(budget, 100 + 10 * size)
             factor, active = np.empty((size, size)), np.empty(size, np.int64)
-            budget -= _active_set(
+            budget -= active_set(
                 gram, local_slope, local_coef, level, allowed, steps, factor, sizes, active
             )
         for k in range(size):

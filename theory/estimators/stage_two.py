@@ -39,10 +39,10 @@ def pareto_points(covariances: Array, betas: Array, weights: Array) -> Array:
 
 
 def _one_by_one(covariances: Array, betas: Array, weights: Array) -> Array:
-    return np.array([_one_point(covariances, betas, weight) for weight in weights])
+    return np.array([one_point(covariances, betas, weight) for weight in weights])
 
 
-def _one_point(covariances: Array, betas: Array, weight: Array) -> Array:
+def one_point(covariances: Array, betas: Array, weight: Array) -> Array:
     K, d = betas.shape
     # Solving for the offset from the heaviest objective's minimiser makes the corners exact.
     anchor = betas[weight.argmax()]
@@ -85,7 +85,7 @@ def _two_objectives(covariances: Array, betas: Array, weights: Array) -> Array:
         solutions[index] = lapack.dptsv(level + tilt * diagonal, tilt * beside, solutions[index])[2]
     points = rotate(solutions.T, "N").T @ whitening.T
     for index in np.flatnonzero(delicate):
-        points[index] = _one_point(covariances, betas, weights[index])
+        points[index] = one_point(covariances, betas, weights[index])
     return points
 
 

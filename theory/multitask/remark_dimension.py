@@ -46,7 +46,7 @@ def bound_with_many_tasks(n: int, s: int, kappa: float) -> float:
     return float(thm3_1.CLAIM.as_written("prediction", s=s, u=1 / math.sqrt(n), kappa=kappa))
 
 
-def _least_bound(n: int, gamma: float, s: int) -> float:
+def least_bound(n: int, gamma: float, s: int) -> float:
     return bound_with_many_tasks(n, s, min(packing_bound(n, n**gamma), 1))
 
 
@@ -61,7 +61,7 @@ def _attainable_bound(n: int, gamma: float, s: int, A: float) -> float:
 def _figures(rng: np.random.Generator) -> list[Plot]:
     sizes = np.unique(np.geomspace(4, 1024, 24).astype(int))
     series = [
-        Series(f"γ = {gamma}", sizes, [_least_bound(n, gamma, 1) for n in sizes])
+        Series(f"γ = {gamma}", sizes, [least_bound(n, gamma, 1) for n in sizes])
         for gamma in (0.5, 1.25, 1.35)
     ]
     caption = r"""A floor under (3.6) at $M = \exp(n^\gamma)$, valid for every design and
@@ -101,7 +101,7 @@ def _figures(rng: np.random.Generator) -> list[Plot]:
 def any_growth(n: int, rng: np.random.Generator, *, gamma: float = 1.5, s: int = 1) -> float:
     r"""A meaningful bound should at least not grow with $n$. This is (3.6) at $M = \exp(n^\gamma)$
     in its best case: unlimited $T$, and the largest $\kappa$ that sphere packing leaves."""
-    return _least_bound(n, gamma, s)
+    return least_bound(n, gamma, s)
 
 
 @check(claim=CLAIM, role="repair", part=ANY_DIMENSION)

@@ -25,7 +25,7 @@ UNITS = {"s": 1, "u": 1, "kappa": 1, "phi": 1}
 _POSITIVE = spaces.real(0, math.inf)
 
 
-def _norm_on(case: Instance, extra: int) -> float:
+def norm_on(case: Instance, extra: int) -> float:
     """The Euclidean norm of the error on the first s rows and the `extra` longest others."""
     lengths, s = model.row_norms(case.difference), case.setting.s
     return float(np.linalg.norm([*lengths[:s], *np.sort(lengths[s:])[::-1][:extra]]))
@@ -37,7 +37,7 @@ def error_on_the_support(**draw: Any) -> Sides:
     r"""(3.10) as we reconstruct it: on the event,
     $\|X\Delta\|^2/(nT) \le 4\lambda\sqrt{s}\|\Delta_J\|$ for the true support $J$."""
     case = on_event(**draw)
-    bound = 4 * case.penalty * math.sqrt(case.setting.s) * _norm_on(case, 0)
+    bound = 4 * case.penalty * math.sqrt(case.setting.s) * norm_on(case, 0)
     return case.sides(case.prediction_error, bound)
 
 
@@ -49,7 +49,7 @@ def restricted_eigenvalue_applies(**draw: Any) -> Sides:
     case = on_event(**draw)
     lengths, s = model.row_norms(case.difference), case.setting.s
     return case.sides(
-        np.array([lengths[s:].sum(), case.setting.kappa * _norm_on(case, 0)]),
+        np.array([lengths[s:].sum(), case.setting.kappa * norm_on(case, 0)]),
         np.array([3 * lengths[:s].sum(), math.sqrt(len(case.noise) * case.prediction_error)]),
     )
 
@@ -60,7 +60,7 @@ def leading_rows_suffice(**draw: Any) -> Sides:
     r"""(3.12) as we reconstruct it: on the event, $\|\Delta\|^2$ is at most 10 times its part on
     the support and the $s$ longest other rows."""
     case = on_event(**draw)
-    return case.sides(np.sum(case.difference**2), 10 * _norm_on(case, case.setting.s) ** 2)
+    return case.sides(np.sum(case.difference**2), 10 * norm_on(case, case.setting.s) ** 2)
 
 
 @algebra(role="step", part="Euclidean norm")
@@ -86,7 +86,7 @@ def error_on_the_leading_rows(**draw: Any) -> Sides:
     $\|X\Delta\|^2/(nT) \le 4\lambda\sqrt{s}\|\Delta_{J_{2s}}\|$, where $J_{2s}$ adds the $s$
     longest other rows to the support."""
     case = on_event(**draw)
-    bound = 4 * case.penalty * math.sqrt(case.setting.s) * _norm_on(case, case.setting.s)
+    bound = 4 * case.penalty * math.sqrt(case.setting.s) * norm_on(case, case.setting.s)
     return case.sides(case.prediction_error, bound)
 
 

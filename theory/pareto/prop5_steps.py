@@ -36,7 +36,7 @@ def two_point_information(rows: int, length: float) -> float:
     return math.log(2) - float(outer @ doubt @ inner / (outer.sum() * inner.sum()))
 
 
-def _paired_covariance(length: Fraction) -> Array:
+def paired_covariance(length: Fraction) -> Array:
     """I + A(v) in exact arithmetic, for beta = e1 and v = length e2."""
     beta, v = np.array([[Fraction(1), Fraction(0)], [Fraction(0), length]])
     return np.eye(2, dtype=object) + perturbation(v, beta)
@@ -55,7 +55,7 @@ def _paired_covariance(length: Fraction) -> Array:
 def eigenvalue_expression(length: Fraction) -> tuple[Fraction, int]:
     r"""For $\beta = e_1$ and $v = e_2/4$, the Rayleigh quotient of $I + A(v)$ at $(1, 1)$ exceeds
     the proof's $1 + 2\langle\beta, v\rangle = 1$."""
-    return _paired_covariance(length).sum() / 2, 1
+    return paired_covariance(length).sum() / 2, 1
 
 
 _D = spaces.dimension(1, 4)
@@ -141,7 +141,7 @@ def mixture_is_gaussian(length: Fraction) -> tuple[Fraction, Fraction]:
     def moment(covariance: Array) -> Fraction:
         return covariance[0, 0] * covariance[1, 1] + 2 * covariance[0, 1] ** 2
 
-    plus, minus = _paired_covariance(length), _paired_covariance(-length)
+    plus, minus = paired_covariance(length), paired_covariance(-length)
     return (moment(plus) + moment(minus)) / 2, moment((plus + minus) / 2)
 
 

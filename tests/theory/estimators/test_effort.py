@@ -31,7 +31,7 @@ def test_the_lassos_working_set_grows_with_the_rows_and_the_support(
     interpreted, spy, n, support, wanted
 ):
     kernel = interpreted("lasso")
-    enlarge, coef = spy(kernel, "_enlarge"), np.array([1.0] * support + [0] * 2)
+    enlarge, coef = spy(kernel, "enlarge"), np.array([1.0] * support + [0] * 2)
     kernel.solve(np.ones((n, len(coef))), kernel.ROWS, np.full(n, 50.0), 1.0, coef, 0.0, 1)
     (call,) = enlarge.call_args_list
     assert (call.args[1], call.args[-1]) == (support, wanted)
@@ -40,7 +40,7 @@ def test_the_lassos_working_set_grows_with_the_rows_and_the_support(
 
 def test_a_working_set_grows_by_a_quarter_even_if_its_support_has_gone(interpreted, spy):
     kernel = interpreted("lasso")
-    enlarge = spy(kernel, "_enlarge")
+    enlarge = spy(kernel, "enlarge")
     # The first round only clears the start. The last column is found to be needed after that.
     gram, coef = np.eye(71), np.append(np.full(70, 0.01), 0)
     gram[70, 0] = gram[0, 70] = 0.5
@@ -51,7 +51,7 @@ def test_a_working_set_grows_by_a_quarter_even_if_its_support_has_gone(interpret
 @pytest.mark.parametrize(("support", "wanted"), [(3, 16), (19, 19)])
 def test_the_group_lassos_working_set_doubles(interpreted, spy, support, wanted):
     kernel = interpreted("group")
-    enlarge, coef = spy(kernel, "_enlarge"), np.array([[0.5]] * support + [[0]] * 2)
+    enlarge, coef = spy(kernel, "enlarge"), np.array([[0.5]] * support + [[0]] * 2)
     kernel.solve(np.ones((1, 1, len(coef))), np.array([[50.0]]), 1.0, coef, 0.0, 1)
     (call,) = enlarge.call_args_list
     assert (call.args[1], call.args[-1]) == (support, wanted)
@@ -64,7 +64,7 @@ def test_newton_steps_get_the_budget_that_three_sweeps_leave(
     interpreted, spy, budget, sweeps, steps
 ):
     kernel = interpreted("lasso")
-    sweep, newton, restrict = (spy(kernel, name) for name in ("_sweep", "_active_set", "_restrict"))
+    sweep, newton, restrict = (spy(kernel, name) for name in ("sweep", "active_set", "restrict"))
     optimal = solve_gram(kernel, CORRELATED, np.ones(2), np.zeros(2), budget)[0]
     assert (sweep.call_count, [call.args[5] for call in newton.call_args_list]) == (sweeps, steps)
     assert (optimal, restrict.call_count) == (budget == 9, 1)
@@ -72,7 +72,7 @@ def test_newton_steps_get_the_budget_that_three_sweeps_leave(
 
 def test_sweeps_that_finish_need_no_newton_step(interpreted, spy):
     kernel = interpreted("lasso")
-    newton = spy(kernel, "_active_set")
+    newton = spy(kernel, "active_set")
     assert solve_gram(kernel, np.eye(2), np.ones(2), np.zeros(2), 50)[0]
     assert not newton.called
 
@@ -82,21 +82,21 @@ def test_a_stalled_lasso_stops_after_its_rounds_and_forms_one_gram_matrix(
 ):
     kernel = interpreted("lasso")
     monkeypatch.setattr(kernel, "MAX_ROUNDS", 5)
-    monkeypatch.setattr(kernel, "_sweep", lambda *_: True)
-    enlarge, restrict = spy(kernel, "_enlarge"), spy(kernel, "_restrict")
+    monkeypatch.setattr(kernel, "sweep", lambda *_: True)
+    enlarge, restrict = spy(kernel, "enlarge"), spy(kernel, "restrict")
     assert not solve_gram(kernel, CORRELATED, np.ones(2), np.zeros(2), 50)[0]
     assert (enlarge.call_count, restrict.call_count) == (5, 1)
 
 
 def test_a_round_of_block_descent_has_fifty_sweeps(interpreted, spy):
     kernel = interpreted("group")
-    descend = spy(kernel, "_descend")
+    descend = spy(kernel, "descend")
     kernel.solve(CORRELATED[None], np.array([[1.0, 2]]), 1e-6, np.zeros((2, 1)), 0.0, 53)
     assert [call.args[5] for call in descend.call_args_list] == [50, 3]
 
 
 @pytest.mark.parametrize("tolerance", [0.0, 1e-14, 1e-3])
-@pytest.mark.parametrize(("name", "inner"), [("lasso", "_sweep"), ("group", "_descend")])
+@pytest.mark.parametrize(("name", "inner"), [("lasso", "sweep"), ("group", "descend")])
 def test_the_inner_loop_allows_half_of_what_the_certificate_does(
     interpreted, spy, name, inner, tolerance
 ):
@@ -118,7 +118,7 @@ def test_the_group_lasso_is_polished_only_if_a_sweep_remains(
     spy, monkeypatch, iterations, polishes
 ):
     monkeypatch.setattr(multi_task, "SWEEPS", 4)
-    polish = spy(multi_task, "_polish")
+    polish = spy(multi_task, "polish")
     group_lasso([CORRELATED], [[1, 2]], 1e-6, max_iterations=iterations)
     assert polish.call_count == polishes
 
@@ -162,7 +162,7 @@ def test_direct_forms_gram_matrices_unless_the_rows_are_fewer_than_the_columns(s
 
 @pytest.mark.parametrize(("count", "separate"), [(9, 9), (10, 2)])
 def test_many_weights_share_one_decomposition_except_at_the_corners(spy, count, separate):
-    one_point, shares = spy(stage_two, "_one_point"), np.linspace(0, 1, count)
+    one_point, shares = spy(stage_two, "one_point"), np.linspace(0, 1, count)
     covariances = 1e-9 * np.array([CORRELATED, np.eye(2)])
     stage_two.pareto_set(covariances, np.eye(2), np.column_stack([shares, 1 - shares]))
     assert one_point.call_count == separate

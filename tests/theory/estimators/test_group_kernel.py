@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from theory.estimators import multi_task
+from theory.estimators import group_newton
 from theory.estimators.compiled import can_cache
-from theory.estimators.multi_task import _line_search, _newton_step, _polish
+from theory.estimators.group_newton import line_search, newton_step, polish
 
 BLOCKS = np.array([[0.3, -0.4, 1.2], [2, 1, -2], [0, 0, 0], [-0.1, 0.2, 0.2]])
 
@@ -36,7 +36,7 @@ def backtrack(grams, slope, blocks, penalty):
         loss = np.einsum("jt,tjk,kt", move, grams, move) - 2 * np.sum(slope * move)
         return loss + 2 * penalty * np.linalg.norm(blocks + move, axis=1).sum()
 
-    step = _newton_step(grams, slope, blocks, penalty)
+    step = newton_step(grams, slope, blocks, penalty)
     reach = np.sum(blocks**2, axis=1) / np.maximum(-np.sum(blocks * step, axis=1), 1e-9)
     moves = [step * min(reach.min(), 1) / 2**halvings for halvings in range(9)]
     if reach.min() < 1:
@@ -47,7 +47,7 @@ def backtrack(grams, slope, blocks, penalty):
 @pytest.mark.parametrize("unit", [0, 1e-200, 1, 1e200])
 @pytest.mark.filterwarnings("ignore:overflow")
 def test_a_norm_survives_squares_that_overflow_or_vanish(kernel, unit):
-    assert_allclose(kernel._norm(unit * np.array([3.0, 0, -4])), 5 * unit)
+    assert_allclose(kernel.norm(unit * np.array([3.0, 0, -4])), 5 * unit)
 
 
 @pytest.mark.parametrize("curvature", [[0.5, 0.5, 0.5], [0.01, 0.2, 0.05], [7, 0.1, 300]])
@@ -55,7 +55,7 @@ def test_a_norm_survives_squares_that_overflow_or_vanish(kernel, unit):
 def test_a_block_is_minimised_exactly(kernel, curvature, unit):
     # The gradient vanishes at b = (2, -3, 6), of length 7, if pull = a b + penalty b/7.
     expected, new = unit * np.array([2, -3, 6]), np.empty(3)
-    kernel._minimise_block(
+    kernel.minimise_block(
         np.array(curvature), expected * curvature + expected * 3 / 7, 3 * unit, new
     )
     assert_allclose(new, expected, rtol=1e-12)
@@ -64,7 +64,7 @@ def test_a_block_is_minimised_exactly(kernel, curvature, unit):
 @pytest.mark.parametrize("penalty", [5.0, 6.0])
 def test_a_pull_within_the_penalty_gives_a_zero_block(kernel, penalty):
     new = np.ones(2)
-    kernel._minimise_block(np.array([2.0, 3]), np.array([3.0, -4]), penalty, new)
+    kernel.minimise_block(np.array([2.0, 3]), np.array([3.0, -4]), penalty, new)
     assert_array_equal(new, [0, 0])
 
 
@@ -73,7 +73,7 @@ def test_one_sweep_solves_orthogonal_blocks_and_a_second_confirms_it(kernel, bud
     # The first block is off by just the allowance. The second is pulled by (6, 8), less 5.
     gram = 4 * np.eye(2)[:, :, None] * np.ones(2)
     slope, coef = np.array([[5.5, 0], [2, 16]]), np.array([[0, 0], [1, -2.0]])
-    assert kernel._descend(gram, slope, coef, 5.0, np.full(2, 0.5), budget, np.empty(4)) == used
+    assert kernel.descend(gram, slope, coef, 5.0, np.full(2, 0.5), budget, np.empty(4)) == used
     assert_allclose(coef, [[0, 0], [0.75, 1]])
     assert_allclose(slope, [[5.5, 0], [3, 4]])
 
@@ -81,7 +81,7 @@ def test_one_sweep_solves_orthogonal_blocks_and_a_second_confirms_it(kernel, bud
 @pytest.mark.parametrize(("wanted", "added"), [(2, [1, 4]), (5, [1, 4, 0])])
 def test_the_largest_slopes_join_the_working_set(kernel, wanted, added):
     members = np.full(6, 77)
-    size = kernel._enlarge(members, 1, np.array([0.3, 0.9, 0.1, 0.2, 0.9]), 0.2, wanted)
+    size = kernel.enlarge(members, 1, np.array([0.3, 0.9, 0.1, 0.2, 0.9]), 0.2, wanted)
     assert members[:size].tolist() == [77, *added]
 
 
@@ -135,7 +135,7 @@ def test_the_newton_step_against_the_full_hessian():
     for j in range(3):
         hessian[j, :, j] += 0.7 * (np.eye(3) - np.outer(units[j], units[j])) / lengths[j]
     expected = np.linalg.solve(hessian.reshape(9, 9), (slope - 0.7 * units).ravel())
-    assert_allclose(_newton_step(roots.mT @ roots, slope, blocks, 0.7).ravel(), expected, rtol=1e-9)
+    assert_allclose(newton_step(roots.mT @ roots, slope, blocks, 0.7).ravel(), expected, rtol=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_the_newton_step_against_the_full_hessian():
 def test_the_line_search_stops_where_a_block_reaches_the_origin(slope, expected):
     # With one task the objective is quadratic, and the step is (slope - penalty)/4.
     grams, blocks = 4 * np.eye(2)[None], np.array([[3], [0.5]])
-    move = _line_search(grams, np.array(slope, float)[:, None], blocks, 1.0)
+    move = line_search(grams, np.array(slope, float)[:, None], blocks, 1.0)
     assert_allclose(move[:, 0], expected)
 
 
@@ -160,21 +160,21 @@ def test_the_line_search_halves_the_step_until_the_objective_falls(curvature, pu
     grams, block = np.full((2, 1, 1), curvature), np.array([[1.5, 0]])
     for angle in np.linspace(0.1, 3, 16):
         arguments = grams, pull * np.array([[np.cos(angle), np.sin(angle)]]), block, 1.0
-        assert_allclose(_line_search(*arguments), backtrack(*arguments), atol=1e-12)
+        assert_allclose(line_search(*arguments), backtrack(*arguments), atol=1e-12)
 
 
 def test_a_step_that_raises_the_objective_is_halved_until_it_does_not(monkeypatch):
     # Along the block the objective changes by m^2 - 2m, which is negative only for m < 2.
     arguments = np.ones((1, 1, 1)), np.array([[3.0]]), np.array([[1.5]]), 2.0
     for step, move in [(1.9, 1.9), (2.1, 1.05), (7, 1.75), (9, 1.125)]:
-        monkeypatch.setattr(multi_task, "_newton_step", lambda *_, step=step: np.array([[step]]))
-        assert _line_search(*arguments) == pytest.approx(move)
+        monkeypatch.setattr(group_newton, "newton_step", lambda *_, step=step: np.array([[step]]))
+        assert line_search(*arguments) == pytest.approx(move)
 
 
 def test_the_line_search_gives_up_at_the_minimum_and_on_a_singular_hessian():
     blocks, slope = np.array([[3.0, 0]]), np.array([[2.0, 0]])
-    assert _line_search(np.ones((2, 1, 1)), slope, blocks, 2.0) is None
-    assert _line_search(np.zeros((2, 1, 1)), 3 * slope, blocks, 2.0) is None
+    assert line_search(np.ones((2, 1, 1)), slope, blocks, 2.0) is None
+    assert line_search(np.zeros((2, 1, 1)), 3 * slope, blocks, 2.0) is None
 
 
 @pytest.mark.parametrize("unit", [1e-12, 1, 1e12])
@@ -182,20 +182,20 @@ def test_the_line_search_gives_up_at_the_minimum_and_on_a_singular_hessian():
 def test_polishing_alone_reaches_the_minimum_and_drops_a_stray_block(unit, stray):
     X, y = planted(unit * BLOCKS, 0.2 * unit)
     coef = unit * (BLOCKS * [1.3, 0.8, 1.1] + stray)
-    _polish(X, y, 0.2 * unit, coef)
+    polish(X, y, 0.2 * unit, coef)
     assert_allclose(coef, unit * BLOCKS, rtol=1e-10)
 
 
 @pytest.mark.filterwarnings("ignore:divide by zero")
 def test_a_block_of_zero_columns_stays_at_zero(kernel):
     new = np.ones(2)
-    kernel._minimise_block(np.zeros(2), np.array([3.0, -4]), np.float64(1), new)
+    kernel.minimise_block(np.zeros(2), np.array([3.0, -4]), np.float64(1), new)
     assert_array_equal(new, [0, 0])
 
 
 def test_the_working_sets_gram_matrices(kernel):
     X, _ = planted(BLOCKS, 0.2)
-    columns, gram = kernel._restrict(X, np.array([3, 1]))
+    columns, gram = kernel.restrict(X, np.array([3, 1]))
     assert_array_equal(columns, X[..., [3, 1]])
     assert_allclose(gram, np.einsum("tnj,tnk->jkt", columns, columns) / 18)
 
@@ -210,14 +210,14 @@ def test_data_whose_squares_overflow_have_no_certificate(kernel, column, respons
 
 def test_polishing_has_a_step_for_each_block_that_must_leave():
     coef = np.linspace(1, 2, 25)[:, None]
-    _polish(5 * np.eye(25)[None], np.zeros((1, 25)), 0.7, coef)
+    polish(5 * np.eye(25)[None], np.zeros((1, 25)), 0.7, coef)
     assert not coef.any()
 
 
 @pytest.mark.filterwarnings("ignore:overflow")
 @pytest.mark.parametrize("unit", [0, 1e-200, 1e-160, 1, 1e200])
 def test_a_length_survives_where_its_square_does_not(kernel, unit):
-    assert_allclose(kernel._norm(unit * np.array([3.0, 0, -4])), 5 * unit, rtol=1e-15)
+    assert_allclose(kernel.norm(unit * np.array([3.0, 0, -4])), 5 * unit, rtol=1e-15)
 
 
 @pytest.mark.parametrize("has_folder", [True, False])

@@ -8,7 +8,6 @@ from theory.estimators.hypernetwork import (
     training_weights,
     two_stage_hypernetwork,
     untrained,
-    warm_up,
 )
 from theory.estimators.hypernetwork_kernels import adam, fill_gradient, layers
 from theory.estimators.stage_two import pareto_set
@@ -107,11 +106,6 @@ def test_singular_covariances_are_accepted_in_any_unit(unit):
     covariances = unit * np.array([[[1, 1e-10], [0, -1e-10]]])
     network = two_stage_hypernetwork(covariances, [[1, 2]], np.random.default_rng(0), steps=1)
     assert np.isfinite(network([[1]])).all()
-
-
-def test_warming_up_leaves_the_kernels_ready():
-    warm_up()
-    assert all(getattr(function, "signatures", True) for function in (adam, layers))
 
 
 @pytest.mark.parametrize("K", [2, 3])

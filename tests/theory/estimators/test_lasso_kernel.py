@@ -34,7 +34,7 @@ def active_set(kernel, gram, correlation, start, level, budget=30, allowed=1e-12
     gram, coef, size = np.array(gram, float), np.array(start, float), len(gram)
     slope = correlation - gram @ coef
     work = np.full((size, size), np.nan), np.full(size, np.nan), np.full(size, size)
-    steps = kernel._active_set(gram, slope, coef, level, np.full(size, allowed), budget, *work)
+    steps = kernel.active_set(gram, slope, coef, level, np.full(size, allowed), budget, *work)
     assert_allclose(slope, correlation - gram @ coef, atol=1e-12)
     return coef, steps
 
@@ -43,14 +43,14 @@ def test_a_sweep_soft_thresholds_each_coordinate_in_turn(kernel):
     # The pulls are 5 + 4 * 0.5, then -1 - 2 * (1 - 0.5) - 0.5 * 3, then 1 + 0.25 * 2.
     gram = np.array([[4, 2, 0], [2, 0.5, 0], [0, 0, 0.25]])
     slope, coef = np.array([5.0, -1, 1]), np.array([0.5, -3, 2])
-    assert not kernel._sweep(gram, slope, coef, 3.0, np.zeros(3))
+    assert not kernel.sweep(gram, slope, coef, 3.0, np.zeros(3))
     assert_allclose(coef, [1, -1, 0])
     assert_allclose(slope, [-1, -3, 1.5])
 
 
 def test_a_sweep_leaves_an_allowed_violation_and_a_zero_column(kernel):
     slope, coef = np.array([3.5, 9]), np.array([2.0, 0])
-    assert kernel._sweep(np.diag([4.0, 0]), slope, coef, 3.0, np.full(2, 0.5))
+    assert kernel.sweep(np.diag([4.0, 0]), slope, coef, 3.0, np.full(2, 0.5))
     assert_array_equal(coef, [2, 0])
 
 
@@ -60,9 +60,9 @@ def test_the_updated_factor_is_the_cholesky_factor(kernel, position):
     gram, order = root.T @ root, [4, 0, 5, 2, 1]
     factor, active = np.zeros((5, 5)), np.array(order)
     for size in range(5):
-        kernel._append(factor, active, size, gram, np.empty(5))
+        kernel.append(factor, active, size, gram, np.empty(5))
     assert_allclose(factor, np.linalg.cholesky(gram[order][:, order]).T, rtol=1e-12)
-    kernel._remove(factor, active, 5, position)
+    kernel.remove(factor, active, 5, position)
     del order[position]
     assert active[:4].tolist() == order
     assert_allclose(np.triu(factor[:4, :4]), np.linalg.cholesky(gram[order][:, order]).T)
@@ -70,7 +70,7 @@ def test_the_updated_factor_is_the_cholesky_factor(kernel, position):
 
 def test_a_repeated_column_gets_a_pivot_at_the_level_of_rounding(kernel):
     factor = np.array([[16.0, 0], [0, 0]])
-    kernel._append(factor, np.arange(2), 1, np.full((2, 2), 256.0), np.empty(2))
+    kernel.append(factor, np.arange(2), 1, np.full((2, 2), 256.0), np.empty(2))
     assert 10 < factor[1, 1] ** 2 / (256 * 2.0**-52) < 100
 
 
@@ -131,7 +131,7 @@ def test_the_active_set_leaves_an_allowed_violation_and_a_zero_column(kernel):
 )
 def test_the_largest_slopes_join_the_working_set(kernel, sizes, wanted, added):
     members = np.full(9, 77)
-    size = kernel._enlarge(members, 1, np.array(sizes, float), 1.0, 9.0, wanted)
+    size = kernel.enlarge(members, 1, np.array(sizes, float), 1.0, 9.0, wanted)
     assert members[:size].tolist() == [77, *added]
 
 
@@ -220,7 +220,7 @@ def test_a_zero_column_never_becomes_active(kernel):
 
 def test_slopes_at_the_floor_do_not_count_towards_the_working_set(kernel):
     members = np.zeros(9, int)
-    assert kernel._enlarge(members, 0, np.array([1, 1, 1, 2, 9.0]), 1.0, 9.0, 1) == 2
+    assert kernel.enlarge(members, 0, np.array([1, 1, 1, 2, 9.0]), 1.0, 9.0, 1) == 2
 
 
 @pytest.mark.filterwarnings("ignore:overflow")

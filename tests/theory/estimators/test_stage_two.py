@@ -123,7 +123,7 @@ def test_many_weights_agree_with_single_ones_when_eigenvalues_cluster(kind):
 def test_only_weights_of_little_curvature_are_solved_one_by_one(spy):
     covariances, betas = np.array([np.diag([1, 0.5, 0]), np.diag([0, 0.5, 1])]), np.eye(3)[[0, 2]]
     first = np.array([1e-9, *np.linspace(0.1, 0.9, stage_two.MANY_WEIGHTS), 1 - 1e-9])
-    alone = spy(stage_two, "_one_point")
+    alone = spy(stage_two, "one_point")
     points = stage_two.pareto_points(covariances, betas, np.c_[first, 1 - first])
     assert [call.args[2][0] for call in alone.call_args_list] == [first[0], first[-1]]
     assert_allclose(points, np.tile([1, 0, 1], (len(first), 1)), atol=1e-6)

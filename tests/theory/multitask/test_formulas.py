@@ -91,4 +91,4 @@ def test_the_bound_diverges_above_gamma_1_and_falls_below():
 
 
 def test_kappa_is_at_most_one_however_few_the_columns():
-    assert remark_dimension._least_bound(400, 0.5, 3) == pytest.approx(64 * 3 / 400)
+    assert remark_dimension.least_bound(400, 0.5, 3) == pytest.approx(64 * 3 / 400)

@@ -209,7 +209,7 @@ def test_six_columns_have_unit_length_and_the_given_correlations():
 def test_the_norm_on_the_support_and_the_longest_other_rows():
     difference = np.array([[1.0, 0], [0, 2], [3, 0], [0, 10], [4, 0]])
     case = SimpleNamespace(difference=difference, setting=SimpleNamespace(s=2))
-    assert thm3_1_proof._norm_on(case, 2) == pytest.approx(11)
+    assert thm3_1_proof.norm_on(case, 2) == pytest.approx(11)
 
 
 def test_the_remark_on_the_lasso_needs_more_rows_than_columns():

@@ -49,4 +49,4 @@ def test_two_point_information_matches_simulation():
 
 def test_the_paired_covariance_is_exact():
     third = Fraction(1, 3)
-    assert prop5_steps._paired_covariance(third).tolist() == [[1, third], [third, 1]]
+    assert prop5_steps.paired_covariance(third).tolist() == [[1, third], [third, 1]]
