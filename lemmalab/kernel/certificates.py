@@ -9,6 +9,11 @@ from typing import Any
 from lemmalab.kernel import algebra, boxes
 from lemmalab.kernel.polynomials import require
 from lemmalab.kernel.statement import parse
+from lemmalab.kernel.typed import Checker
+from lemmalab.kernel.typed.rules import KINDS
+from lemmalab.statements import records
+from lemmalab.statements.statement import Functions, Relation, Statement
+from lemmalab.statements.terms import const
 
 FORMAT = 1
 CHECKERS = {"algebra": algebra.check, "intervals": boxes.check}
@@ -29,6 +34,8 @@ def accepted(certificate: Json, id: str, kind: str) -> dict[str, Any]:
         require(certificate["seal"] == seal(certificate), "it was changed after it was made")
         proofs = [proof for case in certificate["cases"] for proof in case["proofs"]]
         require(proofs, "it holds no statement")
+        if any(proof["checker"] == "typed" for proof in proofs):
+            return _typed(certificate, proofs, kind)
         for proof in proofs:
             statement = parse(proof["statement"])
             require(statement.goals, "a statement has no goal")
@@ -46,6 +53,42 @@ def accepted(certificate: Json, id: str, kind: str) -> dict[str, Any]:
         raise ValueError(f"it is malformed ({type(error).__name__}: {error})") from error
 
 
+def _typed(certificate: Json, proofs: Sequence[Json], kind: str) -> dict[str, Any]:
+    """Each statement is a typed one, which covers all its sizes at once."""
+    checker, statements = Checker(CHECKERS), [records.parse(each["statement"]) for each in proofs]
+    for statement, proof in zip(statements, proofs, strict=True):
+        is_absurd = statement.goal == Relation(const(1), "<=", const(0))
+        is_equation = statement.goal.op == "==" or is_absurd
+        require(kind == "inequality" or is_equation, "it proves no identity")
+        checker.check(statement, proof["steps"])
+    require(certificate["first_left_out"] is None, "a proof for every size leaves a case out")
+    ideas = [idea for idea, rules in KINDS.items() if idea and checker.rules & rules.keys()]
+    ideas = ["earlier results"] * bool(checker.rules & {"cite", "chain"}) + ideas
+    last = _finishers([leaf.checker for leaf in checker.leaves] or ["algebra"], kind)
+    fixed = [case["fixed"] for case in certificate["cases"]]
+    scope = _generality(statements[0]) + ([_cases(fixed, True)] if fixed != [{}] else [])
+    return {
+        "method": " and ".join(filter(None, [", ".join(ideas), last])),
+        "scope": ", ".join(scope) or "the whole domain",
+        "complete": True,
+        "certificate": certificate,
+    }
+
+
+def _generality(statement: Statement) -> list[str]:
+    """Sizes that stay fixed are named, since "every dimension" alone would hide them."""
+    ends = {each.name: getattr(each.domain, "high", None) for each in statement.variables}
+    sizes = [(v.name, axis, size) for v in statement.variables for axis, size in enumerate(v.shape)]
+    said = []
+    if any(size.free and not any(map(ends.get, size.free)) for _, _, size in sizes):
+        said = ["every dimension"]
+        for name, axis, size in (each for each in sizes if each[2].op == "const"):
+            said.append(f"{name}.shape[{axis}]" if axis else f"len({name})")
+            said[-1] += f" = {size.value}"
+    has_functions = any(isinstance(each.domain, Functions) for each in statement.variables)
+    return said + ["every function of the class"] * has_functions
+
+
 def _is_false(proof: Json) -> bool:
     """A branch on which a lemma raises has the one goal 1 <= 0."""
     nodes, [(left, _, right), *more] = proof["statement"]["nodes"], proof["statement"]["goals"]
@@ -53,9 +96,13 @@ def _is_false(proof: Json) -> bool:
 
 
 def _method(certificate: Json, proofs: Sequence[Json], kind: str) -> str:
+    last = _finishers([proof["checker"] for proof in proofs], kind)
+    return "Gram matrix and " * (certificate["gram"] is True) + last
+
+
+def _finishers(checkers: Sequence[str], kind: str) -> str:
     algebraic = "exact simplification" if kind == "identity" else "sums of squares"
-    names = {algebraic if proof["checker"] == "algebra" else proof["checker"] for proof in proofs}
-    return "Gram matrix and " * (certificate["gram"] is True) + " and ".join(sorted(names))
+    return " and ".join(sorted({algebraic if name == "algebra" else name for name in checkers}))
 
 
 def _scope(certificate: Json) -> str:

@@ -13,6 +13,7 @@ from lemmalab.proving import boxes, scalars
 from lemmalab.proving.cases import MAX_CASES, divided, exponents, labels
 from lemmalab.proving.effort import Effort
 from lemmalab.proving.scalars import ALLOWANCE, Unproved
+from lemmalab.proving.whole import of_statement
 
 MAX_CHARACTERS = 100_000
 Json = dict[str, Any]
@@ -37,8 +38,12 @@ class Attempt(NamedTuple):
 
 def prove(check: Check, *, allowance: float = ALLOWANCE) -> Attempt:
     """Try to prove an inequality or an identity, within `allowance` units of `Effort`."""
-    if check.statement and not searched(check.statement).is_whole:
-        return Attempt(None, "no proof for every size was found")
+    if check.statement:
+        if proof := of_statement(check.statement, check.id, effort := Effort(allowance / 3)):
+            return Attempt(proof)
+        if not searched(check.statement).is_whole:
+            return Attempt(None, "no proof for every size was found", effort.was_cut)
+        allowance /= 4
     work = int(boxes.WORK * allowance / ALLOWANCE)
     effort, intervals = Effort(allowance / 2), boxes.Budget(work)
     general = _attempt(check, True, [], effort, intervals)

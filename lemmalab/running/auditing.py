@@ -9,6 +9,7 @@ from lemmalab.evidence.records import CheckRecord, ClaimRecord, Proof, Results
 from lemmalab.judging.status import with_statuses
 from lemmalab.kernel.certificates import accepted
 from lemmalab.kernel.polynomials import require
+from lemmalab.statements.records import record
 
 
 class Report(NamedTuple):
@@ -79,6 +80,11 @@ def _require_about(lemma: Check, certificate: Any) -> None:
     from lemmalab.proving.cases import traced
     from lemmalab.tracing import Untraceable
 
+    if any(p["checker"] == "typed" for case in certificate["cases"] for p in case["proofs"]):
+        stored = [p["statement"] for case in certificate["cases"] for p in case["proofs"]]
+        is_same = lemma.statement and stored == [record(lemma.statement)]
+        require(is_same, "it proves other statements than the code makes")
+        return
     names, listed = lemma.method.domain.spaces, certificate["listed"]  # type: ignore[attr-defined]
     is_known = isinstance(listed, list) and all(type(n) is str and n in names for n in listed)
     require(is_known, "it takes cases of no variable")

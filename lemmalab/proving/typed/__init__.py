@@ -1,0 +1,82 @@
+"""Proves typed statements: for every size, and for every function of a class."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from lemmalab.kernel.typed import is_chain
+from lemmalab.kernel.typed.scopes import Scope
+from lemmalab.proving.effort import Effort
+from lemmalab.proving.typed.combinations import Charged
+from lemmalab.proving.typed.drafts import Draft, needed, recorded
+from lemmalab.proving.typed.matrices import declared_cones
+from lemmalab.proving.typed.solving import solve
+from lemmalab.statements import records
+from lemmalab.statements.statement import Functions, Relation, Statement
+from lemmalab.statements.terms import Term
+
+Json = dict[str, Any]
+Lemma = tuple[Statement, Json]
+"""A statement, and its proof as `kernel.typed` reads it."""
+
+REACH, MAX_INSTANCES = 3, 6
+
+
+def prove(
+    statement: Statement,
+    effort: Effort,
+    lemmas: Sequence[Lemma] = (),
+    steps: Sequence[Relation] = (),
+) -> Json | None:
+    """Return a proof for `kernel.typed`. It may cite the lemmas, and goes through the steps."""
+    stored = [[records.record(stated), proof] for stated, proof in lemmas]
+    for first, last in itertools.combinations(range(len(lemmas) + 1), 2):
+        if is_chain(statement, [stated for stated, _ in lemmas[first:last]]):
+            return {"lemmas": stored[first:last], "chain": True}
+    scope = Scope.of(statement, [stated for stated, _ in lemmas], Charged(effort))
+    draft = Draft(scope, effort, solve, cones=declared_cones(statement))
+    _assume(draft)
+    for number, (lemma, _) in enumerate(lemmas):
+        for values in itertools.islice(_instances(lemma, statement), MAX_INSTANCES):
+            draft.claims += draft.add("cite", *values, of=number, reach=1, work=40) or []
+    for step in steps:
+        draft.claims += draft.have(step, REACH, effort.left * 0.7) or []
+    *beneath, goal = draft.scope.goals()
+    proofs = []
+    for fact in (*beneath, goal):
+        if not (proof := draft.prove(fact, REACH if fact is goal else 1)):
+            return None
+        proofs.append(proof)
+    return recorded(needed(draft.steps, proofs), proofs, stored)
+
+
+def _assume(draft: Draft) -> None:
+    """Take the hypotheses, and let those that define a variable replace it."""
+    waiting = dict(enumerate(draft.scope.statement.hypotheses))
+    for number, given in [*waiting.items()]:
+        if isinstance(given, Relation) and given.op == "==":
+            named = (side for side in given.terms if side.op == "var")
+            if any(draft.add("define", side, of=number, reach=1) is not None for side in named):
+                del waiting[number]
+    for number in [*waiting] * 2:
+        if number in waiting and (found := draft.add("given", of=number, reach=1)):
+            draft.claims += found
+            del waiting[number]
+
+
+def _instances(lemma: Statement, statement: Statement) -> Iterator[list[Term]]:
+    """Yield ways to give the lemma's variables those of the statement, their namesakes first."""
+    own = [each for each in statement.variables if not isinstance(each.domain, Functions)]
+    wanted = [each for each in lemma.variables if not isinstance(each.domain, Functions)]
+    if set(wanted) <= set(own):
+        yield [each.term for each in wanted]
+        if set(wanted) == set(own) and set(lemma.hypotheses) <= set(statement.hypotheses):
+            return
+    options = []
+    for variable in wanted:
+        kind = len(variable.shape), getattr(variable.domain, "whole", None)
+        alike = [e for e in own if (len(e.shape), getattr(e.domain, "whole", None)) == kind]
+        options.append(sorted(alike, key=lambda each, name=variable.name: each.name != name))  # type: ignore[misc]
+    for chosen in itertools.islice(itertools.product(*options), 200):
+        if len(set(chosen)) == len(chosen):
+            yield [each.term for each in chosen]
