@@ -88,12 +88,15 @@ class CheckRecord:
         """The finding, if this run bears it out.
 
         That a statement is vacuous or misleading may be shown either way: by a check of the
-        hoped-for conclusion that fails, or by one of the awkward fact that holds.
+        hoped-for conclusion that fails, or by one of the awkward fact that holds. A doubt bears
+        out only a finding that is milder than "false".
         """
         if self.finding in ("vacuous", "misleading") and self.verdict == self.expected == "holds":
             return self.finding
         if self.finding is None and self.role == "step" and self.verdict == "refuted":
             return "step"
+        if self.verdict == "doubted" and self.finding not in ("false", "loose"):
+            return self.finding
         needed = "holds" if self.finding == "loose" else "refuted"
         return self.finding if self.verdict == needed else None
 

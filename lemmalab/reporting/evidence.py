@@ -164,6 +164,9 @@ def _rate(rate: RateEvidence) -> Facts:
         yield "Slope", f"{measured(rate)}, of {rate.quantity} against {rate.against} in logarithms"
     band = f", give or take {number(rate.tolerance)}" if rate.tolerance else ""
     yield "Claimed", claimed(rate) + band
+    for each in rate.widened or ():
+        sizes = f"{rate.over} = {interval(each.sizes)}"
+        yield "Further on", f"slope {slope(each.slope)} ({interval(each.interval)}) for {sizes}"
     if rate.warning:
         yield "Warning", rate.warning
     sampled = rate.repetitions > 1

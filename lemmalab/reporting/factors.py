@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from lemmalab.evidence.measures import BigOEvidence
 from lemmalab.evidence.records import BoundRecord, Neighbour
 from lemmalab.reporting.evidence import assignments
 from lemmalab.reporting.reading import Check, Claim
@@ -79,7 +80,7 @@ def _row(factor: str, group: list[Neighbour], checks: dict[str, Check]) -> Row:
         check = checks.get(each.check or "")
         if each.result != "needed":
             told = f"{outcome(each)}, as {formula(each.latex)}"
-        elif check and check.kind == "big_o":  # one point shows nothing of a bound's order
+        elif check and isinstance(check.measured, BigOEvidence):  # no one point shows that
             told = f"{each.verdict or 'refuted'}, as the ratio of the sides grows"
         else:
             told = outcome(each)
@@ -104,17 +105,15 @@ def _summary(bound: BoundRecord, rows: list[Row], aside: list[Check]) -> Iterato
     opening = f"In {formula(bound.latex)},"
     if bound.repaired:
         opening = f"The printed form fails. In its repair {formula(bound.repaired.latex)},"
-    clauses = [
-        f"{_listed(factors)} {words}"
-        for key, words in _WORDS.items()
-        if (factors := [row.factor for row in rows if row.result == key])
-    ]
+    groups = {words: [r.factor for r in rows if r.result == key] for key, words in _WORDS.items()}
     needed = [row.factor for row in rows if row.result == "needed"]
-    if not clauses:
-        clauses = ["every factor is needed"]
-    elif short := [factor for factor in needed if not factor.startswith("the term")] or needed:
-        clauses.append(f"{_listed(short)} {'is' if len(short) == 1 else 'are'} needed")
-    yield f"{opening} {'; '.join(clauses)}."
+    if len(needed) == len(rows):
+        yield f"{opening} every factor is needed."
+    else:
+        needed = [factor for factor in needed if not factor.startswith("the term")]
+        groups[f"{'is' if len(needed) == 1 else 'are'} needed"] = needed
+        clauses = [f"{_named(factors)} {words}" for words, factors in groups.items() if factors]
+        yield f"{opening} {'; '.join(clauses)}."
     if bound.sharper and bound.sharper_holds:
         yield f"The sharper form {formula(bound.sharper.latex)} passes the same checks."
 
@@ -126,6 +125,12 @@ def _regime(bound: BoundRecord, tried: list[Check], aside: list[Check]) -> Itera
         yield f"This covers the ranges of {_listed([f'`{check.name}`' for check in tried])}."
     for check in aside:
         yield f"It leaves out the counterexample of `{check.name}`, and needs that repair."
+
+
+def _named(factors: list[str]) -> str:
+    """A formula that followed another at once would read as one more in a list."""
+    noun = f"the factor{'s' * (len(factors) > 1)} " * factors[0].startswith("$")
+    return noun + _listed(factors)
 
 
 def _listed(items: list[str]) -> str:

@@ -17,6 +17,9 @@ from lemmalab.reporting.reading import Check
 
 BOOK = "figures/figures.pdf"
 EXPONENTS = "exponents"
+_GENERIC = ("expectation", "big_o", "high_probability", "probability")
+"""The kinds whose figures come by themselves, with titles that name no claim."""
+
 _DRAWING = ("drawing.py", "compact.py", "numbers.py")
 
 
@@ -114,7 +117,7 @@ def _plan(summary: Overview) -> Iterator[_Plan]:
                 places = list(dict.fromkeys(check.claim for check in members))
                 yield _Plan(places, f"{claim.id} {title}", _shared(str(title), members))
         for check in claim.checks:
-            generic = check.kind in ("expectation", "big_o")  # their titles name no claim
+            generic = check.kind in _GENERIC
             if check.outcome == "rejected" and (generic or check.rate) and claim.paper:
                 continue
             wanted = not check.control and (check.of_statement or not claim.paper)

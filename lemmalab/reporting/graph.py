@@ -31,8 +31,7 @@ class Arrow:
     path: str
     tainted: bool  # something false reaches the user along it
     label: str  # the parts that are used, unless it is the whole claim
-    x: float
-    y: float
+    place: tuple[float, float]  # of the label
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,7 @@ def graph(members: list[Claim], claims: dict[str, Claim]) -> Graph | None:
             path += f"C{middle:g} {y[start]:g} {middle:g} {y[end]:g} {x[end] - 6:g} {y[end]:g}"
             path += "" if isinstance(end, str) else f"h{widths[end] + 6}"
         place = x[route[1]] + widths[route[1]] / 2, y[route[1]] - 3
-        return Arrow(str(route[0]), str(route[-1]), path, tainted, label, *place)
+        return Arrow(str(route[0]), str(route[-1]), path, tainted, label, place)
 
     nodes = [
         Node(id, claims.get(id), names[id], x[id], y[id] - BOX_HEIGHT / 2, widths[id])

@@ -153,11 +153,14 @@ def conditions(claim: Claim, noted: bool = False) -> list[str]:
     faulty = sum(check.defect == "step" for check in claim.lines)
     said = {
         "tight: an instance attains the bound": attained(claim),
-        f"{count(len(claim.assumed), 'step')} of its proof taken on trust": bool(claim.assumed),
+        f"our proof takes {count(len(claim.assumed), 'step')} on trust": bool(claim.assumed),
         f"{unread} of {count(len(checks), 'relation')} unread": bool(unread),
         f"{count(faulty, 'step')} of its proof refuted": bool(faulty),
         "in our experiments, on the conditions listed": bool(ran)
         and all(check.kind == "experiment" for check in ran),
+        "on evidence short of a refutation": any(
+            c.shown and c.verdict == "doubted" for c in checks
+        ),
         "as we reconstruct it": claim.reconstructed and not noted,
         f"{count(len(checks) - len(ran), 'check')} skipped": 0 < len(ran) < len(checks),
         "only some checks were selected": bool(claim.left_out),

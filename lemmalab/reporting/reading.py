@@ -143,8 +143,13 @@ class Claim(ClaimRecord):
         roles = {check.role for check in self.checks if check.verdict != "skipped"}
         return "reconstructed" in roles and "printed" not in roles
 
-    def needs_caveat(self, check: Check) -> bool:
-        return check.role == "reconstructed" or self.reconstructed
+    def caveat(self, finding: Check) -> str:
+        """What a reader must know before citing a finding."""
+        said = {
+            "Rests on our reconstruction.": finding.role == "reconstructed" or self.reconstructed,
+            "The check is doubted, not refuted.": finding.verdict == "doubted" != finding.defect,
+        }
+        return " ".join(words for words, applies in said.items() if applies)
 
     def repairs(self, finding: Check) -> list[Check]:
         """The checks that a finding's repair names; or its part's, if it alone needs a repair."""
@@ -227,7 +232,7 @@ def _defect(check: CheckRecord, claim: ClaimRecord) -> str | None:
     if check.role == "control":
         return None
     if check.verdict == "doubted" and (check.of_statement or check.role == "step"):
-        return "doubted"
+        return check.shown or "doubted"
     if check.shown or check.verdict != "refuted" or not check.of_statement:
         return check.shown
     false = [c.part for c in claim.checks if c.of_statement and c.shown == "false"]

@@ -183,8 +183,9 @@ def _detail(screen: Console, check: Check, claim: Claim, brief: bool) -> None:
     lines += [f"Not proved: {unproved(check)}"] * bool(unproved(check))
     lines += [f"Taken on trust: {step}" for step in check.assumed]
     if check.defect and check.summary:
-        caveat = " Rests on our reconstruction." * claim.needs_caveat(check)
-        lines.insert(0, f"{FINDINGS[check.defect].label.capitalize()}: {check.summary}{caveat}")
+        lines.insert(
+            0, f"{FINDINGS[check.defect].label.capitalize()}: {check.summary} {claim.caveat(check)}"
+        )
     if check.defect and check.repair:
         lines.append(f"Repair: {check.repair}")
     if check.verdict != "holds" or check.regressed:

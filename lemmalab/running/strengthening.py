@@ -15,8 +15,11 @@ from lemmalab.running.runner import Finished, Request
 Runner = Callable[[list[Request]], list[Finished]]
 
 # Cheap kinds with a plain witness go first. The order must not depend on timings.
-_ORDER = ("inequality", "identity", "expectation", "probability", "big_o", "experiment", "rate")
-_UP_TO_A_CONSTANT = ("big_o", "rate")
+_ORDER = (
+    *("inequality", "identity", "expectation", "probability"),
+    *("big_o", "high_probability", "experiment", "rate"),
+)
+_UP_TO_A_CONSTANT = ("big_o", "high_probability", "rate")
 _AGAINST = ("refuted", "doubted")
 
 

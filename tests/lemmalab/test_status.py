@@ -48,6 +48,7 @@ def claim(*checks, id="a", uses=(), **more):
         ([check("holds", proof=WHOLE, covers="whole", reading="x"), check("holds")], "proved"),
         ([check("holds"), check("doubted")], "doubted"),
         ([check("doubted", finding="false", expected="doubted")], "doubted"),
+        ([check("doubted", finding="literal", expected="doubted")], "qualified"),
         ([check("doubted"), check("refuted")], "false"),
         ([check("holds"), check("doubted", "step")], "stands"),
         ([check("unread", location=LINE)], "unchecked"),

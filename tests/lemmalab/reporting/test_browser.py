@@ -216,7 +216,7 @@ def test_printing_gives_a_digest_with_what_was_not_checked(page):
     assert not named(page, "p/thm1").is_visible()
     assert all(words in text for words in ("Take the positive part.", "Its constant has no name."))
     assert "left side 46/3" not in text
-    assert len(re.findall(rb"/Type /Page\b", page.pdf())) <= 2
+    assert len(re.findall(rb"/Type /Page\b", page.pdf())) <= 3
 
 
 def test_printing_keeps_what_is_open(page):

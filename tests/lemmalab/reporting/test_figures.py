@@ -123,7 +123,7 @@ def test_an_arrow_names_its_part_and_is_tainted_only_by_that_part(make):
     claims = read(parse(make.results(make.claim("p/a", *parts), user)))
     arrows = graph(claims, {claim.id: claim for claim in claims}).arrows
     assert {arrow.label: arrow.tainted for arrow in arrows} == {"upper": False, "lower": True}
-    assert arrows[0].y != arrows[1].y
+    assert arrows[0].place != arrows[1].place
 
 
 def test_the_graph_runs_left_to_right_without_overlap_and_survives_a_cycle(make):

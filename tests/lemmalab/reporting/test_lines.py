@@ -104,5 +104,5 @@ def test_every_output_shows_a_doubt_and_a_step_on_trust(make, capsys):
     pages = [files["index.html"].decode().partition("<main>")[2], files["README.md"].decode()]
     for text in (*pages, capsys.readouterr().out, latex(run)):
         told = " ".join(text.partition("What the words mean")[0].split())
-        assert all(words in told for words in ("doubted", "The limit exists.", "1 step of its"))
+        assert all(words in told for words in ("doubted", "The limit exists.", "1 step on trust"))
         assert "✗ false" not in told
