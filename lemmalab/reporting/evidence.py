@@ -70,6 +70,8 @@ def gist(check: Check) -> str:
             return f"{count(evidence.instances, 'instance')}, ratio up to {number(ratio)}"
         case SearchEvidence():
             return count(evidence.instances, "instance")
+        case ProbabilityEvidence(estimate=float(estimate)):
+            return f"probability about {number(estimate)}, claimed ≤ {number(evidence.at_most)}"
         case ProbabilityEvidence(trials=int(trials)) if trials:
             return f"failed in {evidence.failures:,} of {count(trials, 'trial')}"
         case ProbabilityEvidence():
@@ -177,7 +179,10 @@ def _rate(rate: RateEvidence) -> Facts:
 
 
 def _probability(evidence: ProbabilityEvidence) -> Facts:
-    if evidence.trials and evidence.interval:
+    if evidence.estimate is not None and evidence.interval:
+        yield "Tried", f"{evidence.method}, with {count(evidence.trials or 0, 'call')}"
+        yield "Probability", f"{number(evidence.estimate)} (interval {interval(evidence.interval)})"
+    elif evidence.trials and evidence.interval:
         yield "Tried", f"{count(evidence.trials, 'trial')}; {evidence.failures:,} failed"
         yield "Probability", f"{interval(evidence.interval)}, by exact binomial bounds"
     else:

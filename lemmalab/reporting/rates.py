@@ -61,7 +61,7 @@ def _verb(rate: RateEvidence) -> str:
 
 def _ending(check: Check, rate: RateEvidence) -> str:
     if rate.warning:
-        return "with a warning"
+        return "on a grid that ends too soon" if rate.widened else "with a warning"
     if check.varied:
         return "in the variant"
     source = "stated" if check.role == "printed" else "reconstructed"

@@ -97,6 +97,15 @@ def test_both_pages_say(page, words):
     assert words in page.text
 
 
+def test_a_rare_event_and_a_widened_grid_are_told(make):
+    rare = {"at_most": 1e-8, "estimate": 2e-9, "interval": [1e-9, 4e-9], "method": "splitting"}
+    further = [{"sizes": [6400, 51200], "slope": -0.5, "interval": [-0.51, -0.49]}]
+    checks = make.check("a", kind="probability", evidence=rare), make.sweep("b", widened=further)
+    page = render(make.results(make.claim("p/a", *checks)))["index.html"].decode()
+    assert "2×10⁻⁹ (interval 10⁻⁹ to 4×10⁻⁹)" in page
+    assert "for n = 6,400 to 51,200" in page
+
+
 def test_why_a_check_has_no_proof_is_told_to_its_author_alone(make):
     evidence = {"instances": 9, "unproved": "it calls dpotrf"}
     for id, told in (("p/a", False), ("mine/a", True)):
