@@ -132,7 +132,7 @@ def uses_of(claim: ClaimRecord, part: str | None) -> list[Piece]:
         for name, uses in claim.part_uses.items()
     }
     private = {use for uses in split.values() for use in uses}
-    every = [(id, used) for id in claim.uses for used in claim.uses_parts.get(id) or [None]]
+    every = [(id, used or None) for id in claim.uses for used in claim.uses_parts.get(id) or [""]]
     shared = [use for use in every if use not in private and use[0] != claim.id]
     return shared + split.get(part or UNNAMED, [])
 
