@@ -121,11 +121,13 @@ def run_facts(results: Results) -> Facts:
 
 def _search(check: Check, evidence: SearchEvidence) -> Facts:
     simplest, worst = evidence.counterexample, evidence.worst
-    both = simplest and worst and worst.inputs != simplest.inputs
+    both = simplest and worst and worst.inputs != simplest.inputs and not check.control
     if simplest:
         how = "confirmed in exact arithmetic" if simplest.exact else "in floating point"
         yield "Simplest counterexample" if both else "Counterexample", f"{_sides(simplest)}, {how}"
         yield from _instance(simplest, EVERY_DIGIT)
+    if simplest and check.control:  # that it could fail is all that it is for
+        return
     if worst and (both or not simplest):
         yield "Worst counterexample" if both else "Closest call", _sides(worst, 16 if both else 6)
         yield from _instance(worst)
