@@ -33,6 +33,7 @@ _RATES = {
         ("cor2", "free-of-the-weight", "equal-groups-in-unlabelled equal-groups-in-risk-weight"),
         ("prop2", "every-penalty-on-the-unit-ball", "saturated"),
         ("prop3", "linear-in-d", "equal-weights"),
+        ("thm2", "averaging", "extend-and-project"),
         ("prop5", "every-estimator", "assouad-in-unlabelled assouad-in-d"),
     )
     for old in retired.split()

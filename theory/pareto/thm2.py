@@ -2,7 +2,7 @@
 
 It is compared with exact minimax risks. With fixed designs and unrestricted truths, least squares
 is minimax for every linear function of the truths, so each risk is the mean norm of a Gaussian
-vector. Assumption 4 is in `assumption4`.
+vector. Assumption 4 is in `assumption4`, and gradients that are not onto in `thm2_extension`.
 """
 
 from fractions import Fraction
@@ -14,7 +14,6 @@ from flint import arb
 
 from lemmalab import Claim, Sides, check, inequality, precision, spaces, witness
 from theory.arrays import Array
-from theory.estimators.stage_two import pareto_points
 from theory.pareto import regression
 from theory.pareto.formulas import as_declared
 from theory.pareto.minimax import expected_norm, influences
@@ -37,15 +36,9 @@ $R = \sum_{i \ne k} \eta_i \lambda_i \delta_i$.""",
     assumptions=(
         r"Assumption 4: the gradient of objective $k$ is injective in $\theta_k$ and "
         r"$\eta_k$-Lipschitz, and its inverse is $\eta_k'$-Lipschitz.",
-        "We read the assumption with one norm on the parameters throughout.",
-    ),
-    unchecked=(
-        "Exact minimax risks are known only for Gaussian location models, so every instance has "
-        "gradients that are affine in the parameter. For others that are not onto, we can prove "
-        r"the bound only with $2\eta_k'$ in place of $\eta_k'$.",
+        "We read the assumption with the Euclidean norm on the parameters throughout.",
     ),
 )
-
 
 _sharper = as_declared(CLAIM.sharper["lower"])
 
@@ -60,6 +53,11 @@ def terms(weights: Array, deltas: Array, eta: Array, eta_inverse: Array) -> dict
 def lower_bound(weights: Array, deltas: Array, eta: Array, eta_inverse: Array) -> float:
     """The printed bound: the largest of the objectives' terms."""
     return np.max(CLAIM.bound("lower", **terms(weights, deltas, eta, eta_inverse)))
+
+
+def sharper_lower_bound(weights: Array, deltas: Array, eta: Array, eta_inverse: Array) -> float:
+    """The same without the 1 in its denominator."""
+    return np.max(_sharper(**terms(weights, deltas, eta, eta_inverse)))
 
 
 def constants(covariances: Array) -> tuple[Array, Array]:
@@ -168,7 +166,8 @@ def nothing_subtracted(
     Assumption 4 then gives
     $$\frac{\lambda_k}{\eta_k'} \|\hat\theta_k - \theta_k\| \le \sum_i \lambda_i \eta_i
     \|\hat\vartheta - \vartheta\| + \sum_{i \ne k} \lambda_i \eta_i \|\hat\theta_i - \theta_i\|.$$
-    Take means and suprema. Like the printed proof, this needs the inverse at $\hat u$.""",
+    Take means and suprema. Where $\hat u$ is no gradient, `curved-gradients` supplies the
+    inverse.""",
     effort=0.05,
 )
 @inequality(**LINKED)
@@ -178,7 +177,7 @@ def without_the_one(
     r"""The bound with $\sum_i \lambda_i\eta_i$ alone in its denominator, against the exact minimax
     risk for two affine gradients in one dimension."""
     arguments, risk = linked_risk(weight, slopes, stretches, link, delta)
-    bound = np.max(_sharper(**terms(*arguments)))
+    bound = sharper_lower_bound(*arguments)
     return Sides(bound, risk, trivial=bound == 0)
 
 
@@ -195,7 +194,8 @@ def _location_model(d: int, eta_inverse: arb) -> Sides:
     expected="refuted",
     summary="Assumption 4 measures the inverse in the Euclidean norm but δ in any norm; with the "
     "l1 norm the bound exceeds the minimax risk.",
-    repair="Use one norm on the parameters throughout, as the proof does (`one-norm`).",
+    repair="Use one norm on the parameters throughout, as the proof does (`one-norm`). Unless it "
+    "is the Euclidean one, that can still cost a factor √2 (`any-norm`).",
 )
 @witness(d=14)
 def mixed_norms(d: int) -> Sides:
@@ -242,8 +242,8 @@ def wrong_index(variance: Fraction) -> tuple[Fraction, int]:
     expected="refuted",
     summary="The proof applies the gradient's inverse to a vector that may lie outside its image, "
     "where Assumption 4 says nothing.",
-    repair="For affine gradients, as in Corollary 1, extend the inverse and project "
-    "(`extend-and-project`); for others, invert at the nearest point, which doubles η'.",
+    repair="Extend the inverse. That is free in the Euclidean norm (`curved-gradients`), and "
+    "costs a factor √2 in η' in others (`any-norm`).",
 )
 @witness(weight=Fraction(1, 10))
 def inverse_outside_its_image(weight: Fraction) -> tuple[Fraction, Fraction]:
@@ -252,39 +252,3 @@ def inverse_outside_its_image(weight: Fraction) -> tuple[Fraction, Fraction]:
     zero, one = Fraction(0), Fraction(1)
     argument = -(1 - weight) / weight * _exact_gradient(one, zero, one)
     return argument, _exact_gradient(one, zero, Fraction(-2))
-
-
-@check(
-    claim=CLAIM,
-    role="repair",
-    argument=r"""If the gradients are affine in the parameter, the inverse extends to all vectors,
-    and projecting on the convex parameter set moves no estimate away from the truth.
-
-    For other gradients, let $\hat u$ be the inverse's argument. Estimate $\theta_k$ by the $\theta$
-    of a pair $(\theta, \vartheta)$ that minimises $\|g_k(\theta; \vartheta) - \hat u\| +
-    \|\vartheta - \hat\vartheta\|$, or comes arbitrarily close. The true pair is a candidate, so the
-    two pairs' gradients and points are at most twice its distance apart. Assumption 4 applies to
-    them, and the printed proof continues with $2\eta_k'$ in place of $\eta_k'$. We do not know
-    whether the factor 2 is needed. Like the printed proof, this takes the other parameters'
-    estimates to lie in the set on which Assumption 4 holds.""",
-    effort=0.05,
-)
-@inequality(
-    covariances=spaces.stack(2, spaces.covariance(_D, 0.25, 1)),
-    betas=spaces.stack(2, spaces.ball(_D, 2)),
-    errors=spaces.stack(2, spaces.ball(_D)),
-    weight=spaces.real(0.05, 0.95),
-)
-def extend_and_project(covariances: Array, betas: Array, errors: Array, weight: float) -> Sides:
-    """For squared losses, with the gradient's inverse extended and then projected on the parameter
-    ball, the proof's key inequality holds whatever the two `errors` in the Pareto point and in the
-    other parameter."""
-    weights = np.array([weight, 1 - weight])
-    estimate = pareto_points(covariances, betas, weights[None])[0] + errors[0]
-    other = regression.gradients(estimate, covariances, betas + errors[1])[1]
-    inverted = estimate + np.linalg.solve(2 * covariances[0], other * weights[1] / weight)
-    projected = inverted * 2 / max(2.0, float(np.linalg.norm(inverted)))
-    eta, eta_inverse = constants(covariances)
-    factors = np.array([1 + weights @ eta, weights[1] * eta[1]]) * eta_inverse[0] / weight
-    bound = factors @ np.linalg.norm(errors, axis=1)
-    return Sides(float(np.linalg.norm(projected - betas[0])), bound, error=1e-12)

@@ -90,8 +90,9 @@ def test_mirrored_truths_partly_cancel():
     assert risk == pytest.approx(15 / 7)
 
 
-def test_the_exact_gradient():
-    assert thm2._exact_gradient(Fraction(1, 3), Fraction(5), Fraction(3, 2)) == Fraction(7, 3)
+def test_the_faulty_steps_have_the_values_worked_by_hand():
+    assert thm2.wrong_index(Fraction(2)) == (4, 2)
+    assert thm2.inverse_outside_its_image(Fraction(1, 10)) == (18, 4)
 
 
 @pytest.mark.parametrize(("slope", "stretch"), [(0.1, 0.3), (0.1, 30), (5, 0.3), (5, 30)])
