@@ -25,10 +25,7 @@ has 80% of the exact $-\log\Pr$.""",
     bounds={"exponent": _SMALLER / 8},
     lower_bounds=("exponent",),
     sharper={"exponent": sympy.log(2) + (1 - sympy.log(2)) / 2 * _SMALLER},
-    unchecked=(
-        "The paper cites the comparison with a normal tail, which is only tried on a grid. The "
-        "scalar inequality after it is a step of its own.",
-    ),
+    assumed=("The comparison with a normal tail, which the paper cites (`normal-comparison`).",),
 )
 
 DEGREES = spaces.choice(1, 2, 3, 5, 10, 30, 100, 300, 1000, 3000, 10_000)

@@ -19,14 +19,12 @@ CLAIM = Claim(
 $T > \log^2 M$. It adds that $n$ and $M$ need no relation: the bounds stay meaningful for
 $M = \exp(n^\gamma)$ with any $\gamma > 0$, if $T > n^{2\gamma}$. The prose survives in our copy;
 the bounds and the condition RE($s$) are reconstructed.""",
-    assumptions=("those of Theorem 3.1",),
-    uses=("multitask/thm3.1#prediction",),
-    unchecked=(
-        r"The borderline $\gamma = 1$.",
-        r"The part on $T$ is read at fixed $\kappa$ and $\phi$. Both depend on the design, and the "
+    assumptions=(
+        "those of Theorem 3.1",
+        r"We read the part on $T$ at fixed $\kappa$ and $\phi$. Both depend on the design, and the "
         r"$\phi$ in (3.8) is at least $M/n$.",
-        "Whether the estimator itself predicts well when the theorem's bounds diverge.",
     ),
+    uses=("multitask/thm3.1#prediction",),
 )
 MANY_TASKS, ANY_DIMENSION = "M fades as T grows", "any M beside n"
 

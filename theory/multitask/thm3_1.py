@@ -44,10 +44,7 @@ These are (3.6) to (3.9), reconstructed.""",
         "euclidean": 3 * sqrt(s) * u / kappa**2,
     },
     uses=("multitask/lemma3.1",),
-    unchecked=(
-        "The algebra that leads to each constant has steps of its own, for a prover. The lines "
-        "that feed it, (3.10) to (3.13), and the sums over rows are only searched.",
-    ),
+    assumed=("The lines (3.10) to (3.13), which feed the algebra of each constant.",),
 )
 reconstructed = partial(check, claim=CLAIM, role="reconstructed", covers="case")
 

@@ -40,10 +40,7 @@ $\|\hat\beta^j\|/\sqrt{T} > \tau$ are exactly the non-zero rows of $\beta^*$. Th
         "multitask/thm3.1#mixed norm",
         "multitask/lemma4.1#restricted eigenvalue",
     ),
-    unchecked=(
-        "The algebra of the constant and of the threshold are steps of their own. The bound on "
-        "one row through the coherence is covered only by the searches.",
-    ),
+    assumed=("The bound on one row through the coherence (`row-through-the-coherence`).",),
 )
 reconstructed = partial(check, claim=CLAIM, role="reconstructed", covers="case")
 sharper = partial(check, claim=CLAIM, role="sharper", part="sup norm", covers="case")

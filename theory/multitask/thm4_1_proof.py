@@ -4,16 +4,38 @@ import math
 from functools import partial
 from typing import Any
 
-from lemmalab import check, identity, inequality, spaces
+from lemmalab import Sides, check, identity, inequality, spaces
 from theory.arrays import Array
 from theory.multitask import lemma4_1, thm3_1
 from theory.multitask.eigenvalue import largest_coherence
 from theory.multitask.formulas import ALGEBRA
+from theory.multitask.instances import EFFORT, INCOHERENT, on_event
 from theory.multitask.thm4_1 import CLAIM
 
 algebra = partial(check, claim=CLAIM, effort=ALGEBRA)
 _TASKS = spaces.dimension(1, 3)
 _ALPHA, _POSITIVE = spaces.real(1, math.inf), spaces.real(0, math.inf)
+
+
+def _one_row(share: float, **draw: Any) -> Sides:
+    case = on_event(**draw)
+    others = case.setting.coherence * (case.error(1) - case.error(math.inf))
+    return case.sides(case.error(math.inf), 3 * case.level + share * others)
+
+
+@check(claim=CLAIM, role="step", part="sup norm", covers="case", effort=EFFORT / 2)
+@inequality(**INCOHERENT)
+def row_through_the_coherence(**draw: Any) -> Sides:
+    r"""For any noise in the event, a row's error is at most $3u$ plus the largest correlation times
+    the $(2,1)$ error of the other rows."""
+    return _one_row(1, **draw)
+
+
+@check(claim=CLAIM, role="control", part="sup norm", effort=EFFORT / 2)
+@inequality(**INCOHERENT)
+def row_on_its_own(**draw: Any) -> Sides:
+    r"""A row's error is claimed to be at most $3u$, whatever the correlations."""
+    return _one_row(0, **draw)
 
 
 @algebra(role="step", part="sup norm", requires={"α > 1": lambda alpha: alpha > 1})

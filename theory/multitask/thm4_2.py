@@ -21,13 +21,12 @@ CLAIM = Claim(
     statement=r"""Let $a^*_j$ and $\hat a_j$ be the means of row $j$ of $\beta^*$ and $\hat\beta$,
 and $u^2 = \sigma^2(1 + A\log M/\sqrt{T})/n$. On the event of Lemma 3.1,
 $$\max_j |\hat a_j - a^*_j| \le \tau = \bound{mean_error}.$$
-If every non-zero $|a^*_j|$ exceeds $\bound{signal}$, then setting to zero each $\hat a_j$ within
-$\tau$ of it leaves exactly the signs of $a^*$. The formulas are reconstructed.""",
+If every non-zero $|a^*_j|$ is at least $\bound{signal}$, then setting to zero each $\hat a_j$
+within $\tau$ of it leaves exactly the signs of $a^*$. The formulas are reconstructed.""",
     assumptions=("those of Theorem 4.1",),
     bounds={"mean_error": C * u, "signal": 2 * tau},
     sharper={"mean_error": SHARP_C * u},
     uses=("multitask/thm4.1#sup norm",),
-    unchecked=(r"A mean of exactly $2\tau$: our copy does not show whether the paper allows it.",),
 )
 reconstructed = partial(check, claim=CLAIM, role="reconstructed", covers="case")
 
@@ -76,11 +75,11 @@ def averaged_error(**draw: Any) -> Sides:
     return case.sides(np.abs(case.difference.mean(axis=1)).max(), mean_bound(case))
 
 
-@reconstructed(part="signs")
+@reconstructed(part="signs", strict=True)
 @inequality(**COHERENT)
 def signs_at_extremes(s: float, alpha: float, u: float) -> Sides:
     r"""The signs at the smallest means allowed, under opposing noise, on designs whose estimate is
-    known exactly. The sides are $\tau$ and the estimate of a positive mean."""
+    known exactly. The sides are $\tau$ and the estimate of a mean of exactly $2\tau$."""
     case = most_coherent(s, alpha, u)
     tau = mean_bound(case)
     return case.sides(tau, max(signal_bound(case, tau) - case.error(math.inf), 0))
@@ -112,3 +111,23 @@ def mean_of_a_row(direction: Array, error: Array) -> tuple[Any, Any]:
     r"""A row's mean is the product of the row over $\sqrt{T}$ with a unit vector. So (4.1) bounds
     its error by $\tau$, which is the unit here; our smaller $\tau$ carries over likewise."""
     return direction @ error, 1
+
+
+_ALPHA = inequality(alpha=spaces.real(1, math.inf, open="low"))
+
+
+@check(claim=CLAIM, role="step", part="signs", strict=True, effort=ALGEBRA)
+@_ALPHA
+def room_at_the_threshold(alpha: float) -> tuple[float, float]:
+    r"""Our copy does not show whether a mean of exactly $2\tau$ is allowed. It may be: our bound on
+    the error is strictly below $\tau$, so the estimate of such a mean still exceeds $\tau$."""
+    values = {"alpha": alpha, "u": 1}
+    return CLAIM.sharper_bound("mean_error", **values), CLAIM.as_written("mean_error", **values)
+
+
+@check(claim=CLAIM, role="control", part="signs", strict=True, effort=ALGEBRA)
+@_ALPHA
+def room_at_a_lower_threshold(alpha: float) -> tuple[float, float]:
+    r"""Our bound on the error is claimed to be strictly below $0.99\tau$."""
+    error, threshold = room_at_the_threshold(alpha)
+    return error, 0.99 * threshold

@@ -2,6 +2,7 @@
 
 Our copy keeps the theorem's probability but not its penalty or constants. We derived those so that
 the probability comes out as stated, so a check of it has the role of a step and sets no status.
+`thm5_readings` checks the theorem itself, and `thm5_many_tasks` the sentence after it.
 """
 
 import math
@@ -30,8 +31,8 @@ $\lambda = 2u/\sqrt{T}$. Then the event of Lemma 3.1, and so the four bounds of 
 this $u$, fail with probability at most
 $$\bound{failure}.$$
 The probability survives in our copy. We derived the penalty and the constants so that it comes out
-as stated: checks of them test our derivation, and are no support for the printed theorem. Only the
-order in $n$ does not depend on them.""",
+as stated, so checks at that penalty alone test our derivation. We recall the printed penalty as
+half of ours, which Markov's inequality does not cover. The status rests on checks of both.""",
     assumptions=(
         r"$M \ge 3$ and $\delta > 0$",
         r"independent centred noise entries of variance at most $\sigma^2$",
@@ -49,9 +50,8 @@ order in $n$ does not depend on them.""",
         "multitask/lemmaA2",
     ),
     unchecked=(
-        "The printed penalty and constants, which our copy lacks.",
-        "Whether M must matter for large T under the worst noise law: the paper shows this of its "
-        "bound, and we try one law.",
+        "The printed penalty and constants, which our copy lacks. We try every penalty from the "
+        "one that we recall to the one that we derived.",
     ),
 )
 AS_PRINTED = "constants and probability"
