@@ -32,6 +32,7 @@ RULES = (
     "goal",
     "split",
     "whole",
+    "integer",
     "sum",
     "squares",
     "solve",
@@ -77,6 +78,12 @@ class Branch:
             if not self.absurd:
                 getattr(self, rule)(*arguments)
         require(self.absurd or not self.waiting, "a case of the proof is left open")
+
+    @property
+    def wholes(self) -> set[str]:
+        """The whole variables, and the floors that are opened."""
+        floors = {name for name in self.opened if self.translation.atoms[name].kind == "floor"}
+        return floors | {f"x{k}" for k, each in enumerate(self.statement.variables) if each.integer}
 
     def given(self, polynomial: Polynomial, signs: Signs) -> "Branch":
         case = copy.copy(self)
@@ -163,9 +170,16 @@ class Branch:
         """A whole variable is above a whole number; `otherwise` finishes the other case."""
         require(place >= 0 and self.statement.variables[place].integer, "a variable is not whole")
         require(rational(text).denominator == 1, "a number is not whole")
-        excess = self.values[place] - self.ring.constant(rational(text))
-        self.given(excess, NONPOSITIVE).follow(otherwise)
-        self.learn(excess - 1, NONNEGATIVE)
+        self.integer(str(self.values[place] - self.ring.constant(rational(text))), otherwise)
+
+    def integer(self, text: str, otherwise: Steps) -> None:
+        """A whole polynomial in whole numbers is at least 1; `otherwise` finishes the rest."""
+        whole = self.ring.read(text)
+        others = self.ring.places.keys() - self.wholes
+        require(others <= set(whole.unused_gens()), "a variable is not whole")
+        require(all(value.q == 1 for value in whole.coeffs()), "a number is not whole")
+        self.given(whole, NONPOSITIVE).follow(otherwise)
+        self.learn(whole - 1, NONNEGATIVE)
 
     def sum(self, texts: Sequence[str], terms: Sequence[str]) -> None:
         """A sum of products has the signs that its factors allow.

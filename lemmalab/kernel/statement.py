@@ -15,7 +15,7 @@ are and its operation is, and these operations need a word:
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -123,6 +123,36 @@ def parse(record: Mapping[str, Any]) -> Statement:
         )
     except (KeyError, TypeError) as error:
         raise ValueError(f"the statement is malformed: {error!r}") from None
+
+
+def without_floors(statement: Statement) -> Statement:
+    """Return a statement that implies this one: each floor(a) is a - r, for any r in [0, 1).
+
+    The new variables come last, in the order of the floors, and so do their assumptions.
+    """
+    count, floors = len(statement.variables), sum(node.op == "floor" for node in statement.nodes)
+    rests = iter(range(count, count + floors))
+
+    def moved(place: int) -> int:
+        return place if place < count else place + floors
+
+    nodes = [Node("var")] * (count + floors)
+    for op, args, value in statement.nodes[count:]:
+        node = Node(op, tuple(map(moved, args)), value)
+        nodes.append(Node("sub", (*node.args, next(rests))) if op == "floor" else node)
+    assumptions, goals = (
+        tuple(Relation(moved(left), op, moved(right)) for left, op, right in relations)
+        for relations in (statement.assumptions, statement.goals)
+    )
+    new = (Variable(f"r[{k + 1}]", Fraction(0), Fraction(1)) for k in range(floors))
+    return replace(
+        statement,
+        variables=(*statement.variables, *new),
+        nodes=(*nodes, Node("const", (), Fraction(1))),
+        assumptions=(*assumptions, *(Relation(count + k, "<", len(nodes)) for k in range(floors))),
+        goals=goals,
+        semidefinite=(),
+    )
 
 
 def rational(text: Any) -> Fraction:

@@ -1,6 +1,7 @@
 """The question at the end of every argument: is a polynomial non-negative where others are?"""
 
 import functools
+import math
 import operator
 import re
 from collections.abc import Iterable, Sequence
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
 
 from lemmalab.kernel.polynomials import Polynomial
 
@@ -120,3 +121,13 @@ class Problem:
             if not quotient.is_zero():
                 multiples.append((1, (quotient, equation)))
         return polynomial, multiples
+
+
+def relations(polynomials: Sequence[Polynomial], largest: int = 24) -> list[list[int]]:
+    """List short whole combinations of the polynomials that are zero."""
+    monomials = sorted({monomial for each in polynomials for monomial in each.monoms()})
+    cells = [each[monomial] for monomial in monomials for each in polynomials]
+    kernel, count = fmpq_mat(len(monomials), len(polynomials), cells).numer_denom()[0].nullspace()
+    rows = [[*map(int, row)] for row in kernel.transpose().tolist()[:count]]
+    rows = [[k // math.gcd(*row) for k in row] for row in rows]
+    return [row for row in rows if max(map(abs, row)) <= largest]

@@ -5,6 +5,7 @@ Its proof is a list of steps. Each changes the region or the term, and the last 
 
     ["assume", i]            add the statement's assumption i
     ["have", g, strict, P]   P proves the claim g, which becomes a fact
+    ["known", name, g, count, shift, h]     h is an inequality of known.py, and becomes a fact
     ["same", g]              g equals the term, and replaces it
     ["equal", x, g, P, Q]    P and Q prove x >= g and x <= g; g replaces x
     ["invert", x]            1 / x replaces x, which is positive or negative throughout
@@ -16,6 +17,8 @@ Its proof is a list of steps. Each changes the region or the term, and the last 
     ["cases", g, P, Q]       P proves the claim where g > 0, and Q where g <= 0
     ["whole", x, k, P, Q]    for a whole x: P where x <= k, and Q where x >= k + 1
     ["mean", x, g, sign, moves, P, Q, R]    the mean value theorem; see `_mean`
+
+A certificate that says `floors` proves the statement that `without_floors` makes.
 """
 
 from collections.abc import Callable, Iterator
@@ -26,12 +29,12 @@ from typing import Any
 
 from flint import ctx
 
-from lemmalab.kernel.boxes import intervals
+from lemmalab.kernel.boxes import intervals, known
 from lemmalab.kernel.boxes.intervals import INFINITY, LINE, Interval, Undefined
 from lemmalab.kernel.boxes.reading import read_terms, require, slack
 from lemmalab.kernel.boxes.regions import Algebra, Empty, Region, changed
 from lemmalab.kernel.boxes.terms import Terms
-from lemmalab.kernel.statement import Relation, Statement, rational
+from lemmalab.kernel.statement import Relation, Statement, rational, without_floors
 
 PRECISION = 128
 Claim = int | Relation
@@ -40,9 +43,10 @@ Claim = int | Relation
 
 def check(statement: Statement, certificate: Any) -> None:
     """Raise ValueError unless the certificate proves the statement."""
-    goals = list(statement.goals)
-    goals += [Relation(right, "<=", left) for left, op, right in goals if op == "=="]
     try:
+        statement = without_floors(statement) if certificate.get("floors") else statement
+        goals = list(statement.goals)
+        goals += [Relation(right, "<=", left) for left, op, right in goals if op == "=="]
         with ctx.workprec(PRECISION):
             checker = _Checker(statement, certificate["terms"])
             for goal, proof in zip(goals, certificate["proofs"], strict=True):
@@ -87,6 +91,10 @@ class _Checker:
                     case ["have", int(g), bool(is_strict), inner]:
                         also(self.given[g], is_strict, inner)
                         region = region.with_fact(self.given[g], is_strict)
+                    case ["known", str(name), int(g), int(count), int(shift), int(h)]:
+                        fact = known.inequality(t, name, self.given[g], count, shift)
+                        self._require_equal(region, defined(fact), defined(self.given[h]))
+                        region = region.with_fact(self.given[h], False)
                     case ["same", int(g)]:
                         self._require_equal(region, defined(claim), defined(self.given[g]))
                         claim = self.given[g]

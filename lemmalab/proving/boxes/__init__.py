@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from flint import ctx
 
-from lemmalab.kernel.statement import FUNCTIONS, Relation, Statement
+from lemmalab.kernel.statement import FUNCTIONS, Relation, Statement, without_floors
 from lemmalab.proving.boxes.enclosures import INF, PRECISION, Bounds, Contradiction, Unbounded
 from lemmalab.proving.boxes.expressions import Atom, Hopeless, number
 from lemmalab.proving.boxes.kinks import Fork, Reader
@@ -43,6 +43,9 @@ def is_transcendental(statement: Statement) -> bool:
 
 def prove(statement: Statement, budget: Budget | None = None) -> dict[str, Any] | None:
     """Return a certificate for the checker, or None."""
+    has_floors = any(node.op == "floor" for node in statement.nodes)
+    if has_floors and not statement.semidefinite:
+        statement = without_floors(statement)
     count, budget = len(statement.variables), budget or Budget(WORK)
     if count > VARIABLE_LIMIT or len(statement.nodes) > NODE_LIMIT or statement.semidefinite:
         return None
@@ -64,7 +67,7 @@ def prove(statement: Statement, budget: Budget | None = None) -> dict[str, Any] 
             if (proof := _in_rounds(statement, goal, prover, place)) is None:
                 return None
             proofs.append(proof)
-    return written(proofs, count)
+    return written(proofs, count) | ({"floors": True} if has_floors else {})
 
 
 def _in_rounds(statement: Statement, goal: Relation, prover: Prover, place: Place) -> Proof | None:

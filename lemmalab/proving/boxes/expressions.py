@@ -226,6 +226,9 @@ def log(e: Expr) -> Expr:
         raise Hopeless
     positive, rest = _positive_part(e)
     parts = [] if rest == ONE else [Atom("log", rest).expr]
+    sign, powers = rest.as_term()
+    if len(powers) == 1 and abs(sign) == 1 and set(powers.values()) == {-1}:
+        parts = [-log(rest**-1)]
     for atom, k in positive.items():
         parts.append((atom.inner if atom.op == "exp" else Atom("log", atom.expr).expr) * k)
     return total(parts)

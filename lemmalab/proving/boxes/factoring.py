@@ -130,7 +130,9 @@ def factors(e: Expr) -> list[tuple[Expr, Number]]:
 def classes(e: Expr, ops: tuple[str, ...] = ("exp", *LOGARITHMIC)) -> dict[Expr, Expr]:
     """Map each product of these functions in `e` to its coefficient."""
     found: dict[Expr, Expr] = {}
-    for monomial, c in (e if len(e.terms) > 12 else _spread(e)).terms.items():
+    for monomial, c in (
+        e if len(e.terms) > 12 else expanded(e, ("exp", *LOGARITHMIC))
+    ).terms.items():
         own = term(1, {a: k for a, k in monomial if a.variables and a.op in ops})
         rest = term(c, {a: k for a, k in monomial if a not in own.atoms})
         found[own] = found.get(own, ZERO) + rest
@@ -161,6 +163,15 @@ def separated(e: Expr) -> list[Expr]:
     return [part + rest * Fraction(1, len(parts)) for part in parts]
 
 
+def with_root(e: Expr) -> Iterator[Expr]:
+    """Yield, as one product, several terms of a sum that have a square root in common."""
+    for atom in (each for each in e.atoms if each.op == "group"):
+        rows = ((c, dict(monomial)) for monomial, c in e.terms.items())
+        own = [term(c, powers | {atom: 0}) for c, powers in rows if powers.get(atom) == HALF]
+        if len(own) > 1:
+            yield total(own) * term(1, {atom: HALF})
+
+
 def bulk(e: Expr) -> int:
     """Estimate how many terms `e` has once it is multiplied out, up to the limit."""
     below = {a: k for a, k in _content(e).items() if k < 0}
@@ -172,13 +183,13 @@ def bulk(e: Expr) -> int:
     return min(count, 3 * TERM_LIMIT)
 
 
-def _spread(e: Expr) -> Expr:
-    """Open the brackets that hold transcendental parts."""
+def expanded(e: Expr, ops: tuple[str, ...] | None = None) -> Expr:
+    """Open the brackets that hold one of these functions, or else all of them."""
     for monomial, c in e.terms.items():
         for atom, k in monomial:
-            if atom.op == "group" and k == 1 and is_transcendental(atom.inner):
+            if atom.op == "group" and k == 1 and (not ops or is_transcendental(atom.inner, ops)):
                 opened = _times(atom.inner, c, dict(monomial) | {atom: 0})
-                return _spread(e - Expr({monomial: c}) + opened)
+                return expanded(e - Expr({monomial: c}) + opened, ops)
     return e
 
 

@@ -20,7 +20,6 @@ _DERIVED = {
     "sinh": lambda e: (exp(e) - exp(-e)) * HALF,
     "cosh": lambda e: (exp(e) + exp(-e)) * HALF,
     "tanh": lambda e: ONE - (exp(e * 2) + 1) ** -1 * 2,
-    "erf": lambda e: ONE - function("erfc", e),
 }
 
 
@@ -136,8 +135,11 @@ class Reader:
             return self._need(first, ">=") ** HALF
         if op in ("log", "log1p"):
             return log(self._need(first + int(op == "log1p"), ">"))
-        if op == "floor":
-            raise Stuck
+        if op in ("erf", "erfc"):
+            # Near 2, erfc has lost the digits of its tail.
+            is_low = bool(first.terms) and self.place.shows(-first, False)
+            tail = ONE * 2 - function("erfc", -first) if is_low else function("erfc", first)
+            return tail if op == "erfc" else ONE - tail
         if op in ("gamma", "lgamma", "digamma"):
             self._need(first, ">")
         return exp(function("lgamma", first)) if op == "gamma" else function(op, first)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import arb
 
+from lemmalab.proving.boxes import classical
 from lemmalab.proving.boxes.anchors import Anchor, anchors, hardness
 from lemmalab.proving.boxes.bisection import branch_and_bound, middle
 from lemmalab.proving.boxes.enclosures import Contradiction, Enclosure, Unbounded, bounds
@@ -24,11 +25,13 @@ from lemmalab.proving.boxes.expressions import (
 from lemmalab.proving.boxes.factoring import (
     bulk,
     classes,
+    expanded,
     factored,
     factors,
     is_transcendental,
     isolations,
     separated,
+    with_root,
 )
 from lemmalab.proving.boxes.places import Place, Spent, combination, slopes
 
@@ -167,6 +170,7 @@ class Prover:
         yield 1, lambda: self._by_facts(*given)
         if not strict:
             yield 0.9, lambda: self._by_parts(separated(claim), place, reach)
+        yield from self._classical(*given, reach)
         product = claim
         if reach.rewrites or not is_transcendental(claim):
             place.budget.spend(10 * claim.size + 60 * bulk(claim))
@@ -194,10 +198,43 @@ class Prover:
         if reach.cuts:
             yield 1, lambda: self._cut(*given, reach._replace(cuts=reach.cuts - 1))
 
+    def _classical(self, claim: Expr, place: Place, strict: bool, reach: Reach) -> Iterator[Any]:
+        """Yield the ways to cite a known inequality: everywhere, or else far out."""
+        given, far = (claim, place, strict, reach), None
+        if len(claim.variables) > 1 and reach.rewrites and is_transcendental(claim, ("log",)):
+            place.budget.spend(10 * claim.size)
+            yield 0.3, lambda: self._citing(classical.gibbs(claim, place), *given)
+        for cited in classical.series(claim, place):
+            place.budget.spend(20 * claim.size)
+            yield 0.5, partial(self._citing, cited, *given)
+            far = far or classical.threshold(cited, place, self.variables)
+        for cited in classical.far_out(claim, place) if len(claim.variables) == 1 else ():
+            place.budget.spend(20 * claim.size)
+            yield 0.5, partial(self._citing, cited, *given)
+            far = far or classical.threshold(cited, place, self.variables)
+        if far:
+            yield 0.9, partial(self._cases, far, *given)
+
+    def _citing(
+        self, cited: list[classical.Citation], claim: Expr, place: Place, strict: bool, reach: Reach
+    ) -> Proof:
+        rest, steps = classical.remainder(claim, cited), list[Any]()
+        if not cited or -1 in place.seen(rest) or any(place.seen(e.argument) != {1} for e in cited):
+            return []
+        for step, fact, multiple in cited:
+            needs = [*requirements(step[2]), (step[2], ">"), *requirements(fact), (multiple, ">=")]
+            more, place = self.define(needs, place, reach, always=True)
+            steps, place = [*steps, *more, [*step, fact]], place.with_proved(fact, False)
+        more, place = self.have(rest, place, strict, reach._replace(rewrites=1))
+        parts = (each.multiple * each.fact for each in cited)
+        return [*steps, *more, ["same", ("add", rest, *parts)], BOUND]
+
     def _derivatives(self, claim: Expr, place: Place, strict: bool, reach: Reach) -> Iterator[Any]:
         """Yield the ways to differentiate the claim or a quotient of it, the simplest first."""
         given, same = (claim, place, strict), reach._replace(rewrites=0)
         less = reach._replace(derivatives=reach.derivatives - 1, rewrites=1)
+        for part in with_root(claim) if reach.rewrites and not is_transcendental(claim) else ():
+            yield 0.5, partial(self._compared, part, *given, less)
         ways = [
             (hardness(claim, anchor), partial(self._from_anchor, anchor, *given, less))
             for anchor in anchors(claim, place, self.variables)
@@ -282,14 +319,15 @@ class Prover:
         if not has_power:
             return []
         is_upper = -1 not in place.seen(summand)
-        a, b = (summand, summand - claim) if is_upper else (claim - summand, -summand)
+        rest = claim - summand if summand in claim.summands() else expanded(claim - summand)
+        a, b = (summand, -rest) if is_upper else (rest, -summand)
         if has_root:
-            rest = self.restated(a**2 - b**2, [], place, strict, reach)
-            return [["square", a, b, self.prove(a, place, False, reach)], *rest]
+            steps = self.restated(a**2 - b**2, [], place, strict, reach)
+            return [["square", a, b, self.prove(a, place, False, reach)], *steps]
         if place.seen(a) | place.seen(b) != {1}:
             return []
-        rest = self.restated(log(a) - log(b), [(a, ">"), (b, ">")], place, strict, reach)
-        return [["log", a, b], *rest]
+        steps = self.restated(log(a) - log(b), [(a, ">"), (b, ">")], place, strict, reach)
+        return [["log", a, b], *steps]
 
     def _from_anchor(
         self, anchor: Anchor, claim: Expr, place: Place, strict: bool, reach: Reach

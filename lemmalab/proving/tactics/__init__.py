@@ -5,10 +5,11 @@ under `Derivation.tried`.
 """
 
 from lemmalab.proving.derivation import Tactics
-from lemmalab.proving.tactics import core, logarithms, matrices, pieces, polynomial, roots
+from lemmalab.proving.tactics import core, logarithms, matrices, pieces, polynomial, roots, wholes
 
 TACTICS = Tactics(
     where_true=(
+        wholes.by_floors,
         core.by_factors,
         polynomial.by_cancelling,
         polynomial.by_parts,
@@ -26,7 +27,9 @@ TACTICS = Tactics(
         matrices.by_cholesky,
     ),
     where_false=(
-        pieces.by_whole_numbers,
+        wholes.by_remainders,
+        wholes.by_rounding,
+        wholes.by_whole_numbers,
         matrices.by_forms,
         matrices.by_lengths_first,
         matrices.by_polar_form,

@@ -1,18 +1,13 @@
 """Tactics that use how exponentials and logarithms turn sums into products."""
 
-import math
-from collections.abc import Sequence
-
-from flint import fmpq_mat
-
 from lemmalab.kernel.atoms import ZERO
 from lemmalab.kernel.polynomials import Polynomial
 from lemmalab.proving.derivation import Derivation
-from lemmalab.proving.problems import added, degree
+from lemmalab.proving.problems import added, degree, relations
 from lemmalab.proving.tactics.core import eliminate, refute
 from lemmalab.proving.tactics.pieces import by_pieces
 
-MAX_POWER, MAX_PAIRS = 24, 20
+MAX_PAIRS = 20
 
 
 def _pairs(case: Derivation) -> dict[str, tuple[Polynomial, Polynomial]]:
@@ -22,16 +17,6 @@ def _pairs(case: Derivation) -> dict[str, tuple[Polynomial, Polynomial]]:
         for name, atom in translation.atoms.items()
         if atom.kind in ("exp", "log") and name in case.branch.opened
     }
-
-
-def _relations(polynomials: Sequence[Polynomial]) -> list[list[int]]:
-    """List short whole combinations of the polynomials that are zero."""
-    monomials = sorted({monomial for each in polynomials for monomial in each.monoms()})
-    cells = [each[monomial] for monomial in monomials for each in polynomials]
-    kernel, count = fmpq_mat(len(monomials), len(polynomials), cells).numer_denom()[0].nullspace()
-    rows = [[*map(int, row)] for row in kernel.transpose().tolist()[:count]]
-    rows = [[k // math.gcd(*row) for k in row] for row in rows]
-    return [row for row in rows if max(map(abs, row)) <= MAX_POWER]
 
 
 def _excess(case: Derivation, powers: dict[str, int]) -> Polynomial:
@@ -66,7 +51,7 @@ def relate(case: Derivation) -> None:
 
     for kind in (0, 1):
         sides = [pair[1] if kind else factorised(pair[0]) for pair in pairs.values()]
-        for row in _relations(sides):
+        for row in relations(sides):
             powers = {name: power for name, power in zip(pairs, row, strict=True) if power}
             total = added(power * pairs[name][1] for name, power in powers.items())
             new = _excess(case, powers) if kind else total
@@ -99,7 +84,7 @@ def by_exponentiating(case: Derivation, target: Polynomial) -> bool:
     logarithms = [_fraction(case, logarithm) for _, logarithm in pairs.values()]
     if any(not below.is_constant() for _, below in logarithms):
         return False
-    for *row, last in _relations([*(above / below for above, below in logarithms), target]):
+    for *row, last in relations([*(above / below for above, below in logarithms), target]):
         if last:
             side = -1 if last > 0 else 1
             powers = {name: side * power for name, power in zip(pairs, row, strict=True) if power}

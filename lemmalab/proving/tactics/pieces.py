@@ -1,8 +1,6 @@
-"""Tactics for absolute values, and so for minima and maxima, and for whole numbers."""
+"""Tactics for absolute values, and so for minima and maxima."""
 
-import math
-
-from lemmalab.kernel.atoms import NONNEGATIVE, NONPOSITIVE, ZERO
+from lemmalab.kernel.atoms import NONNEGATIVE, ZERO
 from lemmalab.kernel.polynomials import Polynomial
 from lemmalab.proving import positivity
 from lemmalab.proving.derivation import Derivation
@@ -70,23 +68,4 @@ def _unsplit(case: Derivation, target: Polynomial, pending: list[str], lowering:
         return case.tried(refute, target) or (
             len(pending) > 4 and not lowering and positivity.by_squares(case, target, 1)
         )
-    return False
-
-
-def by_whole_numbers(case: Derivation, target: Polynomial) -> bool:
-    """Cut out a violation at which a whole variable has a fraction."""
-    point = probe(case.problem(target), case.effort).violation or {}
-    for place, variable in enumerate(case.branch.statement.variables):
-        value = point.get(f"x{place}", 0.0)
-        if variable.integer and abs(value - round(value)) > 1e-9:
-            case.effort.spend(20)
-            excess = case.branch.values[place] - math.floor(value)
-            below = case.fork(excess, NONPOSITIVE)
-            below.note(excess, NONPOSITIVE)
-            if not refute(below, target):
-                return False
-            case.steps.append(["whole", place, str(math.floor(value)), below.steps])
-            case.branch.learn(excess - 1, NONNEGATIVE)
-            case.note(excess - 1, NONNEGATIVE)
-            return refute(case, target)
     return False

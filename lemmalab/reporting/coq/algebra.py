@@ -159,10 +159,23 @@ class _Case(Facts):
         self.learn(within)
 
     def whole(self, place: int, end: str, otherwise: algebra.Steps) -> None:
-        name, excess = self.script.fresh(), self.ring.variable(f"x{place}") - number(end)
-        self.script.do(f"destruct (whole_cases ({number(end)}) W{place}) as [{name}|{name}].")
-        self._otherwise(Known(-excess, Sign(NONNEGATIVE, name)), otherwise)
-        self.learn(Known(excess - 1, Sign(NONNEGATIVE, name)))
+        self.integer(written(self.ring.variable(f"x{place}") - number(end)), otherwise)
+
+    def integer(self, polynomial: str, otherwise: algebra.Steps) -> None:
+        def proof(name: str) -> str:
+            is_floor = name in self.translation.atoms
+            return f"(eq_ind _ whole (floor_whole _) _ D{name})" if is_floor else f"W{name[1:]}"
+
+        value, name, terms = self.ring.read(polynomial), self.script.fresh(), []
+        for powers, c in value.terms():
+            factors = [
+                proof(n) for n, k in zip(self.ring.places, powers, strict=True) for _ in range(k)
+            ]
+            terms.append(reduce("(whole_times {} {})".format, factors, f"(whole_number ({c}))"))
+        total = reduce("(whole_plus {} {})".format, terms or ["(whole_number 0)"])
+        self.script.do(f"destruct (whole_cases 0 {total}) as [{name}|{name}].")
+        self._otherwise(Known(-value, Sign(NONNEGATIVE, name)), otherwise)
+        self.learn(Known(value - 1, Sign(NONNEGATIVE, name)))
 
     def sum(self, texts: Sequence[str], terms: Sequence[str]) -> None:
         rows = [(number(c), [*map(int, places)]) for c, *places in map(str.split, terms)]

@@ -15,11 +15,12 @@ from lemmalab.reporting.coq.kinks import Reader
 from lemmalab.reporting.coq.regions import Empty, End, Region, bound
 from lemmalab.reporting.coq.script import NEVER, Script, Sign, named
 from lemmalab.reporting.coq.smooth import Guide
-from lemmalab.reporting.coq.statement import Relation, Theorem, conjunction
-from lemmalab.reporting.coq.syntax import Unexportable, make, substituted, text
+from lemmalab.reporting.coq.statement import Relation, Theorem, conjunction, read_nodes
+from lemmalab.reporting.coq.syntax import ONE, Unexportable, make, substituted, text
 from lemmalab.reporting.coq.taylor import Taylor
 from lemmalab.statements.terms import Term, const, var
 
+Facts = Sequence[tuple[Term, Sign]]
 Claim = Term | Callable[[Region], Term]
 """A term whose sign is Coq's goal, or a function that reduces the goal to that.
 
@@ -29,7 +30,10 @@ It is called once the region shows that the term is defined, which may be after 
 
 def replay(statement: Statement, certificate: Any) -> str:
     """Return the tactics that prove the statement."""
-    theorem, script, guide = Theorem.of(statement), Script(), Guide(len(statement.variables))
+    theorem, script, count = Theorem.of(statement), Script(), len(statement.variables)
+    nodes = zip(statement.nodes, read_nodes(statement.nodes), strict=True)
+    floors = [term for node, term in nodes if node.op == "floor" and certificate.get("floors")]
+    guide = Guide(count + len(floors))
     theorem.introduce(script)
     prover, region = (
         _Prover(theorem, script, guide.read(certificate["terms"])),
@@ -40,6 +44,13 @@ def replay(statement: Statement, certificate: Any) -> str:
     with ctx.workprec(boxes.PRECISION):
         for place, end in enumerate(theorem.ranges):
             region.learn(end.slack, end.used(f"B{place}", Reader(region)))
+        for place, floor in enumerate(floors, start=count):
+            rest, names = var(f"x{place}"), [script.fresh() for _ in range(3)]
+            pattern = " & ".join([text(rest), *names])
+            script.do(f"destruct (floor_rest {text(floor.args[0], 0)}) as ({pattern}).")
+            region.floors.setdefault(floor, (make("sub", *floor.args, rest), names[0]))
+            region.learn(rest, Sign(NONNEGATIVE, names[1]))
+            region.learn(make("sub", ONE, rest), Sign(POSITIVE, names[2]))
         for place, (goal, proof) in enumerate(zip(halves, certificate["proofs"], strict=True)):
             script.do(f"assert (G{place} : {goal.written(_AND)}).")
             prover.prove(region, prover.stated(goal), goal.signs, proof)
@@ -107,6 +118,8 @@ class _Prover:
             return new
 
         match step:
+            case ["assume", place] if place >= len(self.theorem.assumptions):
+                pass  # that the rest of a floor is below 1, which is known already
             case ["assume", place]:
                 assumption, reader = self.theorem.assumptions[place], Reader(region)
                 smooth, equation = reader.read(assumption.slack)
@@ -115,6 +128,12 @@ class _Prover:
             case ["have", g, is_strict, inner]:
                 wanted = POSITIVE if is_strict else NONNEGATIVE
                 region.learn(given[g], self.lemma(region, given[g], wanted, inner))
+            case ["known", name, g, count, _, h]:
+                term, proof = _known(name, given[g], count)
+                sign = Sign(
+                    NONNEGATIVE, f"({proof} {region.shown(given[g], POSITIVE).of(POSITIVE)})"
+                )
+                region.learn(given[h], sign.moved(region.equal(given[h], term)))
             case ["same", g]:
                 region.interval(given[g])
                 return become(defined(), given[g])
@@ -123,7 +142,11 @@ class _Prover:
                 first = self.lemma(region, make("sub", unknown, given[g]), NONNEGATIVE, above)
                 second = self.lemma(region, make("sub", given[g], unknown), NONNEGATIVE, below)
                 equation = f"(Rle_antisym _ _ (to_le {second.proof}) (to_le {first.proof}))"
-                return self._replace(region, defined(), unknown, given[g], equation, "")
+                term, facts = defined(), region.facts
+                region.forget(None)
+                return self._replace(
+                    region, term, facts, (unknown, given[g]), equation, text(unknown)
+                )
             case ["invert", x]:
                 return self._invert(region, defined(), var(f"x{x}"))
             case ["log", a, b]:
@@ -165,11 +188,16 @@ class _Prover:
         return claim
 
     def _replace(
-        self, region: Region, term: Term, x: Term, new: Term, equation: str, old: str
+        self,
+        region: Region,
+        term: Term,
+        facts: Facts,
+        change: tuple[Term, Term],
+        equation: str,
+        name: str,
     ) -> Term:
-        """Put `new` for x in the goal and the facts. If `old` is a name, x has become that."""
-        facts, name = region.facts, old or text(x)
-        region.forget(x if old else None)
+        """Put a term for a variable, which Coq calls `name`, in the goal and the facts."""
+        x, new = change
         for fact, sign in facts:
             if x.value in fact.free:
                 family = f"(fun {text(x)} => sign {named(sign.signs)} ({text(fact)}))"
@@ -191,21 +219,21 @@ class _Prover:
             for side, end in ends.items()
             if end
         }
-        region.facts = [
+        facts = [
             (fact, self.script.sign(known.signs, text(fact), f"exact {known.proof}"))
             for fact, known in region.facts
         ]
         self.script.do(f"rename {text(x)} into {old}.")
         self.script.do(f"destruct (named (inv {old})) as [{text(x)} {link}].")
         equation = f"(eq_trans (eq_sym (Rinv_inv {old})) (f_equal inv {link}))"
-        result = self._replace(region, term, x, inverse, equation, old)
+        region.forget(x)
         for side, end in kept.items():
             proof = self.script.have(
                 bound(x, side, end.value), f"rewrite <- {link}; exact {end.proof}"
             )
             region.narrow(x, side, End(end.value, proof))
         region.learn(x, sign.moved(f"(eq_sym {link})"))
-        return result
+        return self._replace(region, term, facts, (x, inverse), equation, old)
 
     def _mean(
         self,
@@ -295,6 +323,18 @@ class _Prover:
             script.do(f"exact {region.shown(term, signs).of(signs)}.")
         else:
             taylor.close(region)
+
+
+def _known(name: str, g: Term, count: int) -> tuple[Term, str]:
+    """Return an inequality of kernel/boxes/known.py as its lemma has it, and that lemma."""
+    if name == "log":
+        return make("add", make("sub", make("log", g), ONE), make("inv", g)), "log_known"
+    if name != "log1p":
+        raise Unexportable(f"Coq's libraries have no function {name}")
+    rest = make("log", make("add", ONE, g))
+    for k in range(1, count + 1):
+        rest = make("sub", make("mul", make("inv", const(k)), make("raise", g, value=k)), rest)
+    return rest, f"log1p_known {count}"
 
 
 def _flag(value: bool) -> str:

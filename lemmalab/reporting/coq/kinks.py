@@ -43,6 +43,10 @@ class Reader:
             side, sign = self._side(*self.read(test), POSITIVE)
             smooth, proof = self.read(a if side == "above" else b)
             return smooth, chained(f"(where_{side} {text(a, 0)} {text(b, 0)} {sign})", proof)
+        if term in self.region.floors:
+            difference, name = self.region.floors[term]
+            smooth, proof = self.read(difference)
+            return smooth, chained(name, proof)
         if not term.args:
             return term, None
         function(term)

@@ -152,6 +152,15 @@ Proof.
   rewrite ?plus_IZR in H; simpl; lra.
 Qed.
 
+Lemma whole_number k : whole (IZR k).
+Proof. now exists k. Qed.
+
+Lemma whole_plus {x y} : whole x -> whole y -> whole (x + y).
+Proof. intros [k ->] [n ->]. exists (k + n)%Z. now rewrite plus_IZR. Qed.
+
+Lemma whole_times {x y} : whole x -> whole y -> whole (x * y).
+Proof. intros [k ->] [n ->]. exists (k * n)%Z. now rewrite mult_IZR. Qed.
+
 (* Each operation in terms of simpler ones. *)
 Lemma div_is a b : a / b = a * inv b.
 Proof. reflexivity. Qed.
@@ -211,6 +220,9 @@ Proof. unfold choose; simpl; destruct Rlt_dec; lra. Qed.
 Lemma floor_facts a : floor a <= a < floor a + 1.
 Proof. unfold floor. pose proof (base_Int_part a). lra. Qed.
 
+Lemma floor_rest a : exists r, floor a = a - r /\ sign NonNeg r /\ sign Pos (1 - r).
+Proof. exists (a - floor a). pose proof (floor_facts a). simpl. lra. Qed.
+
 Lemma floor_whole a : whole (floor a).
 Proof. now exists (Int_part a). Qed.
 
@@ -266,6 +278,9 @@ Qed.
 
 Lemma log_facts {a} : sign Pos a -> 1 + ln a <= a /\ a * (1 - ln a) <= 1.
 Proof. intro. pose proof (exp_facts (ln a)) as F. rewrite exp_ln in F by easy. lra. Qed.
+
+Lemma log_known {a} : sign Pos a -> sign NonNeg (ln a - 1 + inv a).
+Proof. intro A. pose proof (log_facts A). pose proof (Rinv_r a). unfold inv. simpl in *. nra. Qed.
 
 Lemma wave_facts a : -1 <= sin a <= 1 /\ -1 <= cos a <= 1 /\ sin a * sin a + cos a * cos a = 1.
 Proof. exact (conj (SIN_bound a) (conj (COS_bound a) (sin2_cos2 a))). Qed.
@@ -481,3 +496,24 @@ Qed.
 
 Lemma dot_square d x : 0 <= dot d x x.
 Proof. unfold dot; induction d; simpl; nra. Qed.
+
+(* Taylor's polynomials of ln (1 + x) lie above and below it in turn. *)
+Fixpoint log_rest n x := match n with
+  | O => ln (1 + x) | S m => inv (IZR (Z.of_nat (S m))) * x ^ S m - log_rest m x end.
+Lemma log1p_known n {a} : sign Pos a -> sign NonNeg (log_rest n a).
+Proof.
+  assert (D : forall y, 0 <= y -> slope (log_rest n) y (y ^ n * inv (1 + y))).
+  { intros y Y. induction n; (eapply eq_ind; [first
+      [ exact (slope_sub (slope_mul (slope_const _ y) (slope_raise n y)) IHn)
+      | exact (slope_of ln (slope_add (slope_const 1 y) (slope_var y))
+          (derivable_pt_lim_ln (1 + y) ltac:(lra))) ]|]);
+    cbv beta; unfold inv; rewrite <- ?INR_IZR_INZ; cbn [pow]; field; [lra|].
+    split; [lra | now apply not_0_INR]. }
+  assert (Z : log_rest n 0 = 0).
+  { clear. induction n; cbn [log_rest pow]; [rewrite Rplus_0_r; apply ln_1 | lra]. }
+  unfold sign. intro A.
+  destruct (mean_value (log_rest n) (fun y => y ^ n * inv (1 + y)) 0 a A) as (y & Y & ->);
+    try (intros; try eapply smooth; apply D; lra).
+  pose proof (pow_le y n). pose proof (Rinv_0_lt_compat (1 + y)). unfold inv.
+  rewrite Z, Rplus_0_l. repeat apply Rmult_le_pos; lra.
+Qed.

@@ -48,12 +48,16 @@ def _half(signs: Signs) -> Interval:
 
 
 class Region:
-    """box: the ends of the variables, by side: -1 for the lower, and 1 for the upper."""
+    """box: the ends of the variables, by side: -1 for the lower, and 1 for the upper.
+
+    floors: each as its argument less a variable, with the name of that equation.
+    """
 
     def __init__(self, script: Script, guide: Guide) -> None:
         self.script, self.guide = script, guide
         self.facts: list[tuple[Term, Sign]] = []
         self.box: dict[tuple[Term, int], End] = {}
+        self.floors: dict[Term, tuple[Term, str]] = {}
         self._intervals: dict[Term, Interval] = {}
         self._shown: dict[Term, Sign] = {}
         self._equal: dict[tuple[Term, Term], str] = {}
