@@ -101,8 +101,13 @@ def breaking(check: Check) -> str:
     """The numbers that break a check, in a sentence; or else its reason."""
     if not (found := counterexample(check)):
         return check.reason
-    at = f"At {assignments(found.inputs, EVERY_DIGIT)}" if found.inputs else "It has"
-    return f"{at}: {_sides(found)}."
+    # The paper may print the larger side first, so neither is called left.
+    left, right = _apart(found)
+    if left == right and found.exact_sides:  # they may differ beyond a float's digits
+        left, right = map(_value, found.exact_sides)
+    sign = "=" if check.kind == "identity" else "<" if left == right else "≤"
+    at = f"At {assignments(found.inputs, EVERY_DIGIT)} it" if found.inputs else "It"
+    return f"{at} says {left} {sign} {right}."
 
 
 def counterexample(check: Check) -> Instance | None:
@@ -147,13 +152,17 @@ def _search(check: Check, evidence: SearchEvidence) -> Facts:
 
 
 def _sides(instance: Instance, most_digits: int = 16) -> str:
+    return "left side {}, right side {}".format(*_apart(instance, most_digits))
+
+
+def _apart(instance: Instance, most_digits: int = 16) -> tuple[str, str]:
     """Short fractions as they are, and otherwise enough digits to tell the sides apart."""
     left, right = instance.lhs, instance.rhs
     exact = instance.exact_sides
     if exact and all(re.fullmatch(r"-?\d{1,12}(/\d{1,12})?", side) for side in exact):
-        return f"left side {exact[0]}, right side {exact[1]}"
+        return exact[0], exact[1]
     digits = next((d for d in range(4, most_digits + 1) if _value(left, d) != _value(right, d)), 4)
-    return f"left side {_value(left, digits)}, right side {_value(right, digits)}"
+    return _value(left, digits), _value(right, digits)
 
 
 def _instance(instance: Instance, digits: int = 4) -> Facts:

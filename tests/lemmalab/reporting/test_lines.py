@@ -28,7 +28,7 @@ def test_each_fault_is_one_line_that_an_editor_understands(paper, capsys):
     assert severities == {15: "error", 30: "warning", 41: "note", 50: "error", 51: "note"}
     assert "\ndraft/parts/proofs.tex:15: error: a step in the proof of Lemma 1 (Young)" in screen
     assert r"(a + b)^2 \le a^2 + b^2. At r = 2/7;" in found[15][1]
-    assert found[15][1].endswith("left side 46/3, right side 23/6.")
+    assert found[15][1].endswith(" it says 46/3 ≤ 23/6.")
     assert "\n  % lemmalab: let A be a matrix\n" in screen
     assert "\x1b" not in screen
 
