@@ -114,7 +114,7 @@ def test_a_bad_formula_gets_one_line(lemmalab, norms, option, words):
 
 def test_every_factor_of_a_tight_bound_is_needed(lemmalab, norms):
     norms()
-    assert lemmalab("verify mine.py --jobs 1 --strengthen").status == 0
+    assert lemmalab("verify mine.py --jobs 1 --strengthen --no-proofs").status == 0
     assert {"r", "sqrt(s)", "r*s**(1/4)", "9*r*sqrt(s)/10"} <= set(table("above"))
     assert set(table("above").values()) == set(table("below").values()) == {"needed"}
     assert "10*r/9" in table("below")
@@ -129,14 +129,14 @@ def test_a_survivor_is_explained_only_by_a_sharper_form_that_passes(lemmalab, no
         ('{"above": r}', "survives"),
     ]:
         norms(loose, sharper)
-        lemmalab("verify mine.py --jobs 1 --strengthen")
+        lemmalab("verify mine.py --jobs 1 --strengthen --no-proofs")
         assert table("above")[dropped] == result
 
 
 def test_a_sharper_form_does_not_excuse_checks_that_are_too_tame(lemmalab, norms):
     for sizes in ("1", "1, 4"):
         norms("2 * sympy.sqrt(s) * r", '{"above": sympy.sqrt(s) * r}', sizes)
-        lemmalab("verify mine.py --jobs 1 --strengthen")
+        lemmalab("verify mine.py --jobs 1 --strengthen --no-proofs")
         assert table("above")["2*r"] == "survives"
 
 

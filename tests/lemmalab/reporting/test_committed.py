@@ -40,7 +40,9 @@ def test_every_check_has_a_command_that_selects_it(shown):
     for id, (_, words) in shown.items():
         assert words[:7] == ["lemmalab", "verify", id, "--profile", "full", "--seed", "0"]
         assert words[7:] in ([], ["--data-dir", words[-1]])
-    for ids in (sorted(shown)[::2], sorted(shown)[1::2]):
+    # That the report has just the catalogue's checks is tested with the results file.
+    known = sorted(set(shown) & {entry.check.id for entry in select().entries})
+    for ids in (known[::2], known[1::2]):
         assert {entry.check.id for entry in select(ids).entries} == set(ids)
 
 
@@ -48,7 +50,7 @@ def test_every_check_has_a_command_that_selects_it(shown):
     "id",
     [
         "pareto/prop1/part-3-exact",
-        "pareto/cor1/covariance-event",
+        "pareto/prop4/any-norm-exact",
     ],
 )
 def test_a_replay_gives_the_verdict_shown(shown, id, tmp_path):
