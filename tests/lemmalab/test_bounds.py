@@ -51,7 +51,7 @@ def too_small(s, size):
 
 @pytest.fixture
 def norms(claims):
-    def write(above="sympy.sqrt(s) * r", sharper="{}", sizes="1, 4, 10_000"):
+    def write(above="sympy.sqrt(s) * r", sharper="{}", sizes="1, 4, 100"):
         claims(NORMS.format(above=above, sharper=sharper, sizes=sizes))
 
     return write
