@@ -24,7 +24,7 @@ def owners(paper: Document) -> dict[Passage, Passage]:
     found: dict[Passage, Passage] = {}
     stated = [each for each in paper.body.inside() if each.kind == "result"]
 
-    def named(proof: Passage) -> Passage | None:
+    def heading(proof: Passage) -> Passage | None:
         opening = [p for p in proof.pieces[:12] if getattr(p, "text", "") not in tuple(" ([")]
         labels = proof.about
         if opening and getattr(opening[0], "text", "") in ("of", "Of", "Proof"):
@@ -39,7 +39,7 @@ def owners(paper: Document) -> dict[Passage, Passage]:
             if not isinstance(piece, Passage):
                 continue
             if piece.kind == "proof":
-                if owner := named(piece) or last:
+                if owner := heading(piece) or last:
                     found[piece] = owner
                 visit(piece, owner)
                 last = found.get(passage, last)
@@ -53,7 +53,7 @@ def owners(paper: Document) -> dict[Passage, Passage]:
     return found
 
 
-def results(paper: Document, links: Mapping[Passage, Sequence[Link]]) -> tuple[Result, ...]:
+def named(paper: Document) -> dict[Passage, str]:
     names: dict[Passage, str] = {}
     for passage in paper.body.inside():
         if passage.kind == "result":
@@ -63,7 +63,11 @@ def results(paper: Document, links: Mapping[Passage, Sequence[Link]]) -> tuple[R
             while name in names.values():
                 name = f"{first}-{(copies := copies + 1)}"
             names[passage] = name
-    proved = owners(paper)
+    return names
+
+
+def results(paper: Document, links: Mapping[Passage, Sequence[Link]]) -> tuple[Result, ...]:
+    names, proved = named(paper), owners(paper)
 
     def uses(result: Passage) -> tuple[str, ...]:
         proofs = [proof for proof, owner in proved.items() if owner is result]

@@ -8,7 +8,7 @@ from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream, LatexWal
 from pylatexenc.macrospec import LatexContextDb
 
 HINT = "%lemmalab:"
-_LETTERS = re.compile(r"( ?)([A-Za-z]+)")
+_LETTERS = re.compile(r"([ \t]*+\n?[ \t]*+)([A-Za-z]+)")
 _REST_OF_NAME = re.compile(r"[A-Za-z@]*")
 _VERBATIM = ("verbatim", "verbatim*", "Verbatim", "lstlisting", "minted", "comment", "filecontents")
 
@@ -41,8 +41,8 @@ def tokenise(source: str, file: str, line: int = 1) -> list[Token]:
     while True:
         # The walker hands out letters one by one, which would take most of the time.
         if word := _LETTERS.match(source, position):
-            line += source.count("\n", counted, position)
-            counted, position = position, word.end()
+            line += source.count("\n", counted, word.start(2))
+            counted, position = word.start(2), word.end()
             if word[1]:
                 tokens.append(Token(" ", file, line))
             tokens.append(Token(word[2], file, line))

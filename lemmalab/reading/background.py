@@ -1,0 +1,104 @@
+"""What the text between results says: notation, standing assumptions, update rules."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lemmalab.reading.facts import EVERYTHING, Condition, Definition, Doubt, Fact, Kind, Level
+from lemmalab.reading.formulas.nodes import names
+from lemmalab.reading.prose.clauses import GIVING, Clause, clauses
+from lemmalab.reading.prose.conventions import conventions, is_convention
+from lemmalab.reading.prose.declarations import is_declaration
+from lemmalab.reading.prose.givens import Given, givens, quantified
+from lemmalab.reading.prose.lexicon import SIGNALS, STANDING
+from lemmalab.reading.prose.sentences import Sentence, quoted
+
+_SHAPELY = {"function", "real", "whole", "ranged", "map", "constrained", "vector", "matrix"}
+_TERMS = {"say", "said", "called", "call"}
+
+
+def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
+    """kind: "text", "assumption" or "algorithm".
+
+    Text also discusses, hopes and gives examples. So little of it is taken as fact, and whatever
+    is not taken leaves a doubt on its symbols.
+    """
+    where = sentence.where
+    yield from (replace(each, where=where) for each in conventions(sentence))
+    if not sentence.names or is_convention(sentence):
+        return
+    items = tuple(sentence.items)
+    standing = kind == "assumption" or bool(STANDING.within(items))
+    signals = SIGNALS.within(sentence.everything)
+    unsure = bool(
+        signals.keys() & {"denial", "contradiction", "passing"} or _TERMS.intersection(items)
+    )
+    plain = replace(sentence, items=_without_standing(items)) if standing else sentence
+    for part in clauses(plain, "suppose" if kind == "assumption" else "claim"):
+        claims = any(each.role == "claim" and each.asserts for each in part) and not standing
+        for clause in part:
+            clause.inner |= clause.role in ("all", "for") and (kind == "assumption" or claims)
+        found = quantified(givens(part))
+        for given in found:
+            if given.clause.inner:
+                continue
+            if given.clause.role == "claim" and given.clause.asserts and not standing:
+                if not any(isinstance(each, Definition) for each in given.facts):
+                    yield Doubt(
+                        given.clause.names - _bound(part), quoted(given.clause.items), where=where
+                    )
+                    continue
+            for fact in given.facts:
+                if taken := _taken(fact, given, kind, standing, unsure or claims):
+                    yield replace(taken, standing=standing and not unsure, where=where)
+                else:
+                    yield Doubt(fact.names, quoted(sentence.items), where=where)
+
+
+def _bound(part: list[Clause]) -> frozenset[str]:
+    return frozenset[str]().union(*(each.names for each in part if each.inner and not each.asserts))
+
+
+def _without_standing(items: tuple) -> tuple:  # type: ignore[type-arg]
+    kept, place = [], 0
+    while place < len(items):
+        length, _ = STANDING.at(items, place) or (0, None)
+        if not length or items[place] in ("assume", "suppose"):
+            kept.append(items[place])
+        place += length or 1
+    return tuple(kept)
+
+
+def _taken(fact: Fact, given: Given, kind: str, standing: bool, passing: bool) -> Fact | None:
+    clause = given.clause
+    conditional = (
+        clause.role in ("if", "for", "all", "some", "exists", "since") and kind != "assumption"
+    )
+    if isinstance(fact, Doubt):
+        return replace(fact, names=fact.names - {EVERYTHING}, level=Level.TEXT)
+    if isinstance(fact, Kind):
+        is_loose = (conditional and not standing) or (
+            passing and clause.role not in ("let", "suppose", "with")
+        )
+        return None if is_loose and fact.traits - _SHAPELY else fact
+    if isinstance(fact, Definition):
+        formula = clause.relations[0] if clause.relations else None
+        marked = (
+            not formula or formula.display or formula.signs[0] in (":=", "\\gets") or fact.head.kids
+        )
+        if conditional or not (
+            marked or clause.role in GIVING or given.understood or kind != "text"
+        ):
+            return None
+        if not names(fact.body) and not fact.head.kids and fact.arguments is None and not standing:
+            return replace(fact, soft=True) if clause.role == "let" else None
+        return fact
+    if isinstance(fact, Condition):
+        said = all(map(is_declaration, clause.relations)) or clause.role in GIVING or standing
+        if not said or (conditional and not standing and kind == "text"):
+            return None
+        firm = given.understood and not passing and kind == "text"
+        return replace(
+            fact,
+            soft=not (firm and (standing or clause.role in ("let", "suppose", "with", "such"))),
+        )
+    return None if conditional else fact

@@ -1,0 +1,173 @@
+"""The links of a chain of relations, and the earlier lines that each may lean on."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from lemmalab.reading.facts import Condition, Definition, Doubt, Fact, Kind, Level, Scope
+from lemmalab.reading.formulas.displays import Formula
+from lemmalab.reading.formulas.nodes import Node, Unread, items, latex, names
+from lemmalab.reading.formulas.signs import CHECKABLE, COMPARISONS, MIRRORED
+from lemmalab.reading.meaning import slips
+from lemmalab.reading.meaning.assembly import Goal
+from lemmalab.reading.meaning.context import Obstacle
+from lemmalab.reading.meaning.ranks import Key
+from lemmalab.reading.meaning.readings import Understood, understood
+from lemmalab.reading.outline import Link
+from lemmalab.reading.prose import declarations
+from lemmalab.reading.tokens import Token
+
+_MOST_PREMISES = 4
+
+
+def conditions(formula: Formula) -> list[Condition]:
+    """What a chain establishes: the relation between its two ends."""
+    signs = set(formula.signs) - {"=", ":=", "=:"}
+    sides = formula.sides[0], formula.sides[-1]
+    if signs and signs <= MIRRORED.keys():
+        signs, sides = {MIRRORED[each] for each in signs}, sides[::-1]
+    sign = "\\le" if signs == {"\\le", "<"} else next(iter(signs), "=") if len(signs) < 2 else ""
+    if sign not in COMPARISONS or any(each.kind in ("other", "list") for each in sides):
+        return []
+    where = f"{formula.places[0].file}:{formula.places[0].line}"
+    return [Condition(sides[0], sign, sides[1], generic=False, soft=True, where=where)]
+
+
+def definitions(formula: Formula, scope: Scope, settled: frozenset[str]) -> dict[int, Definition]:
+    """The signs of a claimed chain that define a symbol, and so claim nothing."""
+    found = {}
+    for place, sign in enumerate(formula.signs):
+        left, right = formula.sides[place : place + 2]
+        is_marked = sign in (":=", "=:", "\\gets", "\\equiv")
+        is_end = sign == "=" and place == 0
+        for side, body in ((left, right), (right, left))[:: -1 if sign == "=:" else 1]:
+            head = declarations.defined(side)
+            if not head or not (is_marked or (is_end and side is left)) or place in found:
+                continue
+            name = head[0].text
+            known = name in settled or any(
+                each.head == head[0] for each in scope.of(Definition, name)
+            )
+            known = known or (head[1] is not None and name.rstrip("'") != name)
+            known = known or any("function" in each.traits for each in scope.of(Kind, name))
+            circular = side in body.walk() or (head[1] is not None and name in names(body))
+            if not circular and (is_marked or not known):
+                found[place] = Definition(*head, body)
+    return found
+
+
+@dataclass
+class Lines:
+    """The chains of one claim, read in order. earlier: what those so far establish."""
+
+    prior: Mapping[Key, int]
+    numbers: Iterator[int] = field(default_factory=count)
+    earlier: list[Condition] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+
+    def read(
+        self,
+        formula: Formula,
+        goal: Goal,
+        obstacle: Obstacle | None,
+        skipped: Sequence[int] = (),
+        cited: Sequence[Condition] = (),
+    ) -> bool:
+        """Add its links. `goal` has their scope. Return whether they are all plain identities."""
+        chain, identities = next(self.numbers), True
+        for place, sign in enumerate(formula.signs):
+            if place in skipped or (goal.is_step and sign not in CHECKABLE):
+                continue
+            printed = f"{formula.printed[place]} {sign} {formula.printed[place + 1]}"
+            for left, own, right in _relations(formula, place):
+                premises = self._premises(left, right, cited) if goal.is_step else tuple(cited)
+                one = replace(goal, left=left, sign=own, right=right, premises=premises)
+                meaning = understood(one, self.prior)
+                identities = (
+                    identities and own == "=" and any(map(slips.is_identity, meaning.readings[:1]))
+                )
+                self.add(formula.places[place], printed, meaning, obstacle, chain, goal.is_step)
+        return identities
+
+    def add(
+        self,
+        place: Token,
+        printed: str,
+        meaning: Understood,
+        obstacle: Obstacle | None,
+        chain: int,
+        is_step: bool,
+    ) -> None:
+        found = meaning.obstacle if not meaning.readings else obstacle or meaning.obstacle
+        reason = f"{found.reason[0].upper()}{found.reason[1:]}." if found else ""
+        self.links.append(
+            Link(
+                role="step" if is_step else "printed",
+                file=place.file,
+                line=place.line,
+                printed=printed,
+                readings=meaning.readings,
+                supported=meaning.supported,
+                premises=meaning.premises,
+                obstacle=reason,
+                hint=f"% lemmalab: {found.hint}" if found and found.hint else "",
+                chain=chain,
+            )
+        )
+
+    def _premises(
+        self, left: Node, right: Node, cited: Sequence[Condition]
+    ) -> tuple[Condition, ...]:
+        """The latest lines that speak of nothing but what this link does, and of some part of it."""
+        own, parts = names(left) | names(right), _parts(left) | _parts(right)
+        pool = [*cited, *reversed(self.earlier)]
+        near = [
+            e
+            for e in pool
+            if e.names & own and (parts & (_parts(e.left) | _parts(e.right)) or e in cited)
+        ]
+        shared = [n for each in near[:8] for n in each.names - own]
+        fitting = (e for e in near if all(shared.count(n) > 1 or e in cited for n in e.names - own))
+        return tuple(dict.fromkeys(fitting))[:_MOST_PREMISES]
+
+
+def _parts(node: Node) -> set[Node]:
+    found = {each for each in node.walk() if each.kind != "symbol" and names(each)}
+    return (
+        found
+        | {each for each in node.walk() if each.kind == "symbol" and (each is node or not found)}
+        | {each for each in node.walk() if each.kind == "symbol" and len(names(node)) < 4}
+    )
+
+
+def _relations(formula: Formula, place: int) -> list[tuple[Node, str, Node]]:
+    """One sign may say several things, as in "a, b > 0" or in "x in [0, 1]"."""
+    left, sign, right = formula.sides[place], formula.signs[place], formula.sides[place + 1]
+    if sign == "\\in" and right.kind == "fence" and right.text[0] in "([" and len(right.kids) == 2:
+        try:
+            bounds = [
+                each for each in declarations.membership(left, right) if isinstance(each, Condition)
+            ]
+            return [(each.left, each.sign, each.right) for each in bounds]
+        except Unread:
+            pass
+    lefts, rights = items(left), items(right)
+    if (
+        sign == "="
+        or any(each.kind == "dots" for each in (*lefts, *rights))
+        or len(lefts) * len(rights) > 4
+    ):
+        return [(left, "=" if sign in (":=", "=:") else sign, right)]
+    return [
+        (one, "=" if sign in (":=", "=:") else sign, other) for one in lefts for other in rights
+    ]
+
+
+def asides(formula: Formula, settled: frozenset[str], where: str) -> Iterator[Fact]:
+    """What a proof says of its own symbols by a relation that is not checked, such as "u in S"."""
+    if set(formula.signs) <= CHECKABLE | {"=:", ":="}:
+        return
+    own = frozenset(kind.head.text for kind in declarations.subjects(formula)) - settled
+    if own:
+        text = " ".join(f"{latex(side)}" for side in formula.sides[:1])
+        yield Doubt(own, f'"${text} {formula.signs[0]} \\dots$"', level=Level.PROOF, where=where)

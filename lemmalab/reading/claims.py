@@ -1,0 +1,266 @@
+"""Read one claim: the links of its statement, and then those of its proof."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from lemmalab.reading import chains
+from lemmalab.reading.chains import Lines
+from lemmalab.reading.facts import Condition, Definition, Doubt, Fact, Level, Scope
+from lemmalab.reading.formulas.displays import Formula
+from lemmalab.reading.formulas.nodes import number
+from lemmalab.reading.meaning.assembly import Goal
+from lemmalab.reading.meaning.context import Obstacle
+from lemmalab.reading.meaning.readings import Understood
+from lemmalab.reading.passages import Passage, Reference
+from lemmalab.reading.prose.clauses import GIVING, Clause, clauses
+from lemmalab.reading.prose.conventions import conventions, is_convention
+from lemmalab.reading.prose.declarations import is_declaration
+from lemmalab.reading.prose.lexicon import NEUTRAL
+from lemmalab.reading.prose.sentences import Sentence, quoted
+from lemmalab.reading.telling import Told, softened, tell
+
+_ZERO = number(0)
+
+
+@dataclass(frozen=True)
+class Cited:
+    """What a reference brings: facts to stand on, and conclusions to lean on."""
+
+    facts: Sequence[Fact] = ()
+    conclusions: Sequence[Condition] = ()
+
+
+Cite = Callable[[str], Cited | None]
+
+
+@dataclass
+class Stated:
+    """A statement, as told. outer: the scope in which it stands. scope: for its proof."""
+
+    outer: Scope
+    scope: Scope
+    names: frozenset[str]
+    facts: list[Fact] = field(default_factory=list)
+    parts: list[tuple[Sentence, list[Clause], Told]] = field(default_factory=list)
+
+    @property
+    def conclusions(self) -> list[Condition]:
+        sure = [told for _, _, told in self.parts if not told.obstacle and not told.chance]
+        return [
+            c for told in sure for _, formula in told.claims for c in chains.conditions(formula)
+        ]
+
+
+def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
+    """The conditions of a sentence that claims something may or may not hold for the next."""
+    result = Stated(scope, scope, frozenset[str]().union(*(each.names for each in sentences)))
+    default, claimed, lasting = "claim", False, 0
+    for place, sentence in enumerate(sentences):
+        scope = scope.adding(replace(each, where=sentence.where) for each in conventions(sentence))
+        if is_convention(sentence):
+            continue
+        awaited = any(each.items[:1] == ("then",) for each in sentences[place + 1 :])
+        listed = default == "suppose" and sentence.after == "item"
+        default = "suppose" if listed or (awaited and not claimed and result.parts) else "claim"
+        if sentence.after == "item" and claimed:
+            scope = _softening(scope, result.facts[lasting:])
+        elif sentence.after == "item" and not listed:
+            lasting = len(result.facts)
+        for part in clauses(sentence, "claim" if sentence.items[:1] == ("then",) else default):
+            borrowed = list(_borrowed(sentence, part, cite))
+            told = tell(
+                sentence,
+                part,
+                scope.adding(borrowed),
+                Level.STATEMENT,
+                settled=frozenset(),
+                again=claimed,
+            )
+            result.parts.append((sentence, part, told))
+            result.facts += borrowed + told.facts
+            scope = _softening(told.scope, told.facts) if told.claims else told.scope
+            claimed = claimed or bool(told.claims)
+            waits = part and part[-1].role in GIVING and not told.claims
+            default = "suppose" if waits and (listed or _announces(part)) else "claim"
+    claiming = [told for _, _, told in result.parts if told.claims]
+    for place, (_, _, told) in enumerate(result.parts):
+        later = [f for _, _, other in result.parts[place + 1 :] for f in _backward(other)]
+        told.scope = told.scope.adding(each for each in later if each not in told.facts)
+    if len(claiming) == 1:
+        result.scope = claiming[0].scope
+    else:
+        first = next(
+            (p for p, (_, _, told) in enumerate(result.parts) if told.claims), len(result.parts)
+        )
+        result.scope = _softening(
+            scope, [f for _, _, told in result.parts[first:] for f in told.facts]
+        )
+    if blocked := next((told.obstacle for told in claiming if told.obstacle), None):
+        doubt = Doubt(
+            result.names,
+            f"the statement, where {blocked.reason},",
+            level=Level.STATEMENT,
+            where=sentences[0].where,
+        )
+        result.scope = result.scope.adding([doubt])
+    return result
+
+
+def _announces(part: list[Clause]) -> bool:
+    """Whether it is like "Suppose that the following hold"."""
+    supposes = any(each.role in ("suppose", "if", "such") for each in part)
+    return supposes and not part[-1].relations and part[-1].role not in ("all", "for")
+
+
+def _backward(told: Told) -> Iterator[Fact]:
+    """What a later sentence of the statement may say of an earlier claim."""
+    for fact in told.facts:
+        if isinstance(fact, Condition):
+            yield softened(fact)
+        elif not told.claims or isinstance(fact, Doubt):
+            yield fact
+
+
+def _softening(scope: Scope, facts: Sequence[Fact]) -> Scope:
+    conditions = [each for each in facts if isinstance(each, Condition)]
+    touched = {name for each in conditions for name in each.names}
+    return scope.changing(touched, lambda fact: softened(fact) if fact in conditions else fact)
+
+
+def _borrowed(sentence: Sentence, part: list[Clause], cite: Cite) -> Iterator[Fact]:
+    """The assumptions, the algorithm or the setting that a statement refers to."""
+    for clause in part:
+        for label in (each.label for each in clause.items if isinstance(each, Reference)):
+            if found := cite(label):
+                yield from found.facts
+                if clause.role in GIVING and not found.facts:
+                    yield from (
+                        replace(c, soft=False, generic=True, level=Level.STATEMENT)
+                        for c in found.conclusions
+                    )
+            elif label and (clause.role in GIVING or clause.relations):
+                phrase = f"the reference to {label}"
+                yield Doubt(
+                    sentence.names or frozenset("*"),
+                    phrase,
+                    level=Level.STATEMENT,
+                    where=sentence.where,
+                )
+
+
+def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], Scope]) -> None:
+    """A part of the statement that is claimed in words alone is a link too, and is unread."""
+    for sentence, part, told in statement.parts:
+        goal = Goal(_ZERO, "=", _ZERO, hinted(told.scope), chance=told.chance)
+        for clause in part:
+            wordy = clause.role == "claim" and not NEUTRAL.issuperset(clause.words)
+            unread = Obstacle(f"{quoted(clause.items)} was not understood")
+            if wordy and not clause.relations and not _leads_on(clause, part):
+                lines.add(
+                    sentence.start,
+                    "",
+                    Understood(obstacle=unread),
+                    None,
+                    next(lines.numbers),
+                    False,
+                )
+        unknown = [
+            c
+            for c in part
+            if c.role == "claim" and not NEUTRAL.issuperset(c.words) and not c.formulas
+        ]
+        for clause, formula in told.claims:
+            strange = [*unknown, *([clause] if not NEUTRAL.issuperset(clause.words) else [])]
+            obstacle = told.obstacle or (
+                Obstacle(f"{quoted(strange[0].items)} was not understood") if strange else None
+            )
+            marked = chains.definitions(formula, goal.scope, statement.names)
+            scope = goal.scope.adding(
+                replace(each, level=Level.STATEMENT) for each in marked.values()
+            )
+            lines.read(formula, replace(goal, scope=scope), obstacle, list(marked))
+
+
+def _leads_on(clause: Clause, part: list[Clause]) -> bool:
+    after = part[next(place for place, each in enumerate(part) if each is clause) + 1 :]
+    return any(
+        each.role == "claim" and each.relations and each.joint in ("", ",") for each in after
+    )
+
+
+def proof_links(
+    steps: Sequence[Sentence | Passage],
+    scope: Scope,
+    settled: frozenset[str],
+    lines: Lines,
+    cite: Cite,
+    inner: Callable[[Passage, Scope], None],
+) -> None:
+    """`inner` reads a passage that stands inside the proof, in the scope at that place."""
+    for sentence in steps:
+        if isinstance(sentence, Passage):
+            inner(sentence, scope)
+            continue
+        references = [each.label for each in sentence.everything if isinstance(each, Reference)]
+        found = [each for each in map(cite, references) if each]
+        cited = [
+            c
+            for one in found
+            for c in one.conclusions
+            if all(_is_known(scope, n, settled | sentence.names) for n in c.names)
+        ]
+        for part in clauses(sentence):
+            told = tell(sentence, part, scope, Level.PROOF, settled=settled, again=True)
+            scope = told.scope.adding(told.facts)
+            own = told.scope
+            # A reason comes before what it supports, wherever it is written.
+            reasons = [
+                c
+                for clause, f in told.claims
+                if clause.role == "since"
+                for c in chains.conditions(f)
+            ]
+            for clause, formula in told.claims:
+                marked = chains.definitions(formula, own, settled)
+                said = [
+                    replace(each, level=Level.PROOF, where=sentence.where)
+                    for each in marked.values()
+                ]
+                facts = [*said, *chains.asides(formula, settled, sentence.where)]
+                own, scope = own.adding(facts), scope.adding(facts)
+                obstacle = told.obstacle or _strange(clause, formula)
+                goal = Goal(_ZERO, "=", _ZERO, own, is_step=True, chance=told.chance)
+                leaning = cited if clause.role == "since" else reasons + cited
+                plain = lines.read(formula, goal, obstacle, list(marked), leaning)
+                if not plain and not (told.obstacle and told.obstacle.firm):
+                    lines.earlier += chains.conditions(formula)
+            scope = _afterwards(scope, told, part, settled)
+
+
+def _is_known(scope: Scope, name: str, present: frozenset[str]) -> bool:
+    """A cited line helps only if its symbols mean something here."""
+    return name in present or any(not isinstance(each, Doubt) for each in scope.about(name))
+
+
+def _strange(clause: Clause, formula: Formula) -> Obstacle | None:
+    if not NEUTRAL.issuperset(clause.words) and (
+        clause.role == "since" or clause.items[-1] is not formula or not formula.display
+    ):
+        return Obstacle(f"{quoted(clause.items)} was not understood")
+    if clause.role == "since" and is_declaration(formula):
+        return Obstacle("it is given as a reason, and may be a standing assumption")
+    return None
+
+
+def _afterwards(scope: Scope, told: Told, part: list[Clause], settled: frozenset[str]) -> Scope:
+    """A supposition, or a choice for one of the statement's symbols, may end at any time."""
+    supposes = any(each.role in ("suppose", "if") for each in part)
+
+    def later(fact: Fact) -> Fact:
+        passing = supposes or fact.names & settled or (told.claims and isinstance(fact, Condition))
+        if fact in told.facts and isinstance(fact, Condition | Definition) and passing:
+            if not (isinstance(fact, Definition) and fact.names - settled):
+                return replace(fact, soft=True)
+        return fact
+
+    return scope.changing({name for each in told.facts for name in each.names}, later)

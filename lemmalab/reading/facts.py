@@ -1,0 +1,150 @@
+"""What a paper has said about its symbols, and the scope that holds it in the paper's order."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from typing import TypeVar
+
+from lemmalab.reading.formulas.nodes import Node, names
+
+EVERYTHING, NORM, LOGARITHM = "*", "\\|", "\\log"
+"""Names under which doubts are filed that concern no one symbol, as are those of `BY_RANK`."""
+
+BY_RANK = ("*numbers", "*vectors", "*matrices")
+
+
+class Level(IntEnum):
+    TEXT = 0
+    STATEMENT = 1
+    PROOF = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Said:
+    """standing: it holds throughout, even for a symbol that is declared again.
+
+    soft: it may or may not be in force. It is used only where a link fails without it.
+    where: its place, as "file:line".
+    """
+
+    level: Level = Level.TEXT
+    standing: bool = False
+    soft: bool = False
+    where: str = ""
+
+
+@dataclass(frozen=True)
+class Kind(Said):
+    """What sort of thing a symbol is.
+
+    shape: its sizes, each None if it is not given; or None if even their number is not.
+    traits: words such as "whole", "semidefinite" or "convex".
+    parameters: such as its "smoothness", its "mean", or the "last" of its indices.
+    """
+
+    head: Node
+    shape: tuple[Node | None, ...] | None = None
+    traits: frozenset[str] = frozenset()
+    parameters: tuple[tuple[str, Node], ...] = ()
+
+    @property
+    def names(self) -> frozenset[str]:
+        return names(self.head)
+
+
+@dataclass(frozen=True)
+class Condition(Said):
+    """generic: it holds for every value of its indices. universal: and of these symbols."""
+
+    left: Node
+    sign: str
+    right: Node
+    generic: bool = True
+    universal: frozenset[str] = frozenset()
+
+    @property
+    def names(self) -> frozenset[str]:
+        return (names(self.left) | names(self.right)) - self.universal
+
+
+@dataclass(frozen=True)
+class Definition(Said):
+    """arguments: None unless it defines a function. unsure: why it may be the wrong one."""
+
+    head: Node
+    arguments: tuple[str, ...] | None
+    body: Node
+    unsure: str = ""
+
+    @property
+    def names(self) -> frozenset[str]:
+        return names(self.head)
+
+
+@dataclass(frozen=True)
+class Minimiser(Said):
+    point: Node
+    function: str
+
+    @property
+    def names(self) -> frozenset[str]:
+        return names(self.point)
+
+
+@dataclass(frozen=True)
+class Doubt(Said):
+    """Words that were not understood, and that might constrain these symbols.
+
+    firm: what follows may be no claim at all, as after "suppose not".
+    inherited: it comes from the statement of an earlier result.
+    """
+
+    names: frozenset[str]
+    phrase: str
+    firm: bool = False
+    inherited: bool = False
+
+
+Fact = Kind | Condition | Definition | Minimiser | Doubt
+F = TypeVar("F", Kind, Condition, Definition, Minimiser, Doubt)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """facts: by the name of each symbol that they concern, oldest first.
+
+    declared: the symbols that the claim itself introduces. vouched: those that a hint explains.
+    later: what the rest of the paper says, for a symbol of which nothing has been said yet.
+    """
+
+    facts: Mapping[str, tuple[Fact, ...]] = field(default_factory=dict)
+    declared: frozenset[str] = frozenset()
+    vouched: frozenset[str] = frozenset()
+    later: Mapping[str, tuple[Fact, ...]] = field(default_factory=dict)
+
+    def about(self, name: str) -> tuple[Fact, ...]:
+        return self.facts[name] if name in self.facts else self.later.get(name, ())
+
+    def of(self, kind: type[F], name: str) -> list[F]:
+        """The facts of one kind about a symbol, newest first."""
+        return [each for each in reversed(self.about(name)) if isinstance(each, kind)]
+
+    def adding(self, facts: Iterable[Fact]) -> "Scope":
+        filed = dict(self.facts)
+        for fact in facts:
+            for name in fact.names:
+                filed[name] = (*(each for each in filed.get(name, ()) if each != fact), fact)
+        return replace(self, facts=filed)
+
+    def changing(self, names: Iterable[str], change: Callable[[Fact], Fact | None]) -> "Scope":
+        """Change or drop the facts about some symbols, wherever else they are filed too."""
+        filed = dict(self.facts)
+        for name in names:
+            for fact in filed.setdefault(name, ()):
+                if (new := change(fact)) is fact:
+                    continue
+                # A doubt about several symbols still holds for the others.
+                for other in {name} if isinstance(fact, Doubt) else fact.names & filed.keys():
+                    swapped = (new if each is fact else each for each in filed[other])
+                    filed[other] = tuple(each for each in swapped if each)
+        return replace(self, facts=filed)

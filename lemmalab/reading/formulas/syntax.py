@@ -1,0 +1,268 @@
+"""The grammar of one side of a relation."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+from lark.lexer import Lexer
+
+from lemmalab.reading.formulas.atoms import Atom
+from lemmalab.reading.formulas.nodes import Node, latex, product, symbol
+
+GRAMMAR = """
+?start: relation (COMMA relation)*             -> listed
+?relation: sum (RELATION sum)*
+sum: SIGN? product (SIGN SIGN? product)*
+product: (factor | operator)+
+operator: OPERATOR
+?factor: primary (SUB | SUP | PRIME | BANG)*
+?primary: LEAF                                 -> leaf
+    | OPEN relation (COMMA relation)* CLOSE    -> fence
+    | FRACTION group group                     -> fraction
+    | BINOMIAL group group                     -> binomial
+    | SQRT group                               -> root
+    | ROOT group group                         -> root
+group: BEGIN sum END
+%declare LEAF COMMA RELATION SIGN OPERATOR SUB SUP PRIME BANG OPEN CLOSE
+%declare FRACTION BINOMIAL SQRT ROOT BEGIN END
+"""
+"""A product is flat: how far a logarithm or a slash reaches is a question of meaning."""
+
+_LEAVES = ("NUMBER", "SYMBOL", "FUNCTION", "BIG", "NABLA", "DOTS", "OTHER")
+_ENDS_OPERAND = {"NUMBER", "SYMBOL", "CLOSE", "END", "SUB", "SUP", "PRIME", "BANG", "OTHER", "DOTS"}
+_PAIRS = {"( )", "[ ]", "( ]", "[ )", "\\{ \\}", "| |", "\\| \\|", "\\langle \\rangle"}
+_PAIRS |= {"\\lfloor \\rfloor", "\\lceil \\rceil"}
+_MARKS = {"*": "*", "\\ast": "*", "\\star": "*", "+": "+", "-": "-", "'": "'"}
+_MARKS |= {each: each for each in ("\\dagger", "\\natural", "\\circ", "\\sharp", "\\perp")}
+_TRANSPOSES = ("\\top", "\\intercal", "\\mathrm{t}")
+_LONGEST, _DEEPEST = 2000, 25
+
+
+def parse(atoms: Sequence[Atom]) -> Node:
+    """The tree of the atoms, or a node of the kind "other" if they are no formula."""
+    atoms = [each for each in atoms if each.kind not in ("GAP", "TAB", "ROW", "NOTE", "NAMING")]
+    if len(atoms) == 1 and atoms[0].kind in _LEAVES:
+        return _leaf(atoms[0])
+    if len(atoms) <= _LONGEST and (paired := _with_bars(atoms)):
+        try:
+            return _parser().parse(paired)  # type: ignore[arg-type, return-value]
+        except (UnexpectedInput, _Mismatch):
+            pass
+    return unparsed(atoms)
+
+
+def unparsed(atoms: Sequence[Atom]) -> Node:
+    return Node("other", spelled(atoms), tuple(_symbols(atoms)))
+
+
+def spelled(atoms: Sequence[Atom]) -> str:
+    """The atoms as LaTeX, whether or not they make sense."""
+    commands = {"FRACTION": "\\frac", "BINOMIAL": "\\binom", "SQRT": "\\sqrt", "ROOT": "\\sqrt"}
+    parts = []
+    for atom in atoms:
+        if atom.kind in ("SUB", "SUP"):
+            parts.append(f"{'_' if atom.kind == 'SUB' else '^'}{{{spelled(atom.inner)}}}")
+        elif atom.kind in ("FUNCTION", "BIG"):
+            parts.append(" " + latex(_leaf(atom)))
+        elif atom.kind == "TEXT":
+            words = "".join(each.text for each in atom.source if each.text[0] not in "\\${}^_")
+            parts.append(f" \\text{{{atom.text or words}}}")
+        elif atom.kind not in ("GAP", "TAB", "ROW", "NOTE", "NAMING"):
+            text = atom.text.split()[0] if atom.kind == "BAR" else atom.text
+            parts.append(" " + commands.get(atom.kind, text))
+    return "".join(parts).strip().replace("{ ", "{").replace(" }", "}")
+
+
+def _symbols(atoms: Sequence[Atom]) -> Iterator[Node]:
+    for place, atom in enumerate(atoms):
+        if atom.kind == "SYMBOL":
+            end = place + 1
+            while end < len(atoms) and atoms[end].kind in ("SUB", "SUP", "PRIME"):
+                end += 1
+            scripts = [(each.kind, each) for each in atoms[place + 1 : end]]
+            yield _scripted(_leaf(atom), scripts)
+        elif atom.kind == "OTHER":
+            yield from _symbols(atom.inner)
+
+
+def _leaf(atom: Atom) -> Node:
+    return Node(atom.kind.lower(), atom.text, tuple(_symbols(atom.inner)))
+
+
+def _with_bars(atoms: list[Atom]) -> list[Atom] | None:
+    """Decide which bars open and which close. Two plain bars in a row may be one double bar."""
+    doubled: list[Atom] = []
+    for atom in atoms:
+        if atom.kind == "BAR" and atom.text[0] == "|" and doubled and doubled[-1][:2] == atom[:2]:
+            doubled[-1] = atom._replace(text="\\" + atom.text)
+        else:
+            doubled.append(atom)
+    tries = [each for each in map(_paired, (doubled, atoms)[len(doubled) == len(atoms) :]) if each]
+    return min(tries, key=lambda found: sum(a.text == "\\mid" for a in found), default=None)
+
+
+def _paired(atoms: list[Atom]) -> list[Atom] | None:
+    found: list[Atom] = []
+    opened: list[tuple[int, str]] = []
+    for place, atom in enumerate(atoms):
+        if atom.kind == "BAR":
+            bar, _, size = atom.text.partition(" ")
+            after_operand = bool(found) and (
+                found[-1].kind in _ENDS_OPERAND or found[-1].text == "\\cdot"
+            )
+            wanted = (f"{bar} l", bar) if size == "r" else (atom.text,)
+            if size != "l" and after_operand and opened and opened[-1][1] in wanted:
+                opened.pop()
+                found.append(atom._replace(kind="CLOSE", text=bar))
+                continue
+            # In |2|x| - 1| the third bar would seem to open |-1|.
+            signed = atoms[place + 1 : place + 2] and atoms[place + 1].kind == "SIGN"
+            if after_operand and signed and not size and bar == "|":
+                return None
+            opened.append((len(found), atom.text))
+            atom = atom._replace(kind="OPEN", text=bar)
+        elif atom.kind in ("OPEN", "BEGIN"):
+            opened.append((len(found), ""))
+        elif atom.kind in ("CLOSE", "END"):
+            while opened and (last := opened.pop())[1]:
+                found[last[0]] = atom._replace(kind="RELATION", text="\\mid")
+        if len(opened) > _DEEPEST:
+            return None
+        found.append(atom)
+    return found
+
+
+def _scripted(base: Node, scripts: Sequence[tuple[str, Atom]]) -> Node:
+    """Subscripts bind first, then marks such as a star, and then powers."""
+    later: list[Node] = []
+    for kind, atom in sorted(scripts, key=lambda each: each[0] != "SUB"):
+        inner = list(atom.inner) if kind != "PRIME" else [atom]
+        if kind == "SUB":
+            base = _subscripted(base, parse(inner))
+            continue
+        if kind == "BANG":
+            later.append(Node("factorial"))
+            continue
+        while inner and inner[0].text in _MARKS and (len(inner) == 1 or inner[0].kind != "SIGN"):
+            mark = _MARKS[inner.pop(0).text]
+            if base.kind == "symbol" and not later:
+                base = base._replace(text=_marked(base.text, mark))
+            else:
+                later.append(Node("transpose") if mark == "'" else Node("other", mark))
+        texts = [each.text for each in inner]
+        if texts and texts[-1] in _TRANSPOSES and texts[:-1] in ([], ["-"]):
+            later += [
+                Node("transpose"),
+                *([Node("minus", "", (Node("number", "1"),))] * (len(texts) - 1)),
+            ]
+        elif inner:
+            above = parse(inner)
+            is_plain = base.kind == "symbol" and not later
+            if is_plain and above.kind == "symbol" and above.text.startswith("\\mathrm"):
+                base = base._replace(text=_marked(base.text, above.text))
+            elif is_plain and above.text == "( )" and base.text != "e" and _counts(above):
+                base = base._replace(kids=base.kids + above.kids)
+            else:
+                later.append(above)
+    for each in later:
+        is_suffix = each.kind in ("factorial", "transpose") and not each.kids
+        base = Node(each.kind, "", (base,)) if is_suffix else Node("power", "", (base, each))
+    return base
+
+
+def _counts(node: Node) -> bool:
+    kinds = {each.kind for kid in node.kids for each in kid.walk()}
+    return kinds <= {"symbol", "number", "sum", "minus"}
+
+
+def _marked(name: str, mark: str) -> str:
+    if "^" in name or ("'" in name and mark != "'"):
+        name = f"{{{name}}}"
+    return name + "'" if mark == "'" else f"{name}^{{{mark}}}"
+
+
+def _subscripted(base: Node, below: Node) -> Node:
+    if base.kind != "symbol":
+        return Node("subscript", "", (base, below))
+    if below.text in ("*", "\\ast", "\\star"):
+        return base._replace(text=_marked(base.text, "*"))
+    if below.kind in ("other", "big", "function") or below.text.startswith("\\mathrm"):
+        label = {"\\mathrm{max}": "\\max", "\\mathrm{min}": "\\min"}.get(below.text, latex(below))
+        name = f"{{{base.text}}}" if "_" in base.text else base.text
+        return symbol(f"{name}_{{{label}}}", *base.kids)
+    letters = below.kind == "product" and all(kid.kind == "symbol" for kid in below.kids)
+    return symbol(
+        base.text, *base.kids, *(below.kids if letters or below.kind == "list" else [below])
+    )
+
+
+class _Mismatch(Exception):
+    pass
+
+
+class _Atoms(Lexer):
+    def __init__(self, _: Any) -> None:
+        pass
+
+    def lex(self, atoms: Sequence[Atom]) -> Iterator[Token]:  # type: ignore[override]
+        for atom in atoms:
+            yield Token("LEAF" if atom.kind in _LEAVES else atom.kind, atom)
+
+
+def _nodes(parts: Sequence[Any]) -> tuple[Node, ...]:
+    return tuple(each for each in parts if isinstance(each, Node))
+
+
+@v_args(inline=True)
+class _Tree(Transformer[Token, Node]):
+    def leaf(self, token: Token) -> Node:
+        return _leaf(token.value)
+
+    def listed(self, *parts: Any) -> Node:
+        return parts[0] if len(parts) == 1 else Node("list", "", _nodes(parts))
+
+    def relation(self, *parts: Any) -> Node:
+        return Node("relation", " ".join(each.value.text for each in parts[1::2]), parts[::2])
+
+    def sum(self, *parts: Any) -> Node:
+        terms, negative = [], False
+        for part in parts:
+            if isinstance(part, Node):
+                terms.append(Node("minus", "", (part,)) if negative else part)
+                negative = False
+            else:
+                negative ^= part.value.text == "-"
+        return terms[0] if len(terms) == 1 else Node("sum", "", tuple(terms))
+
+    def product(self, *parts: Node) -> Node:
+        return product(parts)
+
+    def operator(self, token: Token) -> Node:
+        return Node("operator", token.value.text)
+
+    def factor(self, base: Node, *scripts: Token) -> Node:
+        return _scripted(base, [(each.type, each.value) for each in scripts])
+
+    def fence(self, *parts: Any) -> Node:
+        pair = f"{parts[0].value.text} {parts[-1].value.text}"
+        if pair not in _PAIRS:
+            raise _Mismatch
+        return Node("fence", pair, _nodes(parts))
+
+    def fraction(self, *parts: Any) -> Node:
+        return Node("fraction", "", parts[1:])
+
+    def binomial(self, *parts: Any) -> Node:
+        return Node("binomial", "", parts[1:])
+
+    def root(self, *parts: Any) -> Node:
+        return Node("root", "", parts[1:])
+
+    def group(self, *parts: Any) -> Node:
+        return parts[1]
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(GRAMMAR, parser="lalr", lexer=_Atoms, transformer=_Tree())

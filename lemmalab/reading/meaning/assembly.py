@@ -1,0 +1,269 @@
+"""One reading of a relation, as the smallest statement that says it."""
+
+from dataclasses import dataclass, field, replace
+
+from lemmalab.reading.facts import Condition, Scope
+from lemmalab.reading.formulas.nodes import Node, Unread
+from lemmalab.reading.meaning import (
+    arrays,
+    chances,
+    domains,
+    expressions,
+    fairness,
+    hypotheses,
+    symbols,
+)
+from lemmalab.reading.meaning.algebra import ONE, ZERO, linear
+from lemmalab.reading.meaning.applications import brackets
+from lemmalab.reading.meaning.chances import NeedsOtherwise
+from lemmalab.reading.meaning.context import Choices, Context, Obstacle, Origin
+from lemmalab.reading.meaning.hypotheses import Found
+from lemmalab.reading.meaning.tidying import free, simplified
+from lemmalab.statements.statement import (
+    Domain,
+    Hypothesis,
+    Law,
+    Minimises,
+    Numbers,
+    Relation,
+    Statement,
+    Variable,
+)
+from lemmalab.statements.terms import Term, chance, const, substitute, var, walk
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A relation in its scope. The sign is one of `COMPARISONS`, or says "up to a constant".
+
+    chance: the probability with which it is claimed. premises: earlier lines that it may use.
+    """
+
+    left: Node
+    sign: str
+    right: Node
+    scope: Scope
+    is_step: bool = False
+    chance: Node | None = None
+    premises: tuple[Condition, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """ambiguities: each with whether its two ways are equally likely.
+
+    trusted: the soft facts that it uses. passed_over: there are some that it could use.
+    """
+
+    statement: Statement
+    obstacles: tuple[Obstacle, ...] = ()
+    ambiguities: dict[str, bool] = field(default_factory=dict)
+    trusted: tuple[str, ...] = ()
+    passed_over: bool = False
+    substituted: bool = False
+
+
+def reading(goal: Goal, choices: Choices) -> Reading:
+    """Raise Unread or IllTyped if the relation cannot be read so."""
+    for way in ("exact", "inside", "unknown"):
+        try:
+            return _reading(goal, replace(choices, expectations=way))
+        except NeedsOtherwise:
+            continue
+    raise Unread("its expectations")
+
+
+def _reading(goal: Goal, choices: Choices) -> Reading:
+    cx = _context(goal, choices)
+    relation, found, special = _draft(cx, goal)
+    named: dict[str, arrays.Size] = {}
+    if any(each.runs for each in cx.families):
+        layout, named = arrays.laid_out(cx)
+        cx = replace(_context(goal, choices), arrays=layout)
+        for name in {n for array in layout.values() for size in array.sizes for n in size.free}:
+            symbols.size(cx, Node("symbol", name))
+        relation, found, special = _draft(cx, goal)
+    for each in cx.needs:
+        found[each] = ""
+    for name, (plain, extra) in named.items():
+        relation, found = _resized(cx, relation, found, special, name, plain, extra, named)
+    names, found = _connected(cx, relation, found, special)
+    _check_laws(cx, relation, names, special)
+    bounds = domains.intervals(cx, found)
+    trusted = [text for text in found.values() if text]
+    sizes = {n for name in names for size in cx.origins[name].term.shape for n in size.free}
+    sizes |= {n for t in walk(*relation.terms) if t.op == "identity" for n in t.free}
+    variables = []
+    for name in _ordered(cx, names, special):
+        if name in special:
+            variables.append(Variable(name, cx.origins[name].term.shape, special[name]))
+        else:
+            variable, tacit = domains.variable(cx, name, bounds, name in sizes)
+            variables.append(variable)
+            trusted += [tacit] if tacit else []
+    left = [h for h in found if not ((b := domains.bound(h)) and b[:2] in bounds)]
+    kept = simplified(left, variables, set(cx.needs))
+    statement = Statement(tuple(variables), tuple(kept), relation)
+    trusted += [f"the definition at {each.where}" for each in cx.unfolded if each.soft]
+    obstacles = (*fairness.doubts(cx, statement), *cx.obstacles, *fairness.gaps(cx, statement))
+    return Reading(
+        statement,
+        obstacles,
+        cx.ambiguities,
+        tuple(dict.fromkeys(trusted)),
+        cx.passed_over,
+        bool(cx.unfolded),
+    )
+
+
+def _context(goal: Goal, choices: Choices) -> Context:
+    lowest: dict[str, int] = {}
+    applied: list[Node] = []
+    nodes = [*goal.left.walk(), *goal.right.walk()]
+    for node in nodes:
+        if node.kind == "product":
+            applied += [
+                one for one, other in zip(node.kids, node.kids[1:], strict=False) if brackets(other)
+            ]
+        elif node.kind == "symbol" and node.kids:
+            try:
+                form = linear(symbols.index(node.kids[-1], {}))
+            except Unread:
+                continue
+            if form:
+                lowest[node.text] = min(form[1], lowest.get(node.text, form[1]))
+    alone = frozenset(
+        n.text for n in nodes if n.kind == "symbol" and not any(n is a for a in applied)
+    )
+    return Context(goal.scope, choices, expressions.term, {}, lowest, alone, goal.is_step)
+
+
+def _draft(cx: Context, goal: Goal) -> tuple[Relation, Found, dict[str, Domain]]:
+    """The goal, its hypotheses, and the domains of its functions and random variables."""
+    relation = _goal(cx, goal)
+    found: Found = {}
+    special: dict[str, Domain] = {}
+    premises = goal.premises if cx.choices.supported else ()
+    cx.passed_over |= bool(goal.premises)
+    hypotheses.gathered(cx, found, premises)
+    count = len(cx.uses)
+    for name in list(cx.origins):
+        if domain := domains.parameters(cx, name, found):
+            special[name] = domain
+    if len(cx.uses) > count:
+        more: Found = {}
+        hypotheses.gathered(cx, more, ())
+        random = {name for name, domain in special.items() if isinstance(domain, Law)}
+        found = {h: t for h, t in more.items() if not random & free(h)} | found
+    return relation, found, special
+
+
+def _goal(cx: Context, goal: Goal) -> Relation:
+    is_order = goal.sign in ("\\lesssim", "O")
+    relation = hypotheses.related(cx, goal.left, "\\le" if is_order else goal.sign, goal.right, {})
+    if is_order:
+        unnamed = cx.variable("C_{0}", (), Origin(ZERO))
+        relation = Relation(relation.left, "<=", unnamed * relation.right)
+        for name in cx.whole & relation.right.free:
+            cx.needs.append(Relation(const(2), "<=", var(name)))
+        counts = relation.right.free - {"C_{0}"}
+        if goal.sign == "O" and not counts <= cx.whole:
+            cx.doubt("it is not said in which limit the order holds", firm=True)
+    if cx.choices.expectations == "inside":
+        if any(each.op == "mean" for each in walk(*relation.terms)):
+            cx.doubt("it is checked inside its expectations, as the distribution is not known")
+            relation = chances.pointwise(cx, relation)
+    if goal.chance and cx.choices.expectations != "exact":
+        cx.doubt("it is claimed with some probability, under a law that is not known", firm=True)
+    elif goal.chance:
+        if relation.op not in ("<=", "<"):
+            raise NeedsOtherwise
+        level = cx.term(goal.chance, {})
+        failure = level.args[1] if level.op == "sub" and level.args[0] == ONE else 1 - level
+        cx.need(ZERO, "<", failure)
+        if failure.op == "var":
+            cx.need(failure, "<", ONE)
+        fails = chance(relation.right, "<" if relation.op == "<=" else "<=", relation.left)
+        relation = Relation(fails, "<=", failure)
+    return relation
+
+
+def _resized(
+    cx: Context,
+    goal: Relation,
+    found: Found,
+    special: dict[str, Domain],
+    name: str,
+    plain: str,
+    extra: int,
+    named: dict[str, arrays.Size],
+) -> tuple[Relation, Found]:
+    """An array of T + 1 entries has a size of its own, in which T is then written."""
+    found[Relation(const(extra + 1), "<=", var(name))] = ""
+    shapes = {n for origin in cx.origins.values() for size in origin.term.shape for n in size.free}
+    if plain in shapes or [each for each, _ in named.values()].count(plain) > 1 or special:
+        return goal, found | {Relation(var(name), "==", var(plain) + extra): ""}
+
+    def put(relation: Hypothesis) -> Hypothesis:
+        if isinstance(relation, Minimises):
+            return relation
+        left, right = (substitute(side, {plain: var(name) - extra}) for side in relation.terms)
+        return replace(relation, left=left, right=right)
+
+    cx.needs[:] = map(put, cx.needs)
+    return put(goal), {put(each): text for each, text in found.items()}  # type: ignore[return-value]
+
+
+def _connected(
+    cx: Context, goal: Relation, found: Found, special: dict[str, Domain]
+) -> tuple[set[str], Found]:
+    """Keep what is tied to the goal by more than a size."""
+    names, kept = set(free(goal)), Found()
+    sizes = {n for origin in cx.origins.values() for size in origin.term.shape for n in size.free}
+    while True:
+        count = len(names) + len(kept)
+        if unknown := sorted(names - cx.origins.keys()):
+            raise Unread(f"${unknown[0]}$, which stands only in an index")
+        for name in list(names):
+            own = Variable(name, cx.origins[name].term.shape, special.get(name, Numbers()))
+            names.update(*(each.free for each in own.parameters))
+        for hypothesis, text in found.items():
+            its = free(hypothesis)
+            if its <= names or (its - sizes) & names:
+                kept[hypothesis] = text
+                names |= its
+        for name in names - cx.origins.keys():
+            symbols.size(cx, Node("symbol", name))
+        if count == len(names) + len(kept):
+            return names, {each: found[each] for each in found if each in kept}
+
+
+def _check_laws(cx: Context, goal: Relation, names: set[str], special: dict[str, Domain]) -> None:
+    """Expectations are exact only if every random symbol in them has a law of its own."""
+    if cx.choices.expectations != "exact":
+        return
+    random = {name for name in names if isinstance(special.get(name), Law)}
+    averages = [each for each in walk(*goal.terms) if each.op in ("mean", "chance")]
+    if not (random or averages):
+        return
+
+    def exposed(term: Term) -> bool:
+        if term.op in ("mean", "chance") or term.free.isdisjoint(random):
+            return False
+        return term.op == "var" or any(map(exposed, term.args))
+
+    heads = [cx.origins[name].head for name in random]
+    several = len(random) > 1 or any(
+        h and h.kids and cx.origins[n].term.shape for n, h in zip(random, heads, strict=True)
+    )
+    independent = all(head and "independent" in cx.traits(head) for head in heads)
+    others = [cx.origins[n].head for each in averages for n in each.free - random - cx.whole]
+    unsure = any(h is None or (not cx.kinds(h) and h.text in "XYZW") for h in others)
+    if not random or any(map(exposed, goal.terms)) or (several and not independent) or unsure:
+        raise NeedsOtherwise
+    cx.needs[:] = [each for each in cx.needs if random.isdisjoint(free(each))]
+
+
+def _ordered(cx: Context, names: set[str], special: dict[str, Domain]) -> list[str]:
+    first = [name for name in cx.origins if name in names]
+    return sorted(first, key=lambda name: (name in special, bool(cx.origins[name].term.shape)))

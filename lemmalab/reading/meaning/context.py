@@ -1,0 +1,233 @@
+"""What one attempt to read a relation may assume, and what it notices on the way."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from lemmalab.evaluating.typeset import latex
+from lemmalab.reading.facts import Definition, Kind, Scope
+from lemmalab.reading.formulas.nodes import Node, Unread, indexed
+from lemmalab.reading.meaning.algebra import ONE, linear, tidy
+from lemmalab.reading.meaning.ranks import Key, key
+from lemmalab.statements.statement import Hypothesis, Relation
+from lemmalab.statements.terms import (
+    IllTyped,
+    Shape,
+    Term,
+    const,
+    entry,
+    over,
+    substitute,
+    var,
+)
+
+Bound = Mapping[str, Term]
+"""The values of the indices and arguments that are bound where a node stands."""
+
+Span = tuple[Term, Term]
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Why a counterexample would be unfair. A firm one is lifted by no evidence of a slip."""
+
+    reason: str
+    hint: str = ""
+    firm: bool = False
+
+
+@dataclass(frozen=True)
+class Choices:
+    """One way to read a relation.
+
+    supported: soft facts count. size: of arrays whose size is not given.
+    others: the ambiguities that are read in their second way.
+    expectations: "exact" over known laws, "inside" to compare what they average, or "unknown".
+    """
+
+    ranks: Mapping[Key, int]
+    size: Node
+    supported: bool = False
+    others: frozenset[str] = frozenset()
+    expectations: str = "exact"
+
+
+@dataclass(frozen=True)
+class Array:
+    """A family of indexed symbols as one variable: its first index and size on each axis."""
+
+    name: str
+    firsts: tuple[int, ...]
+    sizes: Shape
+
+
+@dataclass(frozen=True)
+class Use:
+    """A symbol, or an unknown term, with the least and greatest value of each index."""
+
+    name: str
+    spans: tuple[Span, ...] = ()
+    runs: bool = False
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a variable stands for: a symbol, or else an unknown term between these bounds."""
+
+    term: Term
+    head: Node | None = None
+    ends: tuple[int | None, int | None] = (None, None)
+
+
+@dataclass
+class Context:
+    """read: gives the term of a node. arrays: the families that a first attempt saw in sums.
+
+    lowest: the least offset with which the relation itself indexes each family.
+    alone: the symbols that it uses with no brackets after them.
+    points: at which each function is taken. needs: the side conditions.
+    """
+
+    scope: Scope
+    choices: Choices
+    read: Callable[["Context", Node, Bound], Term]
+    arrays: Mapping[tuple[str, int], Array] = field(default_factory=dict)
+    lowest: Mapping[str, int] = field(default_factory=dict)
+    alone: frozenset[str] = frozenset()
+    is_step: bool = False
+
+    origins: dict[str, Origin] = field(default_factory=dict)
+    uses: list[Use] = field(default_factory=list)
+    families: list[Use] = field(default_factory=list)
+    needs: list[Hypothesis] = field(default_factory=list)
+    obstacles: list[Obstacle] = field(default_factory=list)
+    unfolded: list[Definition] = field(default_factory=list)
+    points: list[tuple[str, Term]] = field(default_factory=list)
+    ambiguities: dict[str, bool] = field(default_factory=dict)
+    whole: set[str] = field(default_factory=set)
+    symmetric: set[str] = field(default_factory=set)
+    spellings: dict[object, str] = field(default_factory=dict)
+    ranges: list[tuple[Term, Term, Term]] = field(default_factory=list)
+    open: list[Definition] = field(default_factory=list)
+    work: int = 0
+    passed_over: bool = False
+
+    def term(self, node: Node, bound: Bound) -> Term:
+        self.work += 1
+        if self.work > 20_000:
+            raise Unread("a formula that is too long once its definitions are put in")
+        return self.read(self, node, bound)
+
+    def second(self, ambiguity: str, *, even: bool = False) -> bool:
+        """Whether to read this in its second way. `even`: neither way is the usual one."""
+        self.ambiguities[ambiguity] = even
+        return ambiguity in self.choices.others
+
+    def doubt(self, reason: str, hint: str = "", *, firm: bool = False) -> None:
+        self.obstacles.append(Obstacle(reason, hint, firm))
+
+    def kinds(self, head: Node) -> list[Kind]:
+        """What is said of this symbol, or of its whole family."""
+        return [
+            each
+            for each in self.scope.of(Kind, head.text)
+            if key(each.head) == key(head)
+            and (each.head == head or not all(kid.kind == "number" for kid in each.head.kids))
+        ]
+
+    def traits(self, head: Node) -> frozenset[str]:
+        return frozenset[str]().union(*(each.traits for each in self.kinds(head)))
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Forget what was noticed, if the reading fails."""
+        lists = (self.uses, self.families, self.needs, self.obstacles, self.unfolded)
+        lengths = [len(each) for each in lists]
+        try:
+            yield
+        except (Unread, IllTyped):
+            for each, length in zip(lists, lengths, strict=True):
+                del each[length:]
+            raise
+
+    @contextmanager
+    def running(self, name: str, low: Term, high: Term, bound: Bound) -> Iterator[Term]:
+        """Open a sum. Its index gets a name that nothing around it has."""
+        taken = {each[0].value for each in self.ranges}.union(*(t.free for t in bound.values()))
+        while name in taken | low.free | high.free:
+            name += "'"
+        self.ranges.append((var(name), low, high))
+        try:
+            yield var(name)
+        finally:
+            self.ranges.pop()
+
+    def runs(self, term: Term) -> bool:
+        return any(index.value in term.free for index, _, _ in self.ranges)
+
+    def span(self, index: Term) -> Span:
+        """The least and the greatest value that an index takes in the sums that are open."""
+        ends = []
+        for upward in (False, True):
+            end = index
+            for name, low, high in reversed(self.ranges):
+                if name.value in end.free:
+                    if not (form := linear(end)):
+                        raise Unread(f"the index ${latex(index)}$")
+                    rising = form[0].get(name.value, 0) > 0
+                    end = substitute(end, {name.value: high if rising == upward else low})
+            ends.append(tidy(end))
+        return ends[0], ends[1]
+
+    def use(self, name: str, indices: tuple[Term, ...] = ()) -> Use:
+        use = Use(name, tuple(map(self.span, indices)), any(map(self.runs, indices)))
+        self.uses.append(use)
+        return use
+
+    def member(
+        self, family: str, indices: tuple[Term, ...], shape: Shape, origin: Origin, name: str = ""
+    ) -> Term:
+        """One of a family: an entry of its array if a sum runs over it, or else a variable."""
+        self.families.append(self.use(family, indices))
+        if array := self.arrays.get((family, len(indices))):
+            term = self.variable(array.name, (*array.sizes, *shape), origin)
+            for index, first in zip(indices, array.firsts, strict=True):
+                term = self.entry(term, tidy(index + const(1 - first)))
+            return term
+        return self.variable(name or indexed(family, ",".join(map(latex, indices))), shape, origin)
+
+    def variable(self, name: str, shape: Shape, origin: Origin) -> Term:
+        term = var(name, *shape)
+        if self.origins.setdefault(name, Origin(term, origin.head, origin.ends)).term != term:
+            raise IllTyped(f"${name}$ is used with two shapes")
+        return term
+
+    def entry(self, array: Term, index: Term) -> Term:
+        """The index must lie within the array, which is a hypothesis unless it is plain."""
+        low, high = self.span(index)
+        self.whole |= low.free | high.free
+        for small, large in ((ONE, low), (high, array.shape[0])):
+            form = linear(large - small)
+            if not form or min(form[0].values(), default=0) < 0 or sum(form[0].values()) < -form[1]:
+                self.needs.append(Relation(small, "<=", large))
+        return entry(array, index)
+
+    def need(self, low: Term, op: str, high: Term) -> None:
+        """A side condition, for every value of the indices that run."""
+        self.needs.append(self.everywhere(Relation(low, op, high)))  # type: ignore[arg-type]
+
+    def everywhere(self, relation: Relation) -> Relation:
+        left, op, right = relation.left, relation.op, relation.right
+        for index, low, high in reversed(self.ranges):
+            if index.value not in left.free | right.free:
+                continue
+            if op == "<<":
+                raise Unread("the Loewner order for every index")
+            count, shifted = tidy(high - low + 1), {index.value: tidy(index + low - 1)}
+            left, right = (
+                over("stack", index, ONE, count, substitute(side, shifted))
+                if index.value in side.free or side.shape
+                else side
+                for side in (left, right)
+            )
+        return Relation(left, op, right)

@@ -1,0 +1,204 @@
+"""Why a counterexample to a statement might be no counterexample to the paper."""
+
+from collections.abc import Iterator
+
+from lemmalab.reading.facts import (
+    BY_RANK,
+    EVERYTHING,
+    Condition,
+    Definition,
+    Doubt,
+    Kind,
+    Level,
+    Minimiser,
+)
+from lemmalab.reading.formulas.nodes import Node, latex, names
+from lemmalab.reading.meaning import ranks, symbols
+from lemmalab.reading.meaning.algebra import linear
+from lemmalab.reading.meaning.context import Context, Obstacle
+from lemmalab.statements.statement import Constant, Law, Numbers, Statement, Symmetric, Variable
+from lemmalab.statements.terms import INDEXED, walk
+
+
+def doubts(cx: Context, statement: Statement) -> Iterator[Obstacle]:
+    """The words that were not understood, and that name a symbol on which it depends."""
+    scope = cx.scope
+    defined = {each.head.text for each in cx.unfolded if not symbols.is_recursive(cx, each)}
+    counts = _counts(statement)
+    kinds = {BY_RANK[min(len(v.shape), 2)] for v in statement.variables if v.name not in counts}
+    for name in (EVERYTHING, *dict.fromkeys(each.name for each in cx.uses), *sorted(kinds)):
+        for doubt in scope.of(Doubt, name):
+            passing = doubt.level == Level.TEXT and not doubt.standing
+            if passing and (name in defined or name in counts):
+                continue
+            if doubt.inherited and cx.is_step and _is_plain(name) and name not in scope.declared:
+                continue
+            explained = name in scope.vouched or (
+                name[0] == "*" and doubt.level < Level.PROOF and _all_vouched(cx)
+            )
+            if explained and not doubt.firm:
+                continue
+            about = "" if name[0] == "*" else f", and may constrain ${name}$"
+            subject = next((each.head.text for each in cx.origins.values() if each.head), "x")
+            hint = "" if doubt.firm else f"let ${subject if name[0] == '*' else name}$ be ..."
+            reason = f"{doubt.phrase} at {doubt.where} was not understood{about}"
+            yield Obstacle(reason, hint, doubt.firm)
+
+
+def _all_vouched(cx: Context) -> bool:
+    return any(each.name in cx.scope.vouched for each in cx.uses)
+
+
+def _counts(statement: Statement) -> set[str]:
+    """The variables that only give the size of an array or the end of a sum."""
+    terms = list(walk(*statement.terms))
+    counting = {n for v in statement.variables for size in v.shape for n in size.free}
+    counting |= {n for t in terms if t.op in INDEXED for end in t.args[1:3] for n in end.free}
+    return counting
+
+
+def _is_plain(name: str) -> bool:
+    return len(name) == 1 and name.islower()
+
+
+def gaps(cx: Context, statement: Statement) -> Iterator[Obstacle]:
+    """Signs that the paper relies on something that was not seen at all."""
+    goal, counts = statement.goal, _counts(statement)
+    tied = {
+        name
+        for each in statement.hypotheses
+        if each not in cx.needs
+        for t in each.terms
+        for name in t.free
+    }
+    tied |= {
+        name for v in statement.variables for t in v.parameters[len(v.shape) :] for name in t.free
+    }
+    for variable in statement.variables:
+        name, head = variable.name, cx.origins[variable.name].head
+        if isinstance(variable.domain, Constant):
+            yield from _of_constant(cx, statement, variable)
+        if head is None or isinstance(variable.domain, Constant):
+            continue
+        hint = f"let ${latex(head)}$ be ..."
+        is_local = head.text in cx.scope.declared | cx.scope.vouched
+        if name in counts:
+            if name in _numbers(statement) and not _is_described(cx, head) and _has_unsized(cx):
+                yield Obstacle(f"it is not said what ${name}$ counts", hint)
+            continue
+        if "random" in cx.traits(head) and not isinstance(variable.domain, Law):
+            yield Obstacle(f"the distribution of ${latex(head)}$ is not known", hint)
+        if not is_local and not _is_described(cx, head):
+            if ranks.letter(name) in "CcK" or name == "i":
+                yield Obstacle(f"${name}$ may be a constant that is not named", hint, firm=True)
+            elif not _is_plain(name) and (goal.op != "==" or not name.lstrip("\\").isalpha()):
+                yield Obstacle(f"${latex(head)}$ is never declared", hint)
+        one_sided = (name in goal.left.free) != (name in goal.right.free)
+        is_free = name not in tied and not _is_bounded(variable)
+        if one_sided and is_free and (not is_local or (cx.is_step and variable.term in goal.terms)):
+            yield Obstacle(f"nothing ties ${latex(head)}$ to the other side", hint)
+        yield from _of_family(cx, variable, head)
+    if (
+        cx.is_step
+        and goal.op == "=="
+        and not (goal.left.free and goal.right.free)
+        and statement.variables
+    ):
+        yield Obstacle("it may be an equation to solve")
+
+
+def _numbers(statement: Statement) -> set[str]:
+    arithmetic = ("add", "sub", "mul", "div", "pow", "sqrt", "log")
+    return {
+        a.value
+        for t in walk(*statement.goal.terms)
+        if t.op in arithmetic
+        for a in t.args
+        if a.op == "var"
+    }
+
+
+def _has_unsized(cx: Context) -> bool:
+    heads = [each.head for each in cx.origins.values() if each.head and each.term.shape]
+    shapes = [ranks.declared(cx.scope, ranks.key(head)) for head in heads if not head.kids]
+    return any(shape is None or None in shape for shape in shapes)
+
+
+def _is_bounded(variable: Variable) -> bool:
+    domain = variable.domain
+    if isinstance(domain, Numbers | Symmetric):
+        return bool(domain.high or (domain.low and domain.low.value))
+    return True
+
+
+def _is_described(cx: Context, head: Node) -> bool:
+    kinds = any(each.shape is not None or each.traits for each in cx.kinds(head))
+    facts = cx.scope.about(head.text)
+    constants = (
+        n for each in cx.uses for k in cx.scope.of(Kind, each.name) for _, n in k.parameters
+    )
+    return (
+        kinds
+        or any(isinstance(f, Condition | Minimiser) for f in facts)
+        or any(head.text in names(n) for n in constants)
+    )
+
+
+def _of_constant(cx: Context, statement: Statement, constant: Variable) -> Iterator[Obstacle]:
+    if cx.is_step:
+        yield Obstacle("its constant may change from line to line", firm=True)
+    goal = statement.goal
+    if constant.name == "C_{0}" and cx.origins[constant.name].head is None:
+        fixed = {
+            v.name for v in statement.variables if isinstance(v.domain, Numbers) and not v.shape
+        }
+        if hidden := sorted(fixed - goal.right.free):
+            yield Obstacle(f"its constant may depend on ${hidden[0]}$", firm=True)
+        for doubt in cx.scope.of(Doubt, "\\lesssim"):
+            yield Obstacle(f"{doubt.phrase} at {doubt.where} may say what is hidden", firm=True)
+
+
+def _of_family(cx: Context, variable: Variable, head: Node) -> Iterator[Obstacle]:
+    """A member that a definition or a recurrence does not reach is not free for all that."""
+    name = head.text
+    others = [o.head for o in cx.origins.values() if o.head and o.head.text == name]
+    if head.kids and any(not each.kids for each in others) and not cx.kinds(head):
+        yield Obstacle(f"it is not said how ${latex(head)}$ and ${name}$ are related")
+    definitions = [
+        each for each in cx.scope.of(Definition, name) if ranks.key(each.head) == ranks.key(head)
+    ]
+    for definition in definitions:
+        if not symbols.is_recursive(cx, definition):
+            if definition.arguments is not None or (
+                variable.shape and any(u.runs for u in cx.uses if u.name == name)
+            ):
+                yield Obstacle(f"the definition of ${name}$ at {definition.where} is not used")
+            continue
+        system = names(definition.body) | {name}
+        spans = [span for use in cx.uses if use.name in system for span in use.spans[-1:]]
+        forms = [linear(low) if low == high else None for low, high in spans]
+        own = linear(symbols.index(head.kids[-1], {})) if head.kids[-1].kind != "other" else None
+        free = [o for o in cx.origins.values() if o.head and o.head.text == name and o.head.kids]
+        is_start = not symbols.counters(cx, head) and own is not None and not own[0]
+        aligned = all(form and own and form[0] == own[0] for form in forms)
+        least = min((form[1] for form in forms if form), default=0)
+        mine = min(
+            (f[1] for u in cx.uses if u.name == name and u.spans and (f := linear(u.spans[-1][0]))),
+            default=0,
+        )
+        coupled = any(
+            symbols.is_recursive(cx, d) for n in system - {name} for d in cx.scope.of(Definition, n)
+        )
+        starts = any(_is_initial(fact, name) for fact in cx.scope.about(name))
+        if not aligned or len(free) > 1 or mine > least or ((starts or coupled) and not is_start):
+            yield Obstacle(f"${name}$ follows a recurrence, of which only single steps are used")
+
+
+def _is_initial(fact: object, name: str) -> bool:
+    if isinstance(fact, Definition):
+        nodes = [fact.head]
+    elif isinstance(fact, Condition):
+        nodes = [*fact.left.walk(), *fact.right.walk()]
+    else:
+        return False
+    return any(n.text == name and n.kids and n.kids[-1].kind in ("number", "minus") for n in nodes)

@@ -1,0 +1,179 @@
+"""The conditions of the paper that bear on a relation, as its hypotheses."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from itertools import permutations
+
+from lemmalab.reading.facts import Condition, Level, Minimiser
+from lemmalab.reading.formulas.nodes import Node, Unread, latex, names, symbol
+from lemmalab.reading.formulas.signs import COMPARISONS
+from lemmalab.reading.meaning import applications, operations, ranks, symbols
+from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, number, tidy
+from lemmalab.reading.meaning.chances import NeedsOtherwise
+from lemmalab.reading.meaning.context import Bound, Context, Span, Use
+from lemmalab.statements.statement import Hypothesis, Minimises, Relation
+from lemmalab.statements.terms import IllTyped, Term, identity, of_matrix, walk
+
+MOST = 12
+"""More hypotheses than this would defeat both the search and the provers."""
+
+Found = dict[Hypothesis, str]
+"""Each hypothesis with its description if it is taken on trust, and otherwise with none."""
+
+
+def related(cx: Context, left: Node, sign: str, right: Node, bound: Bound) -> Relation:
+    low, high = (cx.term(side, bound) for side in (left, right))
+    if (low.op == "row") != (high.op == "row") and low.shape and high.shape:
+        raise IllTyped("a row is compared with a column")
+    low, high = operations.upright(low), operations.upright(high)
+    shape, op = low.shape or high.shape, COMPARISONS[sign]
+    is_square = len(shape) == 2 and shape[0] == shape[1]
+    if is_square and op in ("<=", "<") and not cx.second("an order of matrices", even=True):
+        sign, op = "\\prec" if op == "<" else "\\preceq", "<<"
+    if op == "<<":
+        if not is_square:
+            raise Unread(f"the order ${sign}$, which compares no square matrices")
+        low, high = (each if each.shape else each * identity(shape[0]) for each in (low, high))
+        cx.symmetric |= {each.value for each in (low, high) if each.op == "var"}
+        if sign == "\\prec":
+            is_zero = low.op == "mul" and low.args[0] == ZERO
+            return Relation(ZERO, "<", of_matrix("eigmin", high if is_zero else high - low))
+    elif low.shape != high.shape and op == "==" and ZERO not in (low, high):
+        raise IllTyped("the sides differ in shape")
+    return Relation(low, op, high)  # type: ignore[arg-type]
+
+
+def gathered(cx: Context, found: Found, premises: Sequence[Condition]) -> None:
+    """Add the hypotheses on each symbol that was used, and on those that they bring in."""
+    own = list(dict.fromkeys(cx.uses))
+    core = {each.name for each in own}
+    points = list(cx.points)
+    for premise in premises:
+        _add(cx, found, premise, {}, None)
+    seen: set[object] = set()
+    for use in cx.uses:
+        if use in seen:
+            continue
+        seen.add(use)
+        for fact in reversed(cx.scope.about(use.name)):
+            if isinstance(fact, Minimiser) and fact not in seen:
+                seen.add(fact)
+                _add_minimiser(cx, found, fact)
+            if not isinstance(fact, Condition):
+                continue
+            near = fact.level > Level.TEXT or fact.standing or fact.names <= core
+            if fact.soft and not (near and cx.choices.supported):
+                cx.passed_over |= near
+                continue
+            for bound, run in _instances(cx, fact, use, use in own, points):
+                if (mark := (fact, tuple(bound.items()), run)) not in seen:
+                    seen.add(mark)
+                    _add(cx, found, fact, bound, run)
+
+
+def _instances(
+    cx: Context, fact: Condition, use: Use, is_own: bool, points: list[tuple[str, Term]]
+) -> Iterator[tuple[Bound, tuple[str, Span] | None]]:
+    """The values of its counters, or the range of one, for which a condition bears on a use."""
+    sides = fact.left, fact.right
+    heads = [n for side in sides for n in side.walk() if n.kind == "symbol" and n.text == use.name]
+    free = symbols.counters(cx, *sides) if fact.generic or use.runs else set()
+    if fact.universal:
+        cx.doubt(f"the condition at {fact.where} holds for all values, and only some are used")
+        own = list(dict.fromkeys(point for name, point in points if name in fact.names))[:3]
+        for chosen in permutations(own, len(fact.universal)) if not free else ():
+            yield dict(zip(sorted(fact.universal), chosen, strict=True)), None
+        return
+    if not free:
+        arrayed = any(each.runs and each.name == use.name for each in cx.uses)
+        if arrayed or any(not h.kids or not use.spans or _names(h, use) for h in heads):
+            yield {}, None
+        return
+    spans = use.spans
+    whole = cx.origins.get(use.name)
+    if not spans and whole and len(whole.term.shape) == 1 and all(each.kids for each in heads):
+        if symbols.parent(cx, heads[0], (ONE,), {}):
+            spans = ((ONE, whole.term.shape[0]),)
+    patterns = {kid for side in sides for n in side.walk() if n.kind == "symbol" for kid in n.kids}
+    crossing = len([each for each in patterns if names(each) & free]) > len(free)
+    if crossing or len(free) > 1:
+        cx.doubt(f"the condition at {fact.where} ties several members of a sequence together")
+    if (crossing and not is_own) or len(cx.uses) > 400:
+        return
+    for head in heads[:1] if crossing else heads:
+        if not (head.kids and spans):
+            continue
+        low, high = (symbols.matched(cx, head, ends) for ends in zip(*spans, strict=True))
+        if low is None or high is None or low.keys() != free:
+            continue
+        if low == high:
+            yield low, None
+        elif len(free) == 1:
+            [name] = free
+            yield {}, (name, (low[name], high[name]))
+
+
+def _names(head: Node, use: Use) -> bool:
+    try:
+        return [symbols.index(kid, {}) for kid in head.kids] == [low for low, _ in use.spans]
+    except Unread:
+        return False
+
+
+def _add(
+    cx: Context, found: Found, fact: Condition, bound: Bound, run: tuple[str, Span] | None
+) -> None:
+    text = f"${latex(fact.left)} {fact.sign} {latex(fact.right)}$"
+    if len(found) >= MOST:
+        cx.doubt("it has more hypotheses than are used")
+        return
+    try:
+        with cx.attempt(), ExitStack() as stack:
+            if run:
+                bound = {run[0]: stack.enter_context(cx.running(run[0], *run[1], {}))}
+            relation = related(cx, fact.left, fact.sign, fact.right, bound)
+            if cx.choices.expectations == "inside" and any(
+                t.op == "mean" for t in walk(*relation.terms)
+            ):
+                raise NeedsOtherwise
+            relation = _on_whole_array(cx, relation) or cx.everywhere(relation)
+    except NeedsOtherwise:
+        if cx.choices.supported or cx.choices.expectations == "exact":
+            raise
+        cx.passed_over = True
+    except (Unread, IllTyped) as error:
+        if not fact.soft or fact.standing or isinstance(error, Unread):
+            cx.doubt(f"the hypothesis {text} at {fact.where} was not understood: {error}")
+    else:
+        found.setdefault(relation, f"{text} ({fact.where})" if fact.soft else "")
+
+
+def _on_whole_array(cx: Context, relation: Relation) -> Relation | None:
+    """A bound on each member of a family bounds its array."""
+    sides = []
+    for side in relation.terms:
+        if side.op == "entry" and cx.runs(side) and side.args[0].op == "var":
+            sides.append(side.args[0])
+        elif not cx.runs(side) and not side.shape:
+            sides.append(side)
+    if len(sides) < 2 or relation.op not in ("<=", "<") or sum(bool(s.shape) for s in sides) != 1:
+        return None
+    [(index, low, high)] = cx.ranges
+    entry = next(side for side in relation.terms if side.op == "entry")
+    offset, size = number(tidy(entry.args[1] - index)), entry.args[0].shape[0]
+    form = linear(high)
+    is_whole = offset is not None and tidy(low + int(offset)) == ONE and (high == size or form)
+    return Relation(sides[0], relation.op, sides[1]) if is_whole else None
+
+
+def _add_minimiser(cx: Context, found: Found, fact: Minimiser) -> None:
+    head = symbol(fact.function)
+    try:
+        with cx.attempt():
+            point = cx.term(fact.point, {})
+            free = "constrained" not in cx.traits(head) and not ranks.key(fact.point)[1]
+            if not (free and (function := applications.of_class(cx, head, point, {}))):
+                raise Unread("")
+            found[Minimises(function, point)] = ""
+    except (Unread, IllTyped):
+        cx.doubt(f"that ${latex(fact.point)}$ minimises ${fact.function}$ is not used")

@@ -1,0 +1,148 @@
+"""Operations on terms as a paper writes them, each with the side conditions that it implies."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+
+from lemmalab.reading.formulas.nodes import Unread
+from lemmalab.reading.meaning.algebra import ONE, ZERO, is_symmetric, linear, number
+from lemmalab.reading.meaning.context import Context
+from lemmalab.reading.meaning.symbols import EULER
+from lemmalab.statements.terms import IllTyped, Term, apply, dot, of_matrix, outer, transpose
+
+
+def row(vector: Term) -> Term:
+    """A transposed vector. No statement holds one: it lasts until the next product."""
+    return Term("row", (vector,), shape=vector.shape)
+
+
+def upright(term: Term) -> Term:
+    return term.args[0] if term.op == "row" else term
+
+
+def scalar(term: Term) -> Term:
+    if term.shape:
+        raise IllTyped("an array stands where a number must")
+    return term
+
+
+def transposed(term: Term) -> Term:
+    if len(term.shape) == 1:
+        return upright(term) if term.op == "row" else row(term)
+    return transpose(term) if term.shape else term
+
+
+def negated(term: Term) -> Term:
+    return row(-upright(term)) if term.op == "row" else -term
+
+
+def added(op: str, left: Term, right: Term) -> Term:
+    if left.shape != right.shape and ZERO not in (left, right):
+        raise IllTyped("the terms of a sum differ in shape")
+    if (left.op == "row") != (right.op == "row"):
+        raise IllTyped("a row is added to a column")
+    total = apply(op, upright(left), upright(right))
+    return row(total) if left.op == "row" else total
+
+
+def multiplied(parts: Sequence[Term]) -> Term:
+    """Numbers commute with everything. A row before a column gives a number."""
+    numbers: list[Term] = []
+    arrays: list[Term] = []
+    for part in parts:
+        while part.shape and arrays and not (part.op == "row" or _is_column(arrays[-1])):
+            part = _times(arrays.pop(), part)
+        (arrays if part.shape else numbers).append(part)
+    array = reduce(_times, arrays) if arrays else None
+    total = reduce(Term.__mul__, [*numbers, *([upright(array)] if array else [])])
+    return row(total) if array and array.op == "row" else total
+
+
+def _is_column(term: Term) -> bool:
+    return len(term.shape) == 1 and term.op != "row"
+
+
+def _times(left: Term, right: Term) -> Term:
+    if _is_column(left) and right.op == "row":
+        return outer(left, upright(right))
+    if _is_column(left) or right.op == "row":
+        raise IllTyped("two vectors are multiplied with no transpose")
+    result = dot(upright(left), right)
+    return row(result) if left.op == "row" and result.shape else result
+
+
+def inner(left: Term, right: Term) -> Term:
+    left, right = upright(left), upright(right)
+    if len(left.shape) == 2:
+        return of_matrix("trace", dot(transpose(left), right))
+    return dot(left, right) if left.shape or right.shape else left * right
+
+
+def divided(cx: Context, top: Term, bottom: Term) -> Term:
+    cx.need(scalar(bottom), "!=", ZERO)
+    return row(upright(top) / bottom) if top.op == "row" else top / bottom
+
+
+def symmetric(cx: Context, matrix: Term) -> Term:
+    """A paper that takes the root or an eigenvalue of A takes A to be symmetric."""
+
+    def allowed(term: Term) -> bool:
+        while term.op == "entry":
+            term = term.args[0]
+        head = cx.origins[term.value].head if term.op == "var" else None
+        if term == matrix or term.op == "var" and head is None:  # noqa: RUF021
+            cx.symmetric.add(term.value)
+        return term.value in cx.symmetric or bool(head and "symmetric" in cx.traits(head))
+
+    if len(matrix.shape) != 2 or not is_symmetric(matrix, allowed):
+        raise Unread("the spectrum of a matrix that may not be symmetric")
+    return matrix
+
+
+def power(cx: Context, base: Term, exponent: Term) -> Term:
+    value = number(scalar(exponent))
+    if len(base.shape) == 2:
+        return _matrix_power(cx, base, value)
+    if scalar(base) == EULER:
+        return apply("exp", exponent)
+    if value is not None and value.denominator == 1:
+        if value < 0:
+            cx.need(base, "!=", ZERO)
+    elif value is not None:
+        cx.need(ZERO, "<=" if value > 0 else "<", base)
+    elif (form := linear(exponent)) and all(_is_whole(cx, name) for name in form[0]):
+        if form[1] < -1 or min(form[0].values(), default=0) < 0:
+            cx.need(base, "!=", ZERO)
+    else:
+        cx.need(ZERO, "<", base)
+    return base**exponent
+
+
+def _is_whole(cx: Context, name: str) -> bool:
+    head = cx.origins[name].head if name in cx.origins else None
+    return not head or name in cx.whole or "whole" in cx.traits(head)
+
+
+def _matrix_power(cx: Context, matrix: Term, value: Fraction | None) -> Term:
+    if value is None or value.denominator > 2 or not 0 < abs(value.numerator) <= 6:
+        raise Unread("this power of a matrix")
+    if value < 0:
+        cx.need(of_matrix("det", matrix), "!=", ZERO)
+    if value.denominator == 2:
+        cx.need(ZERO, "<=", of_matrix("eigmin", symmetric(cx, matrix)))
+        matrix = of_matrix("root", matrix)
+    matrix = of_matrix("inverse", matrix) if value < 0 else matrix
+    return reduce(dot, [matrix] * abs(value.numerator))
+
+
+def elementary(cx: Context, name: str, argument: Term) -> Term:
+    scalar(argument)
+    if name in ("log", "gamma"):
+        cx.need(ZERO, "<", argument)
+    elif name in ("sqrt", "factorial"):
+        cx.need(ZERO, "<=", argument)
+    elif name in ("asin", "acos"):
+        cx.need(abs(argument), "<=", ONE)
+    if name == "factorial":
+        cx.whole |= set((linear(argument) or ({}, 0))[0])
+    return apply(name, argument)

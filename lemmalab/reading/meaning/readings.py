@@ -1,0 +1,163 @@
+"""Every reading of a relation, and whether a counterexample to them would be fair."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from lemmalab.reading.facts import Condition, Definition, Kind
+from lemmalab.reading.formulas.nodes import Node, Unread, factors, names, number, product, symbol
+from lemmalab.reading.formulas.signs import COMPARISONS, MIRRORED
+from lemmalab.reading.meaning import ranks, slips
+from lemmalab.reading.meaning.assembly import Goal, Reading, reading
+from lemmalab.reading.meaning.context import Choices, Obstacle
+from lemmalab.reading.meaning.expressions import summands
+from lemmalab.statements.statement import Statement
+from lemmalab.statements.terms import IllTyped
+
+_MOST_AMBIGUITIES = 3
+
+
+@dataclass(frozen=True)
+class Understood:
+    """The fields of a link that depend on its meaning."""
+
+    readings: tuple[Statement, ...] = ()
+    supported: tuple[Statement, ...] = ()
+    premises: tuple[str, ...] = ()
+    obstacle: Obstacle | None = None
+
+
+def understood(goal: Goal, prior: Mapping[ranks.Key, int]) -> Understood:
+    """`prior` has the ranks that the rest of the claim suggests."""
+    try:
+        goal = _oriented(goal)
+        whole = _attempt(goal, prior)
+        if whole.obstacle and not whole.obstacle.firm and (rest := _cancelled(goal)):
+            reduced = _attempt(rest, prior)
+            if reduced.readings and (not reduced.obstacle or not whole.readings):
+                return reduced
+    except Unread as error:
+        return Understood(obstacle=Obstacle(f"{error} is not understood", error.hint))
+    except RecursionError:
+        return Understood(obstacle=Obstacle("it is nested too deeply"))
+    return whole
+
+
+def _oriented(goal: Goal) -> Goal:
+    if goal.sign in MIRRORED:
+        goal = replace(goal, left=goal.right, sign=MIRRORED[goal.sign], right=goal.left)
+    if goal.sign not in (*COMPARISONS, "\\lesssim"):
+        raise Unread(f"the relation ${goal.sign}$")
+    terms = summands(goal.right)
+    orders = [each for each in terms if factors(each)[0].text in ("O", "\\mathcal{O}")]
+    if len(orders) != 1 or len(factors(orders[0])) != 2 or goal.sign not in ("=", "\\le"):
+        return goal
+    taken = (Node("minus", "", (each,)) for each in terms if each != orders[0])
+    gap = Node("sum", "", (*summands(goal.left), *taken))
+    gap = Node("fence", "| |", (gap,)) if goal.sign == "=" else gap
+    return replace(goal, left=gap, sign="O", right=factors(orders[0])[1]._replace(text="| |"))
+
+
+def _cancelled(goal: Goal) -> Goal | None:
+    """The relation without the terms that both sides have."""
+    left, right = Counter(summands(goal.left)), Counter(summands(goal.right))
+    if not left & right or left == right or goal.sign not in COMPARISONS:
+        return None
+    if any(each.kind in ("other", "dots") for term in left & right for each in factors(term)):
+        return None
+    sides = (tuple(each.elements()) or (number(0),) for each in (left - right, right - left))
+    low, high = (Node("sum", "", each) for each in sides)
+    return replace(goal, left=low, right=high)
+
+
+def _attempt(goal: Goal, prior: Mapping[ranks.Key, int]) -> Understood:
+    failure: Exception | None = None
+    for choices in _typings(goal, prior):
+        try:
+            return _readings(goal, choices)
+        except IllTyped as error:
+            failure = failure or error
+        except Unread as error:
+            return Understood(obstacle=Obstacle(f"{error} is not understood", error.hint))
+    unknown = sorted(n for n in names(goal.left) | names(goal.right) if not goal.scope.of(Kind, n))
+    hint = f"let ${unknown[0]}$ be ..." if unknown else ""
+    return Understood(obstacle=Obstacle(f"its types do not fit: {failure}", hint))
+
+
+def _typings(goal: Goal, prior: Mapping[ranks.Key, int]) -> Iterator[Choices]:
+    """The ranks that use suggests, with each size that an undeclared array might have."""
+    scope = goal.scope
+    nodes = [Node("relation", goal.sign, (goal.left, goal.right))]
+    seen: list[str] = []
+    waiting = sorted(names(goal.left) | names(goal.right))
+    while waiting and len(seen) < 40:
+        seen.append(name := waiting.pop(0))
+        for fact in scope.about(name)[-8:]:
+            if isinstance(fact, Definition):
+                head = fact.head
+                if fact.arguments is not None:
+                    head = product((head, Node("fence", "( )", tuple(map(symbol, fact.arguments)))))
+                nodes.append(Node("relation", "=", (head, fact.body)))
+                waiting += sorted(names(fact.body) - {*seen, *waiting})
+            elif (
+                isinstance(fact, Condition) and not fact.universal and (fact.level or fact.standing)
+            ):
+                nodes.append(Node("relation", fact.sign, (fact.left, fact.right)))
+    shapes = (kind.shape or _domain(kind) for name in seen for kind in scope.of(Kind, name))
+    sizes = list(dict.fromkeys(size for shape in shapes for size in reversed(shape) if size))
+    default = symbol("d'" if "d" in seen and scope.about("d") else "d")
+    for given in (prior, {}) if any(name in seen for name, _ in prior) else ({},):
+        found = ranks.inferred(nodes, scope, given)
+        for size in sizes[:3] or [default]:
+            yield Choices(found, size)
+
+
+def _domain(kind: Kind) -> tuple[Node | None, ...]:
+    domain = dict(kind.parameters).get("domain")
+    return (
+        domain.kids[1:]
+        if domain and domain.kind == "power" and domain.kids[1].kind == "symbol"
+        else ()
+    )
+
+
+def _variants(goal: Goal, choices: Choices, *, every: bool) -> list[Reading]:
+    """Its usual reading, and one for each ambiguity that counts. One that is ill typed is none."""
+    first = reading(goal, choices)
+    open_ones = [name for name, even in first.ambiguities.items() if even or every]
+    found = [first]
+    ways = [frozenset([name]) for name in open_ones[:_MOST_AMBIGUITIES]]
+    for others in ways + [frozenset(open_ones)] * (len(open_ones) > 1):
+        try:
+            other = reading(goal, replace(choices, others=others))
+        except (IllTyped, Unread):
+            continue
+        if all(other.statement != each.statement for each in found):
+            found.append(other)
+    return found
+
+
+def _readings(goal: Goal, choices: Choices) -> Understood:
+    bare = _variants(goal, choices, every=False)
+    first = bare[0]
+    helped: list[Reading] = []
+    obstacles = [each for one in bare for each in one.obstacles]
+    is_equation = first.statement.goal.op == "=="
+    if first.passed_over or not all(first.ambiguities.values()):
+        try:
+            helped = _variants(goal, replace(choices, supported=True), every=True)
+        except (IllTyped, Unread) as error:
+            obstacles.append(Obstacle(f"the lines before it do not fit: {error}"))
+    obstacles += [each for one in helped for each in one.obstacles]
+    obstacle = next((each for each in obstacles if each.firm), obstacles[0] if obstacles else None)
+    if obstacle and not obstacle.firm and is_equation and len(bare) == 1:
+        if slips.is_slip(first.statement, substituted=first.substituted):
+            # No earlier line is needed to see it, and none can excuse it.
+            others = [e.statement for e in helped[1:]]
+            if not any(map(slips.is_identity, others)):
+                return Understood((first.statement,))
+    readings, supported = (tuple(each.statement for each in one) for one in (bare, helped))
+    if supported == readings:
+        return Understood(readings, obstacle=obstacle)
+    premises = tuple(dict.fromkeys(text for each in helped for text in each.trusted))
+    return Understood(readings, supported, premises, obstacle)

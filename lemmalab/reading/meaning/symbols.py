@@ -1,0 +1,284 @@
+"""What a symbol stands for: an index, a constant, its definition, an entry or a variable."""
+
+from dataclasses import replace
+
+from lemmalab.evaluating import typeset
+from lemmalab.reading.facts import Condition, Definition, Kind, Level
+from lemmalab.reading.formulas.nodes import Node, Unread, indexed, indices, latex, names, symbol
+from lemmalab.reading.meaning import ranks
+from lemmalab.reading.meaning.algebra import ONE, ZERO, expanded, linear, tidy
+from lemmalab.reading.meaning.context import Bound, Context, Origin
+from lemmalab.statements.terms import PI, IllTyped, Shape, Term, apply, const, identity, var
+
+COUNTERS = {*"ijktslrmn", "\\ell", "\\tau"}
+"""A fact about x_t holds for every t, if t is one of these letters."""
+
+EULER = apply("exp", ONE)
+_IDENTITIES = ("I", "\\mathbf{I}", "\\mathrm{Id}", "\\mathbb{I}")
+_BLANK = Origin(ZERO)
+
+
+def index(node: Node, bound: Bound) -> Term:
+    """An index as it is written, with no definition put in."""
+    kids = [index(kid, bound) for kid in node.kids] if node.kind != "symbol" else []
+    if node.kind == "symbol" and not node.kids:
+        return bound.get(node.text) or var(node.text)
+    if node.kind == "number" and node.text.isdecimal():
+        return const(int(node.text))
+    if node.kind == "minus":
+        return tidy(-kids[0])
+    if node.kind in ("sum", "product") or (node.text == "( )" and len(kids) == 1):
+        total = kids[0]
+        for kid in kids[1:]:
+            total = total + kid if node.kind == "sum" else total * kid
+        return tidy(total)
+    raise Unread(f"the index ${latex(node)}$")
+
+
+def size(cx: Context, node: Node | None) -> Term:
+    node = node or cx.choices.size
+    if node.kind == "number":
+        if not node.text.isdecimal() or not 0 < int(node.text) <= 1000:
+            raise Unread(f"the size ${node.text}$")
+        return const(int(node.text))
+    name = latex(node) if node.kind == "symbol" else f"({latex(node)})"
+    if node.kind != "symbol":
+        cx.doubt(f"the size ${latex(node)}$ is read as any size")
+    cx.whole.add(name)
+    cx.use(name)
+    return cx.variable(name, (), Origin(ZERO, symbol(name)))
+
+
+def shape(cx: Context, wanted: ranks.Key) -> Shape:
+    given = ranks.declared(cx.scope, wanted)
+    if given is None:
+        given = (None,) * cx.choices.ranks.get(wanted, 0)
+        if len(given) == 2 or (given and ranks.is_capital(wanted[0])):
+            kind = "a matrix" if len(given) == 2 else "a vector"
+            cx.doubt(f"${wanted[0]}$ is never declared", f"let ${wanted[0]}$ be {kind}")
+    return tuple(size(cx, each) for each in given)
+
+
+def is_free(cx: Context, name: str) -> bool:
+    """Whether the paper gives the letter no meaning of its own."""
+    facts = cx.scope.about(name)
+    heads = [each.head for each in facts if isinstance(each, Kind | Definition)]
+    return all(each.kids for each in heads) or "identity" in cx.traits(symbol(name))
+
+
+def value(cx: Context, node: Node, bound: Bound) -> Term:
+    name = node.text
+    if not node.kids and name in bound:
+        for each in bound[name].free - cx.origins.keys() - {r[0].value for r in cx.ranges}:
+            cx.whole.add(each)
+            cx.use(each)
+            cx.variable(each, (), Origin(ZERO, symbol(each)))
+        return bound[name]
+    if name in ("e", "\\pi") and not node.kids and is_free(cx, name):
+        return EULER if name == "e" else PI
+    if (name in _IDENTITIES and is_free(cx, name)) or "identity" in cx.traits(node):
+        if cx.choices.ranks.get(ranks.key(node), 2) == 2 and len(node.kids) < 2:
+            return identity(size(cx, node.kids[0] if node.kids else None))
+    if "mathbb" in name or name == "\\mathbf{1}":
+        return unknown(cx, node, bound, shape(cx, ranks.key(node)))
+    if "complex" in cx.traits(node):
+        raise Unread(f"${name}$, which is not real")
+    try:
+        place = tuple(index(kid, bound) for kid in node.kids)
+        cx.use(name, place)
+    except Unread:
+        cx.use(name)
+        return unknown(cx, node, bound, shape(cx, ranks.key(node)))
+    cx.whole.update(*(each.free for each in place))
+    if term := unfolded(cx, node, place, None):
+        return term
+    if place and (array := parent(cx, node, place, bound)):
+        for each in place:
+            array = cx.entry(array, each)
+        return array
+    if "function" in cx.traits(node):
+        raise Unread(f"the function ${name}$ with no argument")
+    return cx.member(name, place, shape(cx, ranks.key(node)), Origin(ZERO, node))
+
+
+def parent(cx: Context, node: Node, place: tuple[Term, ...], bound: Bound) -> Term | None:
+    """The vector x of which x_i is an entry, or the matrix A of A_{ij}."""
+
+    def rank(wanted: ranks.Key) -> int:
+        given = ranks.declared(cx.scope, wanted)
+        return cx.choices.ranks.get(wanted, 0) if given is None else len(given)
+
+    if len(place) == 1 and node.kids and node.text in bound and bound[node.text].shape:
+        return bound[node.text]
+    defined = any(each.head.kids for each in cx.scope.of(Definition, node.text))
+    if rank(ranks.key(node)) or ZERO in place or defined or "t" in indices(node):
+        return None
+    for name in (node.text, f"\\mathbf{{{node.text}}}", f"\\boldsymbol{{{node.text}}}"):
+        if rank((name, "")) == len(place):
+            return value(cx, symbol(name), bound)
+    return None
+
+
+def counters(cx: Context, *nodes: Node) -> set[str]:
+    """The indices of these nodes that stand for any index."""
+    lasts = {
+        latex(each)
+        for node in nodes
+        for name in names(node)
+        for kind in cx.scope.of(Kind, name)
+        for label, each in kind.parameters
+        if label == "last"
+    }
+    return set().union(*map(indices, nodes)) & COUNTERS - lasts
+
+
+def matched(cx: Context, head: Node, place: tuple[Term, ...]) -> dict[str, Term] | None:
+    """The values of its counters for which `head` has these indices."""
+    if len(head.kids) != len(place):
+        return None
+    free, values = counters(cx, head), {}
+    for pattern, actual in zip(head.kids, place, strict=True):
+        try:
+            written = index(pattern, {})
+        except Unread:
+            return None
+        form = linear(written)
+        if form and list(form[0].values()) == [1] and set(form[0]) <= free:
+            [name] = form[0]
+            if values.setdefault(name, found := tidy(actual - form[1])) != found:
+                return None
+        elif written != actual:
+            return None
+    return values
+
+
+def is_recursive(cx: Context, definition: Definition) -> bool:
+    """Whether it gives a member of a family through an earlier member."""
+    seen: set[str] = set()
+    waiting = set(names(definition.body)) if counters(cx, definition.head) else set()
+    while waiting:
+        seen.add(name := waiting.pop())
+        indexed_ones = (each for each in cx.scope.of(Definition, name) if each.head.kids)
+        waiting |= {other for each in indexed_ones for other in names(each.body)} - seen
+    return definition.head.text in seen
+
+
+def definitions(cx: Context, name: str, arguments: int | None) -> list[Definition]:
+    return [
+        each
+        for each in cx.scope.of(Definition, name)
+        if (cx.choices.supported or not each.soft)
+        and arguments == (None if each.arguments is None else len(each.arguments))
+    ]
+
+
+def unfolded(
+    cx: Context, node: Node, place: tuple[Term, ...], arguments: tuple[Term, ...] | None
+) -> Term | None:
+    """The definition of a symbol, put in. Of a recurrence, the earliest member is left free."""
+    name = node.text
+    cx.passed_over |= any(each.soft for each in cx.scope.of(Definition, name))
+    candidates = definitions(cx, name, None if arguments is None else len(arguments))
+    fitting = [
+        (each, values)
+        for each in candidates
+        if (values := matched(cx, each.head, place)) is not None
+    ]
+    fitting.sort(key=lambda pair: (-pair[0].level, len(pair[1])))
+    if not fitting:
+        return None
+    definition, values = fitting[0]
+    if is_recursive(cx, definition):
+        own, pattern = linear(place[-1]), linear(index(definition.head.kids[-1], {}))
+        if not own or not pattern:
+            return None
+        after = own[1] > cx.lowest.get(name, own[1])
+        ahead = bool(own[0]) and own[1] >= pattern[1]
+        if not (after or ahead) or cx.open.count(definition) > 2:
+            return None
+    elif definition in cx.open and arguments is None:
+        cx.doubt(f"${name}$ is defined through itself", firm=True)
+        return None
+    if len(cx.open) > 12:
+        raise Unread(f"the definition of ${name}$, which goes too deep")
+    rivals = [each for each, _ in fitting if each.head.kids == definition.head.kids or values]
+    rivals = [
+        each for each in rivals if each.level == definition.level and each.body != definition.body
+    ]
+    contested = rivals and definition.level < (Level.PROOF if cx.is_step else Level.STATEMENT)
+    cx.open.append(definition)
+    try:
+        with cx.attempt():
+            given = dict(zip(definition.arguments or (), arguments or (), strict=True))
+            term = cx.term(definition.body, {**values, **given})
+    except (Unread, IllTyped) as error:
+        cx.doubt(f"the definition of ${name}$ at {definition.where} was not understood: {error}")
+        return None
+    finally:
+        cx.open.pop()
+    if contested or definition.unsure:
+        reason = definition.unsure or "is defined in more than one way"
+        cx.doubt(f"${name}$ {reason}", f"let ${latex(definition.head)} = ...$", firm=True)
+    if cx.traits(node) & {"whole", "symmetric", "random"}:
+        cx.doubt(f"${name}$ is both defined and described")
+    cx.unfolded.append(definition)
+    return term
+
+
+def unknown(
+    cx: Context,
+    node: Node,
+    bound: Bound,
+    sizes: Shape = (),
+    ends: tuple[int | None, int | None] = (None, None),
+    *,
+    arguments: tuple[Term, ...] = (),
+    plain: bool = False,
+) -> Term:
+    """A term that is not understood, as a variable. Terms written alike are the same variable.
+
+    arguments: if it applies a function, they tell which other terms are the same.
+    plain: it is known to be free of any constraint.
+    """
+    slots: dict[object, Term] = {}
+
+    def slot(term: Term) -> str:
+        form = linear(term)
+        first = slots.setdefault(frozenset(form[0].items()) if form else term, term)
+        mark = var("\\bullet" + "'" * list(slots.values()).index(first))
+        return typeset.latex(tidy(mark + (term - first)))
+
+    def shown(each: Node, hollow: bool) -> str | None:
+        if not each.kids and each.text in bound:
+            term = bound[each.text]
+            if cx.runs(term) and not linear(term):
+                raise Unread(f"${latex(node)}$ inside a sum")
+            return slot(term) if hollow and cx.runs(term) else f"{{{typeset.latex(term)}}}"
+        try:
+            place = tuple(index(kid, bound) for kid in each.kids)
+            cx.use(each.text, place)
+        except Unread:
+            return None
+        parts = (slot(part) if hollow else typeset.latex(part) for part in place)
+        return indexed(each.text, ",".join(parts))
+
+    hidden = [kid for each in node.walk() if each.kind == "other" for kid in each.kids]
+    if any(bound.keys() & (names(kid) | indices(kid)) for kid in hidden):
+        raise Unread(f"${latex(node)}$")
+    name = latex(node, lambda each: shown(each, False))
+    family = latex(node, lambda each: shown(each, True))
+    if arguments and not any(map(cx.runs, (*arguments, *slots.values()))):
+        head = latex(node._replace(kids=node.kids[:-1]), lambda each: shown(each, False))
+        same = head, tuple(frozenset(expanded(each).items()) for each in arguments)
+        name = cx.spellings.setdefault(same, name)
+    if not plain:
+        cx.doubt(f"${latex(node)}$ is not understood", _proposal(cx, node))
+    return cx.member(family, tuple(slots.values()), sizes, replace(_BLANK, ends=ends), name)
+
+
+def _proposal(cx: Context, node: Node) -> str:
+    named = [each for each in node.walk() if each.kind == "symbol"]
+    known = named and any(
+        isinstance(f, Condition | Definition) for f in cx.scope.about(named[0].text)
+    )
+    return "" if known or not named or node.kind != "product" else f"let ${latex(node)} = ...$"

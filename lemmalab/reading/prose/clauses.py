@@ -1,0 +1,200 @@
+"""A sentence as clauses, each of which gives something, claims something, or says why."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from lemmalab.reading.formulas.displays import Formula
+from lemmalab.reading.prose.declarations import is_declaration
+from lemmalab.reading.prose.lexicon import CUES, FILLERS
+from lemmalab.reading.prose.sentences import Item, Sentence
+
+GIVING = ("let", "suppose", "if", "all", "for", "some", "with", "such", "exists")
+_OPENING = ("if", "all", "for", "since", "chance", "with")
+_EXPLAINING = {"inequality", "equality", "step", "line", "follows", "inequalities", "fact", "holds"}
+
+
+@dataclass
+class Clause:
+    """cue: the meaning of the words that start it, if any. said: those words.
+
+    joint: what parts it from the clause before. role: a cue of `GIVING`, "claim", "since" or
+    "chance". inner: it says for what a hypothesis holds, and so gives nothing itself.
+    """
+
+    cue: str = ""
+    said: tuple[Item, ...] = ()
+    joint: str = ""
+    items: list[Item] = field(default_factory=list)
+    role: str = ""
+    inner: bool = False
+
+    @property
+    def formulas(self) -> list[Formula]:
+        return [each for each in self.items if isinstance(each, Formula)]
+
+    @property
+    def relations(self) -> list[Formula]:
+        return [each for each in self.formulas if each.signs]
+
+    @property
+    def words(self) -> list[str]:
+        return [each for each in self.items if isinstance(each, str)]
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset[str]().union(*(each.names for each in self.formulas))
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.formulas and FILLERS.issuperset(self.words)
+
+    @property
+    def asserts(self) -> bool:
+        """Whether it has a relation that does more than declare a symbol."""
+        return not all(map(is_declaration, self.relations))
+
+
+def clauses(sentence: Sentence, default: str = "claim") -> list[list[Clause]]:
+    """The parts of a sentence, each with its own conditions. `default` is the opening role."""
+    found = [_with_roles(part, default) for part in _parts(list(_cut(sentence.items)))]
+    for aside in sentence.asides:
+        inner = list(_cut(aside))
+        bound = all(each.relations and not each.asserts and not each.words for each in inner)
+        role = "for" if bound else "since"
+        for clause in inner:
+            role = clause.role = clause.cue if clause.cue in GIVING else role
+        found[-1] += inner
+    return found
+
+
+def _cut(items: Sequence[Item]) -> Iterator[Clause]:
+    clause, place = Clause(), 0
+    while place < len(items):
+        item = items[place]
+        length, cue = CUES.at(items, place) or (1, "")
+        if cue == "imperative":
+            opens = not clause.formulas and (FILLERS - {"a", "the", "an"}).issuperset(clause.words)
+            cue = "let" if opens else ""
+        elif item == "that" and not cue and clause.words and clause.cue in ("", "have", "hence"):
+            cue = "have" if not clause.formulas else ""
+        adjacent = isinstance(item, Formula) and clause.formulas[-1:] == clause.items[-1:] != []
+        joint = {",": ",", ":": ",", "and": "and", "while": "and", "but": "and"}.get(item, "")  # type: ignore[arg-type]
+        if adjacent and getattr(item, "display", False):
+            joint = ","
+        if joint or cue:
+            if clause.items or clause.cue:
+                yield clause
+                clause = Clause()
+            clause.joint += joint
+            if cue:
+                clause.cue, clause.said = cue, tuple(items[place : place + length])
+        if isinstance(item, Formula) or not (joint or cue):
+            clause.items += items[place : place + length]
+        place += length
+    if clause.items or clause.cue:
+        yield clause
+
+
+def _parts(found: list[Clause]) -> list[list[Clause]]:
+    """Split "A if x > 0 and B if x < 0", and "for x > 0, A, and for x < 0, B"."""
+    conditions = ("if", "all", "for")
+    for place, clause in enumerate(found):
+        before, after = found[:place], found[place + 1 :]
+        if not (clause.joint and any(each.cue in conditions for each in before)):
+            continue
+        if not any(
+            each.role == "claim" and each.relations for each in _with_roles(before, "claim")
+        ):
+            continue
+        if clause.cue in conditions and "and" in clause.joint:
+            splits = any(e.relations and e.role == "claim" for e in _with_roles(found[place:], ""))
+        else:
+            trailing = before[0].cue not in conditions and after and after[0].cue in conditions
+            splits = bool(trailing) and not clause.cue and clause.asserts
+        if splits:
+            return [before, *_parts(found[place:])]
+    return [found]
+
+
+def _with_roles(part: list[Clause], default: str) -> list[Clause]:
+    role, waiting, claimed = default, default in GIVING, False
+    main = _main(part)
+    for place, clause in enumerate(part):
+        cue, rest = clause.cue, part[place + 1 :]
+        if cue == "with" and not waiting and _EXPLAINING.intersection(clause.words):
+            cue = "since"
+        if cue == "such" and role == "exists" and not waiting:
+            role = "claim"
+        elif cue in (*GIVING, "since", "chance"):
+            role = cue
+        elif cue in ("then", "have", "hence") or (place == main and not waiting):
+            supposed = role in ("suppose", "if", "such") and any(e.cue == "then" for e in rest)
+            excused = role == "since" and claimed and cue == "have" and not clause.joint
+            if cue == "then" or not (waiting or supposed or excused):
+                role = "let" if role == "let" and clause.said == ("so", "that") else "claim"
+            elif waiting:
+                role = "suppose"
+        elif waiting and role in ("all", "for") and clause.joint == "," and clause.asserts:
+            role = "suppose"
+        elif role == "claim" and claimed and clause.joint and clause.relations:
+            last = next(each for each in reversed(part[:place]) if each.relations)
+            together = clause.relations[0].display and last.relations[0].display
+            if together and not clause.asserts and last.asserts and not clause.words:
+                role = "for"
+        clause.role = role
+        claimed = claimed or (role == "claim" and bool(clause.relations))
+        if role in ("suppose", "if", "such") and not claimed:
+            # "Suppose that, for all t, we have ..." is still a supposition.
+            waiting = not clause.relations and (clause.is_empty or "following" in clause.words)
+            waiting = waiting and (role != "such" or part[0].cue in ("let", "suppose", "if"))
+        elif role == "claim" or clause.asserts:
+            waiting = False
+    _mark_inner(part)
+    return part
+
+
+def _main(part: list[Clause]) -> int | None:
+    """Where the main clause starts in "for x > 0, A", which has no word to mark it.
+
+    It is taken to be the last that could be, so that a hypothesis is never taken for a claim.
+    """
+    cued = [place for place, each in enumerate(part) if each.cue]
+    if not cued:
+        return None
+    start = next((p for p in cued if part[p].cue not in ("then", "hence", "have")), None)
+    if start is None or any(each.relations for each in part[:start]):
+        return None
+    if part[start].cue not in (*_OPENING, "exists") and not part[start].said[0].endswith("ing"):  # type: ignore[union-attr]
+        return None
+    main = None
+    for place in range(start + 1, len(part)):
+        clause = part[place]
+        if clause.cue in ("then", "have", "let", "suppose"):
+            return main if main and part[main].asserts and "and" in clause.joint else None
+        if main and part[main].asserts and clause.cue not in ("", "same"):
+            break
+        shown = bool(clause.relations) and clause.relations[0].display
+        if clause.joint == "," and not clause.cue and clause.items:
+            if main and shown and part[main].asserts and part[main].relations[0].display:
+                break
+            main = place
+        elif clause.cue == "hence":
+            break
+    return main
+
+
+def _mark_inner(part: list[Clause]) -> None:
+    """Mark the "for all t" of "if a_t > 0 for all t", and what restricts it."""
+    end = next((p for p, each in enumerate(part) if each.role == "claim" and each.items), len(part))
+    supposing = False
+    for place, clause in enumerate(part[:end]):
+        if clause.role in ("all", "for") and clause.cue and supposing:
+            others = [e for e in part[:end] if e.role in ("let", "suppose", "if", "such", "with")]
+            used = {name for e in others for f in e.relations for name in f.names | f.indices}
+            attached = not clause.joint or part[place - 1].is_empty or end == len(part)
+            clause.inner = attached and bool(clause.names & used)
+        elif not clause.cue and clause.role in ("all", "for"):
+            clause.inner = part[place - 1].inner and not clause.asserts
+        elif clause.role in ("such", "with") and place:
+            clause.inner = part[place - 1].inner and clause.names <= part[place - 1].names
+        supposing = supposing or clause.role in ("let", "suppose", "if", "such", "with")

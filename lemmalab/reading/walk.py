@@ -1,0 +1,233 @@
+"""Go through a paper in its order, carrying the scope, and read each claim where it stands."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+from lemmalab.reading import chains, claims, graph
+from lemmalab.reading.background import background
+from lemmalab.reading.chains import Lines
+from lemmalab.reading.claims import Cited, Stated
+from lemmalab.reading.document import Document
+from lemmalab.reading.expansion import Expansion
+from lemmalab.reading.facts import (
+    EVERYTHING,
+    Condition,
+    Definition,
+    Doubt,
+    Fact,
+    Kind,
+    Level,
+    Scope,
+)
+from lemmalab.reading.formulas.nodes import Node
+from lemmalab.reading.hints import Hint, hint
+from lemmalab.reading.meaning import ranks
+from lemmalab.reading.outline import Link
+from lemmalab.reading.passages import Passage
+from lemmalab.reading.prose.sentences import Sentence, sentences
+from lemmalab.reading.superscripts import lowered
+from lemmalab.reading.telling import softened
+from lemmalab.reading.tokens import Token
+
+Part = Sentence | Passage | Token
+
+
+class Walk:
+    """`extra` has the hints of a side file, by the passage that they are for."""
+
+    def __init__(
+        self, paper: Document, expansion: Expansion, extra: Mapping[Passage, Sequence[Token]]
+    ) -> None:
+        self.paper, self.expansion, self.extra = paper, expansion, extra
+        passages = [paper.body, *paper.body.inside()]
+        self.parts: dict[Passage, list[Part]] = lowered(
+            {each: sentences(each.pieces) for each in passages}
+        )
+        self.owners = graph.owners(paper)
+        self.numbered = {f"{p.title} {p.number}".lower(): p for p in passages if p.number}
+        self.equations = {
+            label: formula
+            for passage in passages
+            for sentence in self._sentences(passage)
+            for formula in reversed(sentence.formulas)
+            if formula.signs
+            for label in formula.labels
+        }
+        self.said = cache(self._said)
+        self.statements: dict[Passage, Stated] = {}
+        self.lines: dict[Passage, Lines] = {}
+
+    def links(self) -> dict[Passage, list[Link]]:
+        body = self.paper.body
+        everything = [part for part in self.parts[body] if not isinstance(part, Token)]
+        scope = Scope(
+            later=Scope()
+            .adding(f for each in everything for f in map(_distant, self.said(each)))
+            .facts
+        )
+        for token in (*self.extra.get(body, ()), *body.hints):
+            scope = hint(token, self.expansion, Level.TEXT).applied(scope)
+        for part in self.parts[body]:
+            if isinstance(part, Token):
+                scope = hint(part, self.expansion, Level.TEXT).applied(scope)
+                continue
+            if isinstance(part, Sentence) and part.after == "section":
+                scope = scope.changing(
+                    list(scope.facts), lambda f: f if f.standing else softened(f)
+                )
+            if isinstance(part, Passage):
+                self._passage(part, scope)
+            scope = scope.adding([*self.said(part), *self._left_behind(part, scope)])
+        return {passage: lines.links for passage, lines in self.lines.items()}
+
+    def _sentences(self, passage: Passage) -> list[Sentence]:
+        return [each for each in self.parts[passage] if isinstance(each, Sentence)]
+
+    def _said(self, part: Sentence | Passage) -> tuple[Fact, ...]:
+        """What a sentence of the text, an assumption, a definition or an algorithm says."""
+        if isinstance(part, Sentence):
+            return tuple(background(part))
+        if part.kind == "proof" or (part.kind == "result" and graph.role(part) == "claim"):
+            return tuple(
+                f for each in part.inside() if each.kind == "algorithm" for f in self.said(each)
+            )
+        is_assumption = graph.role(part) == "premise" and "defin" not in part.title.lower()
+        kind = (
+            "algorithm" if part.kind == "algorithm" else "assumption" if is_assumption else "text"
+        )
+        facts: list[Fact] = []
+        branched = False
+        for sentence in self._sentences(part):
+            branched = branched or (kind == "algorithm" and "if" in sentence.items)
+            for fact in background(sentence, kind):
+                if isinstance(fact, Definition) and (branched or graph.role(part) == "aside"):
+                    fact = replace(fact, unsure="is defined under a condition, or in an aside")
+                facts.append(fact)
+        return tuple(facts)
+
+    def _left_behind(self, part: Sentence | Passage, scope: Scope) -> Iterator[Fact]:
+        """A later result may go on with the symbols of this one, without declaring them again."""
+        statement = self.statements.get(part) if isinstance(part, Passage) else None
+        if not statement or not isinstance(part, Passage):
+            return
+        own = {name for fact in statement.facts for name in fact.names} - {EVERYTHING}
+        new = frozenset(
+            name for name in own if all(isinstance(f, Doubt) for f in scope.facts.get(name, ()))
+        )
+        for fact in statement.facts:
+            if (
+                isinstance(fact, Definition)
+                and fact.names <= new
+                and not (
+                    len(fact.head.text) == 1 and fact.head.text.islower() and not fact.head.kids
+                )
+            ):
+                yield replace(fact, level=Level.TEXT, unsure="is defined in an earlier result")
+        where = f"{part.start.file}:{part.start.line}"
+        yield Doubt(
+            new,
+            f"whether the setting of {part.title} {part.number} still holds",
+            inherited=True,
+            where=where,
+        )
+
+    def _cite(self, label: str) -> Cited | None:
+        passage = self.paper.labels.get(label) or self.numbered.get(label)
+        if formula := self.equations.get(label):
+            return Cited(conclusions=chains.conditions(formula))
+        if passage in self.statements:
+            statement = self.statements[passage]
+            return Cited([softened(each) for each in statement.facts], statement.conclusions)
+        if (
+            not passage
+            or passage.kind not in ("result", "algorithm")
+            or (passage.kind == "result" and graph.role(passage) == "claim")
+        ):
+            return None
+        facts = self.said(passage)
+        firm = [replace(f, level=Level.STATEMENT, soft=f.soft and not f.standing) for f in facts]
+        if passage.kind == "result" and any(
+            not each.names and len(each.items) > 3 for each in self._sentences(passage)
+        ):
+            where = f"{passage.start.file}:{passage.start.line}"
+            firm.append(
+                Doubt(
+                    frozenset({EVERYTHING}),
+                    f"{passage.title} {passage.number}",
+                    level=Level.STATEMENT,
+                    where=where,
+                )
+            )
+        return Cited(firm)
+
+    def _passage(self, passage: Passage, scope: Scope) -> None:
+        if passage.kind == "result" and graph.role(passage) == "claim":
+            statement = claims.stated(self._sentences(passage), scope, self._cite)
+            self.statements[passage] = statement
+            self.lines[passage] = lines = Lines(self._ranks(passage, statement.scope))
+            claims.statement_links(statement, lines, partial(self._hinted, passage))
+            for inner in passage.pieces:
+                if isinstance(inner, Passage):
+                    self._passage(inner, statement.scope)
+        elif passage.kind == "proof":
+            self._proof(passage, scope)
+
+    def _proof(self, proof: Passage, scope: Scope) -> None:
+        owner = self.owners.get(proof)
+        steps = [each for each in self.parts[proof] if not isinstance(each, Token)]
+        if owner is None or graph.role(owner) != "claim":
+            for each in steps:
+                if isinstance(each, Passage):
+                    self._passage(each, scope)
+            return
+        # The statement is told again, since notation may have come between it and its proof.
+        statement = claims.stated(self._sentences(owner), self._since(owner, scope), self._cite)
+        lines = self.lines.setdefault(owner, Lines(self._ranks(owner, statement.scope)))
+        start = self._hinted(owner, statement.scope)
+        claims.proof_links(steps, start, statement.names, lines, self._cite, self._passage)
+
+    def _since(self, owner: Passage, scope: Scope) -> Scope:
+        """The scope at a proof, with the paper's symbols as they were at its statement."""
+        if owner not in self.statements:
+            return scope
+        before = self.statements[owner].outer
+        return replace(
+            scope,
+            facts={
+                **scope.facts,
+                **before.facts,
+                **{n: before.about(n) for n in self.statements[owner].names},
+            },
+        )
+
+    def _hinted(self, claim: Passage, scope: Scope) -> Scope:
+        for each in self._hints(claim):
+            scope = each.applied(scope)
+        return scope
+
+    def _hints(self, claim: Passage) -> list[Hint]:
+        proofs = [proof for proof, owner in self.owners.items() if owner is claim]
+        tokens = [*self.extra.get(claim, ()), *(t for each in (claim, *proofs) for t in each.hints)]
+        return [hint(each, self.expansion, Level.PROOF) for each in tokens]
+
+    def _ranks(self, claim: Passage, scope: Scope) -> dict[ranks.Key, int]:
+        proofs = [proof for proof, owner in self.owners.items() if owner is claim]
+        formulas = [
+            f for each in (claim, *proofs) for s in self._sentences(each) for f in s.formulas
+        ]
+        nodes = [
+            Node("relation", " ".join(each.signs), each.sides)
+            for each in formulas
+            if "\\in" not in each.signs
+        ]
+        return ranks.inferred(nodes, self._hinted(claim, scope), {})
+
+
+def _distant(fact: Fact) -> Fact:
+    """What the paper says only later may be about something else."""
+    if isinstance(fact, Definition):
+        return replace(fact, unsure=fact.unsure or "is defined only later")
+    if isinstance(fact, Kind | Condition):
+        return Doubt(fact.names, "what is said later", where=fact.where)
+    return fact
