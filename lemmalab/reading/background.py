@@ -41,12 +41,16 @@ def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
         for given in found:
             if given.clause.inner:
                 continue
-            if given.clause.role == "claim" and given.clause.asserts and not standing:
-                if not any(isinstance(each, Definition) for each in given.facts):
-                    yield Doubt(
-                        given.clause.names - _bound(part), quoted(given.clause.items), where=where
-                    )
-                    continue
+            if (
+                given.clause.role == "claim"
+                and given.clause.asserts
+                and not standing
+                and not any(isinstance(each, Definition) for each in given.facts)
+            ):
+                yield Doubt(
+                    given.clause.names - _bound(part), quoted(given.clause.items), where=where
+                )
+                continue
             for fact in given.facts:
                 if taken := _taken(fact, given, kind, standing, unsure or claims):
                     yield replace(taken, standing=standing and not unsure, where=where)

@@ -118,7 +118,7 @@ class Lines:
     def _premises(
         self, left: Node, right: Node, cited: Sequence[Condition]
     ) -> tuple[Condition, ...]:
-        """The latest lines that speak of nothing but what this link does, and of some part of it."""
+        """The latest lines that share a part with this link, and bring in little else."""
         own, parts = names(left) | names(right), _parts(left) | _parts(right)
         pool = [*cited, *reversed(self.earlier)]
         near = [

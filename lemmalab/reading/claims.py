@@ -258,9 +258,13 @@ def _afterwards(scope: Scope, told: Told, part: list[Clause], settled: frozenset
 
     def later(fact: Fact) -> Fact:
         passing = supposes or fact.names & settled or (told.claims and isinstance(fact, Condition))
-        if fact in told.facts and isinstance(fact, Condition | Definition) and passing:
-            if not (isinstance(fact, Definition) and fact.names - settled):
-                return replace(fact, soft=True)
+        if (
+            fact in told.facts
+            and isinstance(fact, Condition | Definition)
+            and passing
+            and not (isinstance(fact, Definition) and fact.names - settled)
+        ):
+            return replace(fact, soft=True)
         return fact
 
     return scope.changing({name for each in told.facts for name in each.names}, later)

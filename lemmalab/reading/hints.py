@@ -1,4 +1,4 @@
-"""A line of help from the user, in the words that a paper would use. Its dollars may be left out."""
+"""A line of help from the user, in the words of a paper. Its dollars may be left out."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace

@@ -34,9 +34,13 @@ def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
         return dict(passages)
 
     def node(old: Node) -> Node:
-        if old.kind == "power" and old.kids[0].text in raised and old.kids[0].kind == "symbol":
-            if _counts(old.kids[1]) or old.kids[1].text in ("0", "1", "K"):
-                return old.kids[0]._replace(kids=(*old.kids[0].kids, old.kids[1]))
+        if (
+            old.kind == "power"
+            and old.kids[0].text in raised
+            and old.kids[0].kind == "symbol"
+            and (_counts(old.kids[1]) or old.kids[1].text in ("0", "1", "K"))
+        ):
+            return old.kids[0]._replace(kids=(*old.kids[0].kids, old.kids[1]))
         return old._replace(kids=tuple(map(node, old.kids))) if old.kids else old
 
     def items(old: tuple[Item, ...]) -> tuple[Item, ...]:

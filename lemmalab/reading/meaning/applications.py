@@ -202,9 +202,13 @@ def gradient(cx: Context, nabla: Node, head: Node, fence: Node, bound: Bound) ->
     noticed = len(cx.needs), len(cx.families)
     arguments = _arguments(cx, fence, bound)
     cx.points += [(head.text, each) for each in arguments[:1] if not cx.runs(each)]
-    if len(arguments) == 1 and head.kind == "symbol" and not (below or above):
-        if function := of_class(cx, head, arguments[0], bound):
-            return terms.gradient(function, arguments[0])
+    if (
+        len(arguments) == 1
+        and head.kind == "symbol"
+        and not (below or above)
+        and (function := of_class(cx, head, arguments[0], bound))
+    ):
+        return terms.gradient(function, arguments[0])
     if any(map(cx.runs, arguments)):
         del cx.needs[noticed[0] :], cx.families[noticed[1] :]
     sizes = arguments[0].shape if len(arguments) == 1 else (symbols.size(cx, None),)

@@ -169,10 +169,11 @@ def _goal(cx: Context, goal: Goal) -> Relation:
         counts = relation.right.free - {"C_{0}"}
         if goal.sign == "O" and not counts <= cx.whole:
             cx.doubt("it is not said in which limit the order holds", firm=True)
-    if cx.choices.expectations == "inside":
-        if any(each.op == "mean" for each in walk(*relation.terms)):
-            cx.doubt("it is checked inside its expectations, as the distribution is not known")
-            relation = chances.pointwise(cx, relation)
+    if cx.choices.expectations == "inside" and any(
+        each.op == "mean" for each in walk(*relation.terms)
+    ):
+        cx.doubt("it is checked inside its expectations, as the distribution is not known")
+        relation = chances.pointwise(cx, relation)
     if goal.chance and cx.choices.expectations != "exact":
         cx.doubt("it is claimed with some probability, under a law that is not known", firm=True)
     elif goal.chance:

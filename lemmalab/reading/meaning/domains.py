@@ -70,7 +70,7 @@ def bound(hypothesis: Hypothesis) -> tuple[str, bool, Interval] | None:
 
 
 def intervals(cx: Context, found: Found) -> dict[tuple[str, bool], Interval]:
-    """Take the simple bounds out of the hypotheses. A soft one yields to any that it contradicts."""
+    """Gather the simple bounds. A soft one yields to any that it contradicts."""
     result: dict[tuple[str, bool], Interval] = {}
     for hypothesis in sorted(found, key=lambda each: bool(found[each])):
         if not (simple := bound(hypothesis)) or (simple[1] and simple[0] not in cx.symmetric):

@@ -91,9 +91,14 @@ def _instances(
         return
     spans = use.spans
     whole = cx.origins.get(use.name)
-    if not spans and whole and len(whole.term.shape) == 1 and all(each.kids for each in heads):
-        if symbols.parent(cx, heads[0], (ONE,), {}):
-            spans = ((ONE, whole.term.shape[0]),)
+    if (
+        not spans
+        and whole
+        and len(whole.term.shape) == 1
+        and all(each.kids for each in heads)
+        and symbols.parent(cx, heads[0], (ONE,), {})
+    ):
+        spans = ((ONE, whole.term.shape[0]),)
     patterns = {kid for side in sides for n in side.walk() if n.kind == "symbol" for kid in n.kids}
     crossing = len([each for each in patterns if names(each) & free]) > len(free)
     if crossing or len(free) > 1:

@@ -108,9 +108,13 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
         value = _suffixed(cx, value, rest.pop(0), bound) if fence else value
         return raised(cx, value, above, bound) if above else value
     if head.kind == "function":
-        if fence and rest[0].kind == "power" and head.text in ("log", "ln", "tr"):
-            if cx.second(f"${latex(product((part, rest[0])))}$"):
-                return applications.named(cx, part, rest.pop(0), bound)
+        if (
+            fence
+            and rest[0].kind == "power"
+            and head.text in ("log", "ln", "tr")
+            and cx.second(f"${latex(product((part, rest[0])))}$")
+        ):
+            return applications.named(cx, part, rest.pop(0), bound)
         if fence and rest[0].kind == "power" and head.text in ("tr", "det", "exp"):
             cx.doubt(f"${latex(product((part, rest[0])))}$ has two readings")
         if fence:
@@ -131,10 +135,13 @@ def _reach(operator: Node, rest: list[Node]) -> list[Node]:
             starts = rest[place].kind == "operator" or scripts(rest[place])[0].kind == "big"
             is_sum = scripts(operator)[0].text == "sum"
             whole = scripts(rest[place - 1])[0].kind not in ("big", "function", "operator", "nabla")
-            if whole and (starts or not (is_sum or brackets(rest[place]))):
-                if not running & (names(later) | indices(later)):
-                    end = place
-                    break
+            if (
+                whole
+                and (starts or not (is_sum or brackets(rest[place])))
+                and not running & (names(later) | indices(later))
+            ):
+                end = place
+                break
     elif scripts(operator)[0].kind != "big":
         others = [
             p

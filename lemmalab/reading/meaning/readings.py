@@ -150,12 +150,17 @@ def _readings(goal: Goal, choices: Choices) -> Understood:
             obstacles.append(Obstacle(f"the lines before it do not fit: {error}"))
     obstacles += [each for one in helped for each in one.obstacles]
     obstacle = next((each for each in obstacles if each.firm), obstacles[0] if obstacles else None)
-    if obstacle and not obstacle.firm and is_equation and len(bare) == 1:
-        if slips.is_slip(first.statement, substituted=first.substituted):
-            # No earlier line is needed to see it, and none can excuse it.
-            others = [e.statement for e in helped[1:]]
-            if not any(map(slips.is_identity, others)):
-                return Understood((first.statement,))
+    if (
+        obstacle
+        and not obstacle.firm
+        and is_equation
+        and len(bare) == 1
+        and slips.is_slip(first.statement, substituted=first.substituted)
+    ):
+        # No earlier line is needed to see it, and none can excuse it.
+        others = [e.statement for e in helped[1:]]
+        if not any(map(slips.is_identity, others)):
+            return Understood((first.statement,))
     readings, supported = (tuple(each.statement for each in one) for one in (bare, helped))
     if supported == readings:
         return Understood(readings, obstacle=obstacle)

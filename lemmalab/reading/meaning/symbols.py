@@ -76,9 +76,12 @@ def value(cx: Context, node: Node, bound: Bound) -> Term:
         return bound[name]
     if name in ("e", "\\pi") and not node.kids and is_free(cx, name):
         return EULER if name == "e" else PI
-    if (name in _IDENTITIES and is_free(cx, name)) or "identity" in cx.traits(node):
-        if cx.choices.ranks.get(ranks.key(node), 2) == 2 and len(node.kids) < 2:
-            return identity(size(cx, node.kids[0] if node.kids else None))
+    if (
+        ((name in _IDENTITIES and is_free(cx, name)) or "identity" in cx.traits(node))
+        and cx.choices.ranks.get(ranks.key(node), 2) == 2
+        and len(node.kids) < 2
+    ):
+        return identity(size(cx, node.kids[0] if node.kids else None))
     if "mathbb" in name or name == "\\mathbf{1}":
         return unknown(cx, node, bound, shape(cx, ranks.key(node)))
     if "complex" in cx.traits(node):

@@ -47,9 +47,16 @@ def conventions(sentence: Sentence) -> Iterator[Fact]:
             yield Kind(symbol(LOGARITHM))
         else:
             yield Doubt(frozenset({LOGARITHM}), phrase, standing=True)
-    if words & {"logarithmic", "hide", "hides", "suppress", "suppresses", "depend", "depending"}:
-        if any("sim" in str(each) or "O" in str(each) for each in sentence.formulas):
-            yield Doubt(frozenset({"\\lesssim"}), phrase, standing=True)
+    if words & {
+        "logarithmic",
+        "hide",
+        "hides",
+        "suppress",
+        "suppresses",
+        "depend",
+        "depending",
+    } and any("sim" in str(each) or "O" in str(each) for each in sentence.formulas):
+        yield Doubt(frozenset({"\\lesssim"}), phrase, standing=True)
     if not sentence.names and (STANDING.within(items) or items[:1] == ("all",)):
         for name, nouns in zip(BY_RANK, _NOUNS, strict=True):
             if (

@@ -83,9 +83,12 @@ def _heads(description: Description) -> list[Node]:
     subject = description.subject
     if subject is None:
         return []
-    if head := declarations.defined(subject.sides[0]):
-        if head[1] and (not subject.signs or subject.signs[0] in declarations.DEFINING):
-            return [head[0]]
+    if (
+        (head := declarations.defined(subject.sides[0]))
+        and head[1]
+        and (not subject.signs or subject.signs[0] in declarations.DEFINING)
+    ):
+        return [head[0]]
     chained = description.traits & {"whole", "real"} and subject.signs[:1] != ("\\in",)
     sides = [declarations.heads(side) for side in subject.sides]
     return [
@@ -118,9 +121,13 @@ def _salvage(given: Given, about: list[Node]) -> None:
     clause = given.clause
     given.facts, given.declared = [], set()
     cited = [each for each in clause.items if isinstance(each, Reference)]
-    if cited and all(each.label for each in cited) and _CITING.issuperset(clause.words):
-        if not clause.formulas:
-            return
+    if (
+        cited
+        and all(each.label for each in cited)
+        and _CITING.issuperset(clause.words)
+        and not clause.formulas
+    ):
+        return
     given.understood = False
     doubted = clause.names | {each.text for each in about}
     if "denial" not in SIGNALS.within(clause.items):

@@ -41,7 +41,8 @@ class Phrases(Generic[T]):
 CUES = Phrases(
     {
         "let, letting, setting, taking, choosing, defining, writing, denoting, picking": "let",
-        "define, denote by, denote, set, fix, take, pick, choose, consider, write, put": "imperative",
+        "define, denote by, denote, set, fix, take, pick, choose, consider, write,"
+        "put": "imperative",
         "suppose, suppose that, supposing, assume, assume that, assuming, assuming that": "suppose",
         "if, when, whenever, provided, provided that, as long as, so long as, under": "if",
         "case, in case, in the case, in the case that, in the case where, in the case when": "if",
@@ -57,7 +58,8 @@ CUES = Phrases(
         "there holds, we conclude, we deduce, we arrive at, it follows, gives, yields, implies,"
         "imply, give, yield, shows, leads to, we can write, we may write, we know, we can bound,"
         "to get, to obtain, we also have, we then have, we thus have, we now have, we further have,"
-        "results in, we derive, we compute, note that, observe that, notice that, recall that": "have",
+        "results in, we derive, we compute, note that, observe that, notice that,"
+        "recall that": "have",
         "hence, thus, therefore, so, so that, whence, consequently, which, ⇒": "hence",
         "since, because, as, by, using, due to, from, thanks to, owing to, applying, we used,"
         "we use, we have used, uses, follows from, follows by, in view of, given that": "since",
@@ -157,7 +159,8 @@ QUALITIES = Phrases(
         "integer, integers, whole number, whole numbers, index, indices": "whole",
         "natural number, natural numbers, dimension, sample size, horizon": "whole positive",
         "step size, step sizes, stepsize, stepsizes, learning rate, learning rates, radius,"
-        "tolerance, accuracy, regularisation parameter, regularization parameter": "number positive",
+        "tolerance, accuracy, regularisation parameter,"
+        "regularization parameter": "number positive",
         "positive": "positive",
         "nonnegative, non negative, weights": "nonnegative",
         "negative": "negative",
@@ -181,7 +184,8 @@ QUALITIES = Phrases(
         "function, functions": "function",
         "convex": "function convex",
         "differentiable, continuously differentiable": "function differentiable",
-        "minimiser, minimizer, minimum point, optimiser, optimizer, minimises, minimizes": "minimiser",
+        "minimiser, minimizer, minimum point, optimiser, optimizer, minimises,"
+        "minimizes": "minimiser",
         "absolute, universal, numerical": "absolute",
         "random, random variable, random variables": "random",
         "independent, mutually independent": "random independent",
