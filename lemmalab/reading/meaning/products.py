@@ -101,10 +101,15 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
     if chances.is_operator(cx, head, bool(rest)):
         body = fence or product(tuple(_reach(part, rest)))
         value = chances.term(cx, part.kids[0] if above else part, body, bound)
-        if fence and rest[0].kind == "power" and fence.text == "( )" and "E" in head.text:
-            # In E(X - m)^2 the square is usually inside.
-            if not cx.second(f"${latex(product((part, rest[0])))}$"):
-                return chances.term(cx, part, rest.pop(0), bound)
+        # In E(X - m)^2 the square is usually inside.
+        if (
+            fence
+            and rest[0].kind == "power"
+            and fence.text == "( )"
+            and "E" in head.text
+            and not cx.second(f"${latex(product((part, rest[0])))}$")
+        ):
+            return chances.term(cx, part, rest.pop(0), bound)
         value = _suffixed(cx, value, rest.pop(0), bound) if fence else value
         return raised(cx, value, above, bound) if above else value
     if head.kind == "function":
