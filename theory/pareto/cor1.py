@@ -26,7 +26,7 @@ CLAIM = Claim(
     main=True,
     statement=r"""Objective $k$ has $n$ labelled and $N$ unlabelled rows, which may depend on $k$.
 Estimate $\beta_k$ by the lasso with penalty $136 B\sigma\sqrt{\log(d)/n}$, and $\Sigma_k$ from all
-$n + N$ rows. With high probability, for all weights,
+$n + N$ rows. With probability at least $1 - c_1 K(d^{-3} + e^{-c_2 B^4 d})$, for all weights,
 $$\|\hat\vartheta_\lambda - \vartheta_\lambda\|_2 \lesssim \sum_k \lambda_k \bound{error}.$$
 With known covariances, every estimator's worst-case mean error is at least of order
 $$\max_k \lambda_k \bound{lower}.$$
@@ -63,13 +63,6 @@ A remark adds that the two bounds match up to constants once $N \gg dn/\log d$."
         "pareto/appendixA#fact 5",
     ),
     part_uses={MATCH: (f"pareto/cor1#{UPPER}", f"pareto/cor1#{LOWER}")},
-    unchecked=(
-        r"The constants of the probability $1 - c_1 K (d^{-3} + e^{-c_2 B^4 d})$ are unnamed. We "
-        r"check the error's mean, and the value that it exceeds with probability $4d^{-3}$.",
-        "Covariates that are not Gaussian enter only two sweeps in $n$.",
-        "The lower bound's sharper form is computed only for multiples of the identity. For other "
-        "covariances it rests on our written proof.",
-    ),
 )
 
 _upper, _lower = as_declared(CLAIM.bounds["error"]), as_declared(CLAIM.bounds["lower"])

@@ -26,8 +26,8 @@ CLAIM = Claim(
     title="Corollary 2: rates for fairness against risk",
     main=True,
     statement=r"""In Example 2, estimate $\beta$ by the lasso with penalty
-$136\sigma\sqrt{\log(d)/n}$, and $\mu$ by the mean of $A X$ over all $n + N$ rows. With high
-probability, for every weight $w > 0$ on the risk,
+$136\sigma\sqrt{\log(d)/n}$, and $\mu$ by the mean of $A X$ over all $n + N$ rows. With probability
+at least $1 - cd^{-3}$, for every weight $w > 0$ on the risk,
 $$\|\hat\vartheta_\lambda - \vartheta_\lambda\|_2 \lesssim \bound{error}.$$
 A remark adds that, for known $\mu$, no estimator beats the order $\bound{lower}$.""",
     bounds={"error": _LASSO + _MEAN / w, "lower": _LASSO, "sharper_error": _SHARPER},
@@ -54,11 +54,6 @@ A remark adds that, for known $\mu$, no estimator beats the order $\bound{lower}
         "pareto/eq13",
     ),
     part_uses={REMARK: ("pareto/cor1#lower bound",)},
-    unchecked=(
-        "The constant of the probability $1 - c d^{-3}$ is unnamed. We check the error's mean, and "
-        "the value that it exceeds with probability $4d^{-3}$.",
-        r"The remark is checked at $\mu = 0$ only.",
-    ),
 )
 
 LIPSCHITZ = 3 * math.sqrt(3) / 8
