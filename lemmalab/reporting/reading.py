@@ -9,7 +9,7 @@ from lemmalab.declaring.claims import regressed
 from lemmalab.evidence.measures import RateEvidence
 from lemmalab.evidence.records import BoundRecord, CheckRecord, ClaimRecord, Results
 from lemmalab.judging.status import Piece, false_premises, with_statuses
-from lemmalab.proving.typeset import identities
+from lemmalab.reporting import arguments
 from lemmalab.reporting.macros import expander, from_source
 from lemmalab.reporting.vocabulary import FINDINGS
 
@@ -21,12 +21,14 @@ _CHECK_TEXTS = ("description", "summary", "repair", "argument", "assumed")
 class Check(CheckRecord):
     """defect: what it shows about the paper, as a key of FINDINGS.
     varied: it ran on a formula that `--bound` put in place of the paper's.
+    room: about how many characters its proof may take. The proofs of a run share a fixed number.
     """
 
     claim: str
     regressed: bool
     defect: str | None
     varied: bool
+    room: int
 
     @property
     def name(self) -> str:
@@ -71,10 +73,15 @@ class Check(CheckRecord):
 
     @cached_property
     def identity(self) -> str:
-        """The identities at the heart of its proof, as displays, if they are short enough."""
-        if not self.proof:
-            return ""
-        return " ".join(f"$${latex}$$" for latex in identities(self.proof.certificate))
+        """Its proof as an argument, abridged if need be."""
+        return arguments.argument(self.proof.certificate, self.room) if self.proof else ""
+
+    @cached_property
+    def long_proof(self) -> str:
+        """The same with room for a page at least."""
+        return (
+            arguments.argument(self.proof.certificate, max(self.room, 3000)) if self.proof else ""
+        )
 
     @property
     def outcome(self) -> str:
@@ -191,6 +198,8 @@ def read(results: Results) -> list[Claim]:
     judged = {claim.id: claim for claim in (with_statuses(printed) if varied else printed)}
     expanders = {"": expander("")} | {paper.id: expander(paper.macros) for paper in results.papers}
 
+    proofs = sum(bool(check.proof) for claim in results.claims for check in claim.checks)
+
     def copied(
         record: Any, texts: tuple[str, ...], paper: str | None, **new: Any
     ) -> dict[str, Any]:
@@ -211,6 +220,7 @@ def read(results: Results) -> list[Claim]:
             regressed=regressed(record.verdict, record.expected, results.profile),
             defect=None if claim.id in varied else _defect(record, claim),
             varied=record.role != "control" and bool(replaced & set(record.bounds)),
+            room=min(8000, max(500, 40_000 // max(proofs, 1))),
         )
 
     records = [judged.get(c.id) or replace(c, parts=[], affected_by=[]) for c in results.claims]

@@ -9,7 +9,6 @@ import pytest
 
 from lemmalab import inequality, run, spaces
 from lemmalab.proving import prove
-from lemmalab.proving.typeset import identities
 
 L = SimpleNamespace(**runpy.run_path(str(Path(__file__).with_name("lemmas.py"))))
 
@@ -20,7 +19,7 @@ def named(lemma):
 
 @pytest.mark.parametrize("lemma", L.TIGHT, ids=named)
 def test_a_tight_lemma_is_proved(lemma):
-    proof, reason, _ = prove(lemma)
+    proof, reason, *_ = prove(lemma)
     assert proof, reason
     assert (proof["scope"], proof["complete"]) == (L.TIGHT[lemma], True)
     assert json.loads(json.dumps(proof)) == proof
@@ -28,7 +27,7 @@ def test_a_tight_lemma_is_proved(lemma):
 
 @pytest.mark.parametrize("lemma", L.TIGHT, ids=named)
 def test_it_is_not_once_nudged_false(lemma):
-    proof, reason, _ = prove(L.nudged(lemma), allowance=600)
+    proof, reason, *_ = prove(L.nudged(lemma), allowance=600)
     assert proof is None
     assert reason.startswith("no proof was found")
 
@@ -48,7 +47,7 @@ def test_a_lemma_that_fails_in_higher_dimensions_has_a_partial_proof():
     def needs_the_box(x):
         return x @ x, 2
 
-    proof, reason, _ = prove(needs_the_box)
+    proof, reason, *_ = prove(needs_the_box)
     assert (proof["scope"], proof["complete"]) == ("len(x) <= 2", False)
     assert reason.endswith("at len(x) = 3")
 
@@ -60,11 +59,3 @@ def test_a_small_allowance_says_that_it_ran_out():
 def test_a_run_stores_the_proof_unless_told_not_to():
     assert run(L.square).proof["complete"]
     assert run(L.square, proofs=False).proof is None
-
-
-def test_a_short_proof_is_typeset_and_a_damaged_one_is_not():
-    certificate = prove(L.square).proof["certificate"]
-    assert identities(certificate) == [r"a^{2} + b^{2} - 2\, a\, b = (b - a)^{2}"]
-    certificate["cases"][0]["proofs"][0]["statement"]["variables"][0][0] = r"\input{x}$<b>"
-    assert not any(r"\input" in each or "<" in each for each in identities(certificate))
-    assert identities({"cases": 3}) == identities(None) == []
