@@ -21,5 +21,6 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
+      - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends coq libcoq-interval
       - run: pip install tox
       - run: tox

@@ -291,6 +291,8 @@ def _tidy(term: Term) -> Term:
             return ZERO
         case "mul", (a, b) if ONE in (a, b):
             return b if a == ONE else a
+        case "mul", (a, b) if b.op == "const":
+            return make("mul", b, a)
         case "sqrt", (a,):
             return make("root", a, value=2)
         case "log1p", (a,):
