@@ -20,7 +20,7 @@ def export(
     format: Annotated[Format, typer.Option(help="The proof assistant.")] = Format.coq,
 ) -> int:
     """Write each proof and exact counterexample for Coq. The status is 1 if one is damaged."""
-    from lemmalab.reporting.coq.files import OPENING, exports
+    from lemmalab.reporting.coq.files import OPENING, STEPS_ONLY, exports
     from lemmalab.storing import results
     from lemmalab.storing.files import prepare_folder, write_all
 
@@ -45,6 +45,8 @@ def export(
         print(f"{path} holds no proof and no exact counterexample.")
     else:
         print(f"Exported {' and '.join(counts)} to {out}.")
+    if count := sum(each.words.startswith(STEPS_ONLY) for each in found):
+        print(f"Of {count} of those proofs, Coq gets only the scalar steps, and not the statement.")
     if files:
         print(
             "Coq has not run yet: give each file to `coqc`. Its first lines say what that checks."

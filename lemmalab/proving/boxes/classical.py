@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +16,7 @@ from lemmalab.proving.boxes.expressions import (
     PI,
     Atom,
     Expr,
+    Hopeless,
     exp,
     function,
     log,
@@ -37,7 +40,7 @@ class Citation(NamedTuple):
 
     @property
     def argument(self) -> Expr:
-        return self.step[2]  # type: ignore[no-any-return]
+        return self.step[2]
 
 
 def remainder(claim: Expr, cited: list[Citation]) -> Expr:
@@ -45,12 +48,23 @@ def remainder(claim: Expr, cited: list[Citation]) -> Expr:
     return expanded(claim - total(each.multiple * each.fact for each in cited), ("log", *SERIES))
 
 
+def citations(claim: Expr, place: Place, is_fresh: bool) -> Iterator[tuple[float, list[Citation]]]:
+    """Yield what may be cited, with the share of the remaining work that it merits."""
+    if len(claim.variables) > 1 and is_fresh and is_transcendental(claim, ("log",)):
+        place.budget.spend(10 * claim.size)
+        with suppress(Hopeless):
+            yield 0.3, _gibbs(claim, place)
+    for cited in chain(_series(claim, place), _far_out(claim, place)):
+        place.budget.spend(20 * claim.size)
+        yield 0.5, cited
+
+
 def _coefficient(claim: Expr, atom: Atom) -> Expr:
     rows = ((c, dict(monomial)) for monomial, c in claim.terms.items())
     return total(term(c, powers | {atom: 0}) for c, powers in rows if powers.get(atom) == 1)
 
 
-def series(claim: Expr, place: Place) -> Iterator[list[Citation]]:
+def _series(claim: Expr, place: Place) -> Iterator[list[Citation]]:
     """Yield ways to replace every gamma or error function by its series, the shortest first."""
     claim = expanded(claim, SERIES)
     multiples = {a: _coefficient(claim, a) for a in claim.atoms if a.op in SERIES and a.variables}
@@ -90,13 +104,13 @@ def _leading(e: Expr) -> Expr | None:
     return max(e.summands(), key=lambda s: sum(s.as_term()[1].values())) if is_polynomial else None
 
 
-def far_out(claim: Expr, place: Place) -> Iterator[list[Citation]]:
+def _far_out(claim: Expr, place: Place) -> Iterator[list[Citation]]:
     """Yield ways to expand logarithms about infinity, if that leaves none of them."""
     claim, ratios = expanded(claim, ("log",)), {}
     for atom in (a for a in claim.atoms if a.op == "log" and len(a.inner.terms) > 1):
         if (leading := _leading(atom.inner)) and place.enclose(atom.inner).high > 1000:
             ratios[atom] = leading
-    for pairs in range(1, 5) if ratios else ():
+    for pairs in range(1, 5) if ratios and len(claim.variables) == 1 else ():
         cited = []
         for atom, leading in ratios.items():
             multiple, excess = _coefficient(claim, atom), atom.inner - leading
@@ -114,6 +128,8 @@ def far_out(claim: Expr, place: Place) -> Iterator[list[Citation]]:
 def threshold(cited: list[Citation], place: Place, variables: list[Expr]) -> Expr | None:
     """Return a test that parts the points at which the series are good from the others."""
     for (_, name, g, _, _), _, _ in cited:
+        if name not in FAR:
+            continue
         g = g**-1 if name == "log1p" else g
         low, high, _ = place.enclose(g)
         if low < FAR[name] / 2 and high > 2 * FAR[name]:
@@ -126,7 +142,7 @@ def threshold(cited: list[Citation], place: Place, variables: list[Expr]) -> Exp
     return None
 
 
-def gibbs(claim: Expr, place: Place) -> list[Citation]:
+def _gibbs(claim: Expr, place: Place) -> list[Citation]:
     """Write the claim's logarithms as a sum of weights times logarithms of products.
 
     Each is then bounded as in the proof of Gibbs' inequality. What stands in an exponent somewhere

@@ -170,7 +170,12 @@ class Prover:
         yield 1, lambda: self._by_facts(*given)
         if not strict:
             yield 0.9, lambda: self._by_parts(separated(claim), place, reach)
-        yield from self._classical(*given, reach)
+        far = None
+        for share, cited in classical.citations(claim, place, bool(reach.rewrites)):
+            yield share, partial(self._citing, cited, *given, reach)
+            far = far or classical.threshold(cited, place, self.variables)
+        if far:
+            yield 0.9, partial(self._cases, far, *given, reach)
         product = claim
         if reach.rewrites or not is_transcendental(claim):
             place.budget.spend(10 * claim.size + 60 * bulk(claim))
@@ -198,23 +203,6 @@ class Prover:
         if reach.cuts:
             yield 1, lambda: self._cut(*given, reach._replace(cuts=reach.cuts - 1))
 
-    def _classical(self, claim: Expr, place: Place, strict: bool, reach: Reach) -> Iterator[Any]:
-        """Yield the ways to cite a known inequality: everywhere, or else far out."""
-        given, far = (claim, place, strict, reach), None
-        if len(claim.variables) > 1 and reach.rewrites and is_transcendental(claim, ("log",)):
-            place.budget.spend(10 * claim.size)
-            yield 0.3, lambda: self._citing(classical.gibbs(claim, place), *given)
-        for cited in classical.series(claim, place):
-            place.budget.spend(20 * claim.size)
-            yield 0.5, partial(self._citing, cited, *given)
-            far = far or classical.threshold(cited, place, self.variables)
-        for cited in classical.far_out(claim, place) if len(claim.variables) == 1 else ():
-            place.budget.spend(20 * claim.size)
-            yield 0.5, partial(self._citing, cited, *given)
-            far = far or classical.threshold(cited, place, self.variables)
-        if far:
-            yield 0.9, partial(self._cases, far, *given)
-
     def _citing(
         self, cited: list[classical.Citation], claim: Expr, place: Place, strict: bool, reach: Reach
     ) -> Proof:
@@ -226,8 +214,7 @@ class Prover:
             more, place = self.define(needs, place, reach, always=True)
             steps, place = [*steps, *more, [*step, fact]], place.with_proved(fact, False)
         more, place = self.have(rest, place, strict, reach._replace(rewrites=1))
-        parts = (each.multiple * each.fact for each in cited)
-        return [*steps, *more, ["same", ("add", rest, *parts)], BOUND]
+        return [*steps, *more, ["same", ("add", rest, *(c * f for _, f, c in cited))], BOUND]
 
     def _derivatives(self, claim: Expr, place: Place, strict: bool, reach: Reach) -> Iterator[Any]:
         """Yield the ways to differentiate the claim or a quotient of it, the simplest first."""

@@ -151,8 +151,8 @@ class _Writer:
             self.ring.constant(0),
             [],
         )
-        for text, *words in map(str.split, terms):
-            places = [*map(int, words)]
+        for text, *indices in map(str.split, terms):
+            places = [*map(int, indices)]
             total += number(text) * self.ring.product(*(factors[place] for place in places))
             products.append(
                 (number(text), [(factors[p], places.count(p)) for p in dict.fromkeys(places)])

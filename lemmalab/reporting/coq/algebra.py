@@ -190,7 +190,10 @@ class _Case(Facts):
         vector = [self.ring.read(each) for each in texts]
         squares = matrices.squares([[number(each) for each in row.split()] for row in rows])
         self._learn_squares(
-            [(weight, sum(c * vector[k] for k, c in row.items())) for weight, row in squares]
+            [
+                (weight, sum((c * vector[k] for k, c in row.items()), 0 * vector[0]))
+                for weight, row in squares
+            ]
         )
 
     def _learn_squares(self, squares: Sequence[tuple[fmpq, Polynomial]]) -> None:

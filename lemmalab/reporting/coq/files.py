@@ -9,11 +9,12 @@ from typing import Any, Literal, NamedTuple
 from lemmalab.evidence.records import CheckRecord, Results
 from lemmalab.kernel import certificates
 from lemmalab.kernel.statement import parse
-from lemmalab.reporting.coq import counterexamples, theorems
+from lemmalab.reporting.coq import counterexamples, theorems, typed
 from lemmalab.reporting.coq.statement import Theorem, read_nodes
 from lemmalab.reporting.coq.syntax import Unexportable, preamble, remark
 
 OPENING = "(* Written by lemmalab export."
+STEPS_ONLY = "only its scalar steps"
 _TRACED = "that this is the statement which the check's code or LaTeX makes"
 _FAULTS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
@@ -108,14 +109,20 @@ def _proof(check: CheckRecord) -> Content:
         proof = certificates.accepted(certificate, check.id, check.kind)
     lemmas, parts = dict[str, str](), list[str]()
     cases, unchecked = certificate["cases"], [_TRACED]
+    rules: frozenset[str] | None = None
     count = sum(len(case["proofs"]) for case in cases)
     for case in cases:
         for branch, each in enumerate(case["proofs"], start=1):
             name = "statement" if count == 1 else f"case_{len(parts) + 1}"
             where = [_setting(case["fixed"]), f"branch {branch}" * (len(case["proofs"]) > 1)]
-            statement, label = parse(each["statement"]), ", ".join(filter(None, where))
-            part = theorems.proved(name, statement, each["checker"], each["steps"], lemmas)
-            part += "\n" + theorems.for_vectors(name, statement) if certificate["gram"] else ""
+            label = ", ".join(filter(None, where))
+            if each["checker"] == "typed":
+                part, unseen = typed.written(name, each, lemmas)
+                rules = rules if unseen is None else unseen | (rules or set())
+            else:
+                statement = parse(each["statement"])
+                part = theorems.proved(name, statement, each["checker"], each["steps"], lemmas)
+                part += "\n" + theorems.for_vectors(name, statement) if certificate["gram"] else ""
             parts.append(f"(* For {remark(label)}. *)\n" * bool(label) + part)
     if certificate["gram"]:
         unchecked.append("the expansion of its inner products into those of its own vectors")
@@ -123,6 +130,14 @@ def _proof(check: CheckRecord) -> Content:
         unchecked.append("that the cases and branches below are all that there are")
     covers = proof["scope"] + "; partial" * (not proof["complete"])
     checked = f"{'the theorem' if count == 1 else f'{count} theorems'} below, for {covers}"
+    if rules is not None:
+        used = f" ({', '.join(sorted(rules))})" * bool(rules)
+        covers = f"{STEPS_ONLY}, and not the rules{used} that lead from them to {covers}"
+        checked = "the scalar steps of the proof, with the facts that each uses as hypotheses"
+        unchecked[:0] = [
+            f"those facts, which come from lemmalab's rules{used}",
+            "that the steps give the statement",
+        ]
     return Content("\n".join([*lemmas.values(), *parts]), covers, checked, unchecked)
 
 

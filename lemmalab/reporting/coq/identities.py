@@ -197,7 +197,7 @@ def _among_roots(place: Place, root: Term, earlier: list[Term]) -> Equation | No
 def _by_powers(place: Place, root: Term, left: Term, right: Term, initial: Term) -> Equation:
     order = math.lcm(*(each.value for each in walk(left, right) if each.op == "root"))
     signs = " ".join(place.shown(each, NONNEGATIVE).of(NONNEGATIVE) for each in (left, right))
-    same = place.equal(*(make("raise", each, value=order) for each in (left, right)), plain=root)
+    same = place.equal(make("raise", left, value=order), make("raise", right, value=order), root)
     return Equation(left, right, f"(same_powers {order - 1} {signs} {same})", initial)
 
 

@@ -517,3 +517,9 @@ Proof.
   pose proof (pow_le y n). pose proof (Rinv_0_lt_compat (1 + y)). unfold inv.
   rewrite Z, Rplus_0_l. repeat apply Rmult_le_pos; lra.
 Qed.
+
+Lemma dot_none x y : dot 0 x y = 0.
+Proof. reflexivity. Qed.
+
+Lemma dot_next n x y : dot (S n) x y = dot n x y + x n * y n.
+Proof. reflexivity. Qed.

@@ -146,7 +146,8 @@ class Facts:
                 root = -constant / content(leading)
                 parts = self.ring.coefficients(value, name)
                 degree = len(parts) - 1
-                rest = sum(c * root**k * slope.value ** (degree - k) for k, c in enumerate(parts))
+                powers = [root**k * slope.value ** (degree - k) for k in range(degree + 1)]
+                rest = self.ring.dot(parts, powers)
                 quotient = (value * slope.value**degree - rest) / equation.value
                 scale, factor = self.factor(quotient, is_needed=False)
                 more = [] if slope.value.is_constant() else [(slope, degree)]

@@ -282,7 +282,7 @@ class Region:
         """Prove a rational bound on one side of a term, if it has one."""
         if term.op == "const":
             return End(term, f"(Rle_refl {text(term, 0)})")
-        value = self.interval(term)[side > 0]
+        value = self.interval(term).high if side > 0 else self.interval(term).low
         if not value.is_finite():
             return None
         if value.is_zero():

@@ -5,7 +5,7 @@ and a hypothesis may be used only under its own.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 from itertools import count
@@ -203,29 +203,44 @@ class Theorem:
         rows = enumerate(self.semidefinite[0])
         return {int(e.value[1:]): (i, j) for i, row in rows for j, e in enumerate(row) if i <= j}
 
-    def written(self, form: Literal["plain", "counterexample", "vectors"] = "plain") -> str:
-        """Return the proposition, that it has a counterexample, or what it says of vectors."""
+    def written(
+        self,
+        form: Literal["plain", "counterexample", "vectors"] = "plain",
+        stated: Mapping[Term, Term] | None = None,
+    ) -> str:
+        """Return the proposition, that it has a counterexample, or what it says of vectors.
+
+        stated: inner products of vectors y0, y1, ..., to write in place of their expansions.
+        """
         products = self.products if form == "vectors" else {}
         numbers = [place for place in range(len(self.variables)) if place not in products]
         labels = [self.variables[place].name for place, (i, j) in products.items() if i == j]
-        shared, order = self._shared(), max(map(len, self.semidefinite), default=0)
+        shared, order = (
+            [] if stated else self._shared(),
+            max(map(len, self.semidefinite), default=0),
+        )
         groups = [
             [self.variables[place].name for place in numbers],
             [label[: len(label) // 2] for label in labels],
             [f"t{k + 1}" for k in range(len(shared))],
             [f"v{k + 1}" for k in range(order)],
-            ["d"],
+            ["d", "i"],
         ]
         found = iter(identifiers(name for group in groups for name in group))
-        scalars, vectors, parts, direction, [size] = ([next(found) for _ in g] for g in groups)
+        scalars, vectors, parts, direction, [size, index] = (
+            [next(found) for _ in g] for g in groups
+        )
         shown = dict(
             zip([var(f"x{k}") for k in numbers] + shared, map(var, scalars + parts), strict=True)
         )
         for place, pair in products.items():
             shown[var(f"x{place}")] = make("dot", var(size), *(var(vectors[k]) for k in pair))
 
+        shown |= {var(f"y{k}"): var(name) for k, name in enumerate(vectors)}
+        shown |= {var("d"): var(size), var("i"): var(index)}
+
         def write(term: Term) -> str:
-            return text(substituted(term, shown))
+            return text(substituted(substituted(term, stated or {}), shown))
 
         is_denied = form == "counterexample"
         then = "/\\" if is_denied else "->"
@@ -291,7 +306,7 @@ def _tidy(term: Term) -> Term:
             return ZERO
         case "mul", (a, b) if ONE in (a, b):
             return b if a == ONE else a
-        case "mul", (a, b) if b.op == "const":
+        case "mul", (a, b) if b.op == "const" != a.op:
             return make("mul", b, a)
         case "sqrt", (a,):
             return make("root", a, value=2)

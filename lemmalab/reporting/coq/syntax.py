@@ -1,7 +1,8 @@
 """Terms as Coq writes them. A user's text gets into a file only through `identifiers` and `remark`.
 
 Beside the operations of statements there are "raise" (to a whole power), "root" (of an order),
-"power" (any other), and "inv", the reciprocal that proofs use.
+"power" (any other), and "inv", the reciprocal that proofs use. A vector is a "fun" of an
+index, and "at" is its entry.
 """
 
 import re
@@ -83,6 +84,10 @@ def _written(term: Term) -> tuple[str, int]:
     elif op == "neg":
         # Coq reads "- 3" as a numeral, and not as an operation.
         result = f"- ({text(args[0])})" if args[0].op == "const" else f"- {text(args[0], 30)}", 50
+    elif op == "at":
+        result = f"{text(args[0])} {text(args[1])}", 10
+    elif op == "fun":
+        result = f"fun {text(args[0])} => {text(args[1])}", 100
     elif op == "raise":
         result = f"{text(args[0], 10)} ^ {term.value}", 30
     else:
@@ -109,7 +114,7 @@ def identifiers(names: Iterable[str]) -> list[str]:
 
 def remark(words: str) -> str:
     """Make text safe within a comment: it can open or close neither a comment nor a string."""
-    return re.sub(r"[^A-Za-z0-9 ,.:;=<>/_+()\[\]'-]", "?", words)
+    return re.sub(r"[^A-Za-z0-9 ,.:;=<>/_+()\[\]{}\\^|'-]", "?", words)
 
 
 def preamble(body: str) -> tuple[str, str]:

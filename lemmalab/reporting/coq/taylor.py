@@ -3,6 +3,7 @@
 from flint import arb
 
 from lemmalab.kernel.atoms import NONZERO, POSITIVE
+from lemmalab.kernel.boxes.intervals import Interval
 from lemmalab.reporting.coq import calculus
 from lemmalab.reporting.coq.regions import Region, bound, unrooted
 from lemmalab.reporting.coq.script import Sign, named
@@ -57,7 +58,7 @@ class Taylor:
         for k, (x, slope) in enumerate(self.slopes.items()):
             sides = dict(zip((-1, 1), bare.interval(x)[:2], strict=True))
             inside = [bound(var("y"), s, _exact(e)) for s, e in sides.items() if e.is_finite()]
-            centre = text(_centre(*sides.values(), *bare.interval(slope)[:2]), 0)
+            centre = text(_centre(bare.interval(x), bare.interval(slope)), 0)
             at = " ".join([*point[:k], "y", *point[k + 1 :]])
             functions = [f"(fun y => {each} {at})" for each in (value, self.functions[k + 1])]
             within = " /\\ ".join(inside or ["True"])
@@ -73,8 +74,9 @@ def _exact(end: arb) -> Term:
     return const(fraction(end.fmpq()))
 
 
-def _centre(low: arb, high: arb, least: arb, most: arb) -> Term:
+def _centre(side: Interval, slope: Interval) -> Term:
     """The end at which the term is least if its slope has a sign, and else the middle."""
+    (low, high, _), (least, most, _) = side, slope
     at = low if least >= 0 else high if most <= 0 else (low + high).mid() / 2
     at = at.mid() if at.is_finite() else arb(0)
     return _exact(at.max(low).min(high))

@@ -1,11 +1,14 @@
 """A scalar certificate as a Coq theorem, and what one about a Gram matrix says of vectors."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lemmalab.kernel.statement import Statement
 from lemmalab.reporting.coq import algebra, analysis
 from lemmalab.reporting.coq.statement import Theorem
-from lemmalab.reporting.coq.syntax import Unexportable
+from lemmalab.reporting.coq.syntax import Unexportable, make, substituted, text
+from lemmalab.reporting.coq.vectors import Product
+from lemmalab.statements.terms import Term, var
 
 
 def proved(
@@ -22,7 +25,7 @@ def proved(
     return f"Theorem {name} :\n{stated}.\nProof.\n{tactics}Qed.\n"
 
 
-def for_vectors(name: str, statement: Statement) -> str:
+def for_vectors(name: str, statement: Statement, inner: Sequence[Product] = ()) -> str:
     """Apply the theorem to the inner products of vectors of any length."""
     theorem = Theorem.of(statement)
     products, order = theorem.products, len(theorem.semidefinite[0])
@@ -38,12 +41,36 @@ def for_vectors(name: str, statement: Statement) -> str:
     given = [*ranges.values(), *(f"W{place}" for place in theorem.wholes)]
     introduced = " ".join(each for each in given if not each.startswith("("))
     mixture = " + ".join(f"v{k} * y{k} d" for k in range(order))
+    stated = {each.expanded: each.stated for each in inner}
+    gram = {
+        var(f"x{k}"): make("dot", var("d"), var(f"y{i}"), var(f"y{j}"))
+        for k, (i, j) in products.items()
+    }
+    expansions = "".join(
+        _expansion(each, inner[:k], gram) for k, each in reversed([*enumerate(inner)])
+    )
     return (
-        f"Corollary {name}_in_every_dimension :\n{theorem.written('vectors')}.\nProof.\n"
+        f"Corollary {name}_in_every_dimension :\n{theorem.written('vectors', stated)}.\nProof.\n"
         f"  intros d {' '.join([*(f'y{k}' for k in range(order)), *numbers])}; cbv zeta.\n"
-        + f"  intros {introduced}.\n"
-        * bool(introduced)
+        + expansions
+        + f"  intros {introduced}.\n" * bool(introduced)
         + f"  refine ({' '.join([name, *values, *given])} _).\n"
         f"  clear. intros {' '.join(f'v{k}' for k in range(order))}. unfold dot.\n"
         f"  induction d; cbn [total]; [|pose proof (pow2_ge_0 ({mixture}))]; lra.\nQed.\n"
+    )
+
+
+def _expansion(product: Product, earlier: Sequence[Product], gram: Mapping[Term, Term]) -> str:
+    """Multiply out one inner product. Its coefficients may depend on d, so induction runs on n."""
+    stated = substituted(product.stated, gram)
+    expanded = substituted(
+        substituted(product.expanded, {e.expanded: e.stated for e in earlier}), gram
+    )
+    sides = make("dot", var("n"), *stated.args[1:]), substituted(product.general, gram)
+    general = " = ".join(map(text, sides))
+    return (
+        f"  assert (E : forall n, {general}).\n"
+        "  { induction n; rewrite ?dot_next, ?IHn, ?dot_none; unfold Rdiv; ring. }\n"
+        f"  assert (F : {text(stated)} = {text(expanded)}) by (rewrite E; unfold Rdiv; ring).\n"
+        "  rewrite ?F; clear E F.\n"
     )

@@ -160,3 +160,24 @@ def test_a_file_of_the_users_own_is_not_overwritten(folder, tmp_path, lemmalab):
     (tmp_path / "mine_young_inequality.v").write_text("(* mine *)")
     assert lemmalab(f"export {folder}/results.json --out .").refused("is not from an export")
     assert [path.name for path in tmp_path.glob("*.v")] == ["mine_young_inequality.v"]
+
+
+PAPER = r"""\documentclass{article}\newtheorem{lemma}{Lemma}\begin{document}
+\begin{lemma}\label{unit} Let $x, y \in \mathbb{R}^d$ with $\|x\| > 0$. Then
+$\langle y, x / \|x\| \rangle \le \|y\|$.\end{lemma}
+\begin{lemma}\label{weyl} Let $A, B \in \mathbb{R}^{d \times d}$ be symmetric. Then
+$\lambda_{\max}(A + B) \le \lambda_{\max}(A) + \lambda_{\max}(B)$.\end{lemma}
+\end{document}"""
+
+
+@needs_coq
+def test_a_typed_statement_is_exported_whole_or_says_what_coq_is_not_shown(lemmalab, tmp_path):
+    (tmp_path / "paper.tex").write_text(PAPER)
+    lemmalab("verify paper.tex --profile quick --jobs 1 --out run")
+    done = lemmalab("export run/results.json")
+    assert "paper_unit_statement.v: every dimension" in done.out
+    assert "paper_weyl_statement.v: only its scalar steps" in done.out
+    unit, weyl = (path.read_text() for path in sorted((tmp_path / "run" / "coq").glob("*.v")))
+    assert "(fun i => x i / sqrt (dot d x x))" in unit
+    assert "Coq does not check those facts" in weyl
+    assert coqc(unit, tmp_path).returncode == coqc(weyl, tmp_path).returncode == 0
