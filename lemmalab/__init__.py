@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lemmalab.sampling.big_o import big_o
     from lemmalab.sampling.expectations import expectation
     from lemmalab.sampling.experiments import experiment
+    from lemmalab.sampling.high_probability import high_probability
     from lemmalab.sampling.intervals import mean_interval
     from lemmalab.sampling.probabilities import probability
     from lemmalab.sampling.rates import rate
@@ -33,6 +34,7 @@ _HOMES = {
     "declaring.loewner": ["loewner"],
     "declaring.papers": ["Paper"],
     "sampling.big_o": ["big_o"],
+    "sampling.high_probability": ["high_probability"],
     "sampling.expectations": ["expectation"],
     "sampling.experiments": ["experiment"],
     "judging.inequalities": ["identity", "inequality", "witness"],
@@ -63,6 +65,7 @@ __all__ = [
     "expectation",
     "experiment",
     "front",
+    "high_probability",
     "identity",
     "inequality",
     "loewner",

@@ -353,7 +353,7 @@ def check(
             raise TypeError("@check goes above the decorator of its kind, such as @inequality")
         if requires and not hasattr(declared.method, "domain"):
             raise ValueError(
-                "only an inequality, an identity, an expectation or a big_o takes preconditions"
+                "only a kind that has spaces, such as an inequality, takes preconditions"
             )
         if strict and declared.method.kind != "inequality":
             raise ValueError("only an inequality can be strict")

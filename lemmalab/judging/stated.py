@@ -7,12 +7,15 @@ from lemmalab.declaring.claims import Check, check
 from lemmalab.declaring.loewner import loewner
 from lemmalab.declaring.stated import searched, with_definitions_substituted
 from lemmalab.judging.inequalities import identity, inequality
-from lemmalab.statements.statement import Relation, Statement
+from lemmalab.sampling.stated import sampled
+from lemmalab.statements.statement import Constant, Law, Relation, Statement
 from lemmalab.statements.terms import apply, const
 
 
 def stated(statement: Statement, **options: Any) -> Check:
     """Return a check with the options of `@check`, or raise ValueError saying why there is none."""
+    if any(isinstance(each.domain, Law | Constant) for each in statement.variables):
+        return sampled(statement, **options)
     reduced = with_definitions_substituted(statement)
     reach, goal = searched(reduced), reduced.goal
     if goal.op == "!=":

@@ -51,7 +51,10 @@ class Course:
             change = -99.0 if far.log == -math.inf else min(far.log - near.log, 999.0)
             return Estimate(change, math.hypot(near.error, far.error))
 
-        return Trend(self.depths, rise)
+        # Two points past the range were found in the same way, so without noise they compare best.
+        beyond = self.tallies[len(self.path.tallies) :]
+        is_sharp = len(beyond) > 1 and all(tally.fixed for tally in beyond)
+        return Trend(self.depths, rise, apart=1.1) if is_sharp else Trend(self.depths, rise)
 
     def read(self, is_last: bool) -> Shape | None:
         """Double the draws until the shape is known, or the ratio is known to rise."""
@@ -130,7 +133,7 @@ def sharpen(tally: Tally, climber: Climber, look: int) -> None:
     if tally.fixed and tally.count:
         return
     aim = max(0.02 * 2 ** (-look / 2), 0.9 * PRECISE)
-    if tally.count < 12 or not 2e-9 < climber.ratio(tally).error < aim:
+    if tally.count < 6 or not 2e-9 < climber.ratio(tally).error < aim:
         work = FIRST_LOOK * climber.effort * 2**look
         wanted = min(6 * climber.effort * 2 ** (0.75 * look), 40_000 * climber.effort / tally.cost)
         climber.ledger.fill(tally, work, max(12, round(wanted)))

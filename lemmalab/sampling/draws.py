@@ -52,6 +52,8 @@ class Sampler:
     """
 
     ratio_label = "E[left] / right"
+    thoroughness = 1.0
+    """Under 1 where a draw is costly and precise: a search visits fewer sites, and draws less."""
 
     def __init__(
         self, check: Check, requires: Mapping[str, Callable[..., Any]], rng: np.random.Generator
@@ -63,7 +65,7 @@ class Sampler:
         self.batched &= "size" not in check.method.domain.spaces  # type: ignore[attr-defined]
         self.metered_batch = 4 * self.batched
         self.rng = counting_generator(rng.integers(2**63))
-        self._watch = Watch(check)
+        self.watch = Watch(check)
         self._visits = 0
         self._work = self.planned = 0.0
 
@@ -114,8 +116,8 @@ class Sampler:
     def draw(self, site: Site, count: int, cost: float) -> Draws:
         """Draw `count` times, in batches that fit in memory at the `cost` found earlier."""
         before = numbers_drawn(self.rng)
-        self._watch.clear()
-        with self.blaming(site), self._watch.watching():
+        self.watch.clear()
+        with self.blaming(site), self.watch.watching():
             if self.batched:
                 most = min(LARGEST_BATCH, 1 + int(_NUMBERS_A_BATCH / (1 + cost * NUMBERS_A_CALL)))
                 sizes = [min(most, count - start) for start in range(0, count, most)]
@@ -131,20 +133,23 @@ class Sampler:
                     "one input gave two results, though `rng` was not used; take a parameter "
                     "`rng` and draw from it alone, so that a run can be repeated"
                 )
-        is_event = bool in (left.dtype, right.dtype) or self._watch.compared
+        is_event = bool in (left.dtype, right.dtype) or self.watch.compared
         own = (1 / DRAWS_A_CALL if self.batched else 1) + site.burden
         return Draws(
             left,
             right,
             cost=own + used / count / NUMBERS_A_CALL,
             fixed=used == 0 and not (_varies(left) or _varies(right)),
-            undefined=self._watch.complaint if is_event and self._watch.place else None,
+            undefined=self.watch.complaint if is_event and self.watch.place else None,
         )
 
-    def _call(self, site: Site, **size: int) -> Any:
+    def note(self, work: float) -> None:
         note_progress(int(self._work), int(max(self.planned, self._work + 1)))
-        self._work += size["size"] / DRAWS_A_CALL if size else 1
-        return self._watch.hooked(**self.arguments(site, self.rng), **size)
+        self._work += work
+
+    def _call(self, site: Site, **size: int) -> Any:
+        self.note(size["size"] / DRAWS_A_CALL if size else 1)
+        return self.watch.hooked(**self.arguments(site, self.rng), **size)
 
     @contextmanager
     def blaming(self, site: Site) -> Iterator[None]:
@@ -166,7 +171,7 @@ def _varies(side: Array) -> bool:
     return bool((side != side[0]).any())
 
 
-def _pair(returned: Any) -> tuple[Any, Any]:
+def pair(returned: Any) -> tuple[Any, Any]:
     if not (isinstance(returned, tuple | list) and len(returned) == 2):
         raise TypeError(f"must return the pair (left, right), got {type(returned).__name__}")
     return returned[0], returned[1]
@@ -180,7 +185,7 @@ def _numbers(side: Any) -> Array:
 
 
 def _singles(returned: list[Any]) -> tuple[Array, Array]:
-    left, right = (_numbers(side) for side in zip(*map(_pair, returned), strict=True))
+    left, right = (_numbers(side) for side in zip(*map(pair, returned), strict=True))
     if not left.size == right.size == len(returned):
         raise ValueError(
             "each side must be one number; take a parameter `size` to return many draws at once"
@@ -189,7 +194,7 @@ def _singles(returned: list[Any]) -> tuple[Array, Array]:
 
 
 def _batch(returned: Any, size: int) -> tuple[Array, Array]:
-    sides = left, right = tuple(map(_numbers, _pair(returned)))
+    sides = left, right = tuple(map(_numbers, pair(returned)))
     if any(side.shape not in ((), (size,)) for side in sides):
         raise ValueError(
             f"each side must be a constant or {size} draws, got shapes {left.shape}, {right.shape}"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,16 +11,23 @@ from lemmalab.declaring.budgets import ERROR_LEVEL
 from lemmalab.declaring.claims import Check, Outcome, Verdict
 from lemmalab.declaring.domain import Domain
 from lemmalab.declaring.figures import Plot, Series
+from lemmalab.declaring.spaces.laws import for_tails
 from lemmalab.evidence.measures import ExpectationEvidence
 from lemmalab.sampling.arguments import explained
 from lemmalab.sampling.draws import describe
 from lemmalab.sampling.finalists import Finalist
-from lemmalab.sampling.intervals import DOUBTFUL
+from lemmalab.sampling.intervals import DOUBTFUL, TIGHT
 from lemmalab.sampling.quantified import NOWHERE, declare
 from lemmalab.sampling.racing import WORK, Race, as_event, standing
+from lemmalab.sampling.rare.events import tail_picture
+from lemmalab.sampling.sites import random_site
+from lemmalab.sampling.tails import SMALL, Measured, Tails
 from lemmalab.sampling.tallies import Ledger, Tally
 
 ATTEMPTS = (1, 3)
+LEVEL = ERROR_LEVEL / (len(ATTEMPTS) + 1)
+"""The share of each attempt, and of the search among rare events."""
+
 FIRST_LOOK = 2_000
 FIELDS = (5, 3, 2, 1, 1, 1, 1)
 """How many finalists go on at each look. The last looks are only for one that seems to fail."""
@@ -44,13 +52,89 @@ def expectation(**variables: Any) -> Callable[[Callable[..., Any]], Check]:
 
 def _judge(domain: Domain, ledger: Ledger, rng: np.random.Generator, effort: float) -> Outcome:
     """An attempt that ends undecided is followed by one with three times the draws."""
+    domain, ledger = _with_rare_laws(domain, ledger, rng)
     race = Race(domain, ledger, rng)
+    tails = Tails(race, effort)
     for factor in ATTEMPTS:
         ledger.sampler.planned += 2 * WORK * effort * factor
         outcome = _attempt(race, effort * factor)
+        if factor == ATTEMPTS[0] and outcome.verdict in ("holds", "inconclusive"):
+            tails.search()
+            measured = tails.confirm(LEVEL, at_least_one=outcome.verdict == "inconclusive")
+            for each in measured:
+                verdict = each.chance.verdict(each.bound)
+                if verdict == "refuted" or (verdict == "holds" and _is_all_rare(ledger)):
+                    return _rare_outcome(each, tails)
         if outcome.verdict != "inconclusive" or not outcome.evidence:
             break
-    return outcome
+    return _with_tails(outcome, tails, measured) if tails.sightings else outcome
+
+
+def _with_rare_laws(
+    domain: Domain, ledger: Ledger, rng: np.random.Generator
+) -> tuple[Domain, Ledger]:
+    """The chance of an event, unlike a mean, can be judged under a law with very rare values."""
+    spaces = {name: for_tails(space) for name, space in domain.spaces.items()}
+    if all(spaces[name] is space for name, space in domain.spaces.items()):
+        return domain, ledger
+    tallies = (ledger.visit(random_site(domain, rng)) for _ in range(1000))
+    is_event = (first := next(filter(None, tallies), None)) and as_event(first)
+    return Domain(spaces) if is_event else domain, Ledger(ledger.sampler)
+
+
+def _is_all_rare(ledger: Ledger) -> bool:
+    events = map(as_event, ledger.tallies.values())
+    return all(
+        event and (event.bound >= 1 or (event.bound < SMALL and event.hits < 3)) for event in events
+    )
+
+
+def _rare_outcome(found: Measured, tails: Tails) -> Outcome:
+    tally, bound, chance, trials = found
+    verdict, ledger = chance.verdict(bound), tails.race.ledger
+    tight = verdict == "holds" and chance.high > bound
+    picture = tails.picture(tally.site) or tail_picture(chance, bound)
+    evidence = ExpectationEvidence(
+        worst=tally.site.inputs,
+        lhs=chance.estimate if tally.events[0] else tally.left,
+        rhs=bound if tally.events[0] else 1 - chance.estimate,
+        interval=(chance.low - bound, chance.high - bound),
+        tight=tight,
+        resolution=chance.high - bound if tight else None,
+        event=True,
+        points=len(ledger.tallies),
+        draws=trials,
+        figures=[picture.as_json()],
+    )
+    where = f"At {describe(tally.site)}, the" if tally.site.parts else "The"
+    reason = (
+        f"{where} {'event' if tally.events[0] else 'opposite event'} has the chance "
+        f"{chance.estimate:.3g} [{chance.low:.3g}, {chance.high:.3g}] by {chance.method}, against "
+        f"a bound of {bound:.3g}.{' No point came closer to failing.' * (verdict == 'holds')}"
+    )
+    return Outcome(verdict, reason, evidence.record())
+
+
+def _with_tails(outcome: Outcome, tails: Tails, measured: list[Measured]) -> Outcome:
+    """A statement does not hold on the strength of its common events alone."""
+    if outcome.verdict != "holds":
+        return outcome
+    for each in measured:
+        if each.chance.verdict(each.bound) != "holds" and each.chance.estimate > 1.5 * each.bound:
+            return _rare_outcome(each, tails)
+    if tails.is_blind:
+        reason = (
+            "The event could not be reached where its bound is too small for counting; write it "
+            f"as a comparison of numbers that vary with the draws. Elsewhere: {outcome.reason}"
+        )
+        return Outcome("inconclusive", reason, outcome.evidence)
+    least = min((each.bound for each in tails.sightings if each.reached), default=None)
+    picture = tails.picture(tails.sightings[0].tally.site) if least is not None else None
+    if picture is None:
+        return outcome
+    figures = [*outcome.evidence["figures"], picture.as_json()]
+    reason = f"{outcome.reason} Steered draws found none at bounds down to {least:.1g}."
+    return replace(outcome, reason=reason, evidence=outcome.evidence | {"figures": figures})
 
 
 def _attempt(race: Race, effort: float) -> Outcome:
@@ -71,14 +155,15 @@ def _attempt(race: Race, effort: float) -> Outcome:
     verdict, worst, remark = _verdict(finalists)
     if undefined and not refuted:
         remark += f" NaN arose at {len(undefined)} points on the boundary, which were left out."
-    tight = verdict == "holds" and worst.tight
+    is_open = verdict == "holds" and worst.tight
+    tight = is_open and worst.closeness > -1.5 * TIGHT
     evidence = ExpectationEvidence(
         worst=worst.tally.site.inputs,
         lhs=worst.tally.left,
         rhs=worst.tally.right,
         interval=worst.interval,
         tight=tight,
-        resolution=max(worst.interval[1], 0.0) if tight else None,
+        resolution=max(worst.interval[1], 0.0) if is_open else None,
         event=as_event(worst.tally) is not None,
         points=len(ledger.tallies),
         draws=worst.tally.count,
@@ -109,7 +194,7 @@ def _noise(tally: Tally) -> float:
 
 def _confirm(finalists: list[Finalist], effort: float) -> None:
     """Look at fresh draws. The error level is split over every look that a finalist may get."""
-    level = ERROR_LEVEL / len(ATTEMPTS) / len(FIELDS) / len(finalists)
+    level = LEVEL / len(FIELDS) / len(finalists)
     running, ripe = finalists, set()
     for look, size in enumerate(FIELDS):
         running = sorted(running, key=lambda each: (-each.violated, -each.promise))[:size]

@@ -59,7 +59,8 @@ class Survey:
         self.ends: list[End] = []
         self.lost: list[str] = []
         moving = min(len(domain.layout(tuple(s.high for s in domain.dimensions)).low), 10)
-        self.steps = max(4, round((2 + 5 * moving) * climber.effort**0.5))
+        self._usual_steps = max(4, round((2 + 5 * moving) * climber.effort**0.5))
+        self.steps = max(2, round(self._usual_steps * climber.ledger.sampler.thoroughness**0.5))
 
     def explore(self) -> bool:
         """Scatter sites over the domain, and say whether the preconditions admit any."""
@@ -69,7 +70,7 @@ class Survey:
         climber.admitted += islice(sites, count)
         tallies = list(filter(None, map(climber.visit, climber.admitted)))
         if tallies and all(tally.fixed for tally in tallies):
-            self.steps *= 3
+            self.steps = 3 * self._usual_steps
         return bool(tallies)
 
     def worst(self) -> Tally:

@@ -23,13 +23,21 @@ from lemmalab.sampling.arguments import (
 )
 from lemmalab.sampling.intervals import DOUBTFUL, TIGHT, binomial_interval
 from lemmalab.sampling.meter import metered
+from lemmalab.sampling.rare.events import RareEvent, tail_picture
+from lemmalab.sampling.rare.margins import Scorer
+from lemmalab.sampling.rare.trials import Unreachable
 from lemmalab.sampling.replicates import Block, doublings, draw_block, extend
 from lemmalab.sampling.undefined import Watch
 
 _LARGEST_BATCH = 2**20
-_SCREENING = Task(point=1)
+_SCREENING, _STEERING = Task(point=1), Task(point=2)
 _SCREENING_WORK = 50_000
 """A few trials may settle a loose bound, and miss a NaN. So much work looks for one in any case."""
+
+_RARE = 1e-3
+"""A bound under this that counting leaves open is decided on steered draws."""
+
+_GLANCE, _STEERED = 4096, 400_000
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,9 @@ class SampledProbability:
     batched: bool
     kind = "probability"
 
-    def work(self, check: Check, context: Context, task: Task) -> Block:
+    def work(self, check: Check, context: Context, task: Task) -> Block | Outcome:
+        if task == _STEERING:
+            return self._steered(check, context)
         rng = context.stream(check.id, task.start)
         if task == _SCREENING:
             rng, batch = context.stream(check.id, "screening"), 64 * self.batched
@@ -49,7 +59,7 @@ class SampledProbability:
                 check.function(rng, *[batch] * self.batched)  # it may fill caches
             usage = metered(lambda rng: check.function(rng, *[batch] * self.batched))
             work = _SCREENING_WORK * context.budget.sampling_effort * check.options.effort
-            task = Task(size=min(int(work / usage.work(batch)), _LARGEST_BATCH) if usage else 0)
+            task = Task(size=min(int(work / usage.work(batch)), 2**17) if usage else 0)
         step = _LARGEST_BATCH if self.batched else 1
         starts, watch = range(0, task.size, step), Watch(check)
         calls = iter(starts)
@@ -77,17 +87,62 @@ class SampledProbability:
         looks = context.budget.probability_looks
         first = self.trials * context.budget.first_look_factor
         counts: list[int] = []
-        for drawn, trials in doublings(first, looks, 10 * MAX_TRIALS):
+        schedule = doublings(first, looks, 10 * MAX_TRIALS)
+        is_rare = self.at_most < _RARE
+        if is_rare and self.at_most * schedule[-1][1] < 20:  # counting could only refute it
+            schedule = [each for each in schedule if each[1] <= max(first, _GLANCE)]
+        for drawn, trials in schedule:
             yield from extend([counts], drawn, trials, smallest=4096)
             failures = sum(counts)
-            low, high = binomial_interval(failures, trials, ERROR_LEVEL / looks)
+            low, high = binomial_interval(failures, trials, ERROR_LEVEL / looks / (1 + is_rare))
             if high <= self.at_most or low > self.at_most:
                 break
         if low <= self.at_most and trials < _SCREENING_WORK:
             [block] = yield [_SCREENING]
             if block.failures:
                 raise CheckFailure(block.failures[0])
-        return self._outcome(failures, trials, low, high)
+        counted = self._outcome(failures, trials, low, high)
+        if counted.verdict != "inconclusive" or not is_rare:
+            return counted
+        [steered] = yield [_STEERING]
+        if steered.evidence or steered.verdict == "error":
+            return steered
+        return replace(counted, reason=f"{counted.reason} {steered.reason}")
+
+    def _steered(self, check: Check, context: Context) -> Outcome:
+        def call(function: Callable[..., Any], rng: Any, size: int | None) -> Any:
+            return function(rng) if size is None else function(rng, size)
+
+        function, bound, rng = check.function, self.at_most, context.stream(check.id, "steered")
+        most = round(_STEERED * context.budget.sampling_effort * check.options.effort)
+        event = RareEvent(function, Scorer(function), call, self.batched, rng)
+        try:
+            with np.errstate(all="ignore"):
+                chance, trials = event.measure(bound, ERROR_LEVEL / 2, most)
+        except Unreachable as obstacle:
+            return Outcome("inconclusive", f"The event is out of reach: {obstacle}.")
+        verdict = chance.verdict(bound)
+        if verdict != "refuted" and chance.undefined > bound:
+            reason = f"NaN arose with a chance of about {chance.undefined:.1g}, above the bound."
+            return Outcome("error", f"{reason} Treat that case with np.isnan or np.where.")
+        tight = verdict == "holds" and chance.high > bound
+        evidence = ProbabilityEvidence(
+            at_most=bound,
+            estimate=chance.estimate,
+            method=chance.method,
+            trials=trials,
+            interval=(chance.low, chance.high),
+            tight=tight,
+            resolution=chance.high - bound if tight else None,
+            figures=[tail_picture(chance, bound).as_json()],
+        )
+        place = {"holds": "round" if tight else "under", "refuted": "above"}
+        reason = (
+            f"By {chance.method}, {trials:,} trials put the probability at {chance.estimate:.3g} "
+            f"[{chance.low:.3g}, {chance.high:.3g}], {place.get(verdict, 'on both sides of')} the "
+            f"claimed {bound:.3g}.{' The bound is tight.' * tight}"
+        )
+        return Outcome(verdict, reason, evidence.record())
 
     def _outcome(self, failures: int, trials: int, low: float, high: float) -> Outcome:
         bound = self.at_most

@@ -1,4 +1,4 @@
-"""What `@expectation` and `@big_o` share: a random statement about every point of a domain."""
+"""What the kinds with spaces share: a random statement about every point of a domain."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -39,6 +39,7 @@ class Quantified:
     kind: str
     domain: Domain
     judge: Judge
+    sampler: Callable[..., Sampler] = Sampler
 
     def work(self, check: Check, context: Context, task: Task) -> Outcome:
         requires = {
@@ -47,7 +48,7 @@ class Quantified:
             if number != task.point
         }
         rng = context.stream(check.id, task.point)
-        ledger = Ledger(Sampler(check, requires, rng))
+        ledger = Ledger(self.sampler(check, requires, rng))
         try:
             with np.errstate(all="ignore"):
                 effort = check.options.effort * context.budget.sampling_effort
@@ -68,7 +69,7 @@ class Quantified:
 
 
 def declare(
-    kind: str, judge: Judge, variables: Mapping[str, Any]
+    kind: str, judge: Judge, variables: Mapping[str, Any], sampler: Any = Sampler
 ) -> Callable[[Callable[..., Any]], Check]:
     """Return the decorator of a kind, having checked its keywords."""
     if "rng" in variables:
@@ -81,9 +82,9 @@ def declare(
         )
 
     def decorate(function: Callable[..., Any]) -> Check:
-        declared = Check(function, Quantified(kind, domain, judge))
+        declared = Check(function, Quantified(kind, domain, judge, sampler))
         signature = inspect.signature(function)
-        if kind == "expectation" and "rng" not in signature.parameters:
+        if kind != "big_o" and "rng" not in signature.parameters:
             raise WrongCall(
                 f"{function.__name__} needs a parameter rng to draw from; "
                 "a statement without randomness is an @inequality"

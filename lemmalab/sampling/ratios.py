@@ -12,6 +12,9 @@ from lemmalab.sampling.tallies import Ledger, Tally
 Region = Mapping[str, tuple[float, float]]
 """Limits for the unit coordinates of some logarithmic variables."""
 
+KINDS = ("choice", "design", "sub_gaussian", "sub_exponential", "finite_moment", "bounded_law")
+"""The spaces whose first coordinate picks one of a few kinds."""
+
 _TRIES = 30
 _SWEPT = 10
 _GLANCE, _LOOK, _STARE = 3, 24, 96
@@ -35,6 +38,13 @@ def confine(site: Site, region: Region) -> Site:
 
 def contains(region: Region, site: Site) -> bool:
     return all(low <= site.unit[site.parts[v].start] <= high for v, (low, high) in region.items())
+
+
+def _other_kinds(site: Site, name: str) -> list[Site]:
+    unit = site.unit[site.parts[name]]
+    if site.domain.spaces[name].name not in KINDS:
+        return []
+    return [site.having(name, np.r_[first, unit[1:]]) for first in np.linspace(0, 1, 7)]
 
 
 class Climber:
@@ -104,6 +114,7 @@ class Climber:
                     self.placed(site, {name: (face, face), **region})
                     for face, site in enumerate(ends)
                 ]
+            sites += _other_kinds(best.site, name)
             tallies = [self.visit(site, self.cautious(best)) for site in sites]
             best = max([best, *filter(None, tallies)], key=self.cautious)
         return best

@@ -79,6 +79,7 @@ class Ledger:
 
     def fill(self, tally: Tally, work: float, least: int = 0) -> None:
         """Draw until the tally has had `work`, and at least `least` draws."""
+        least = math.ceil(least * self.sampler.thoroughness**0.4)
         missing = max(least, round(work / tally.cost)) - tally.count
         if missing > 0 and not (tally.infinite or (tally.fixed and tally.count)):
             tally.add(self.sampler.draw(tally.site, missing, tally.cost))

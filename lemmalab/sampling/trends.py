@@ -19,7 +19,6 @@ SLOW, CREEPING = 0.15, 0.38
 FADING = 0.6
 """A fast fall of b is one like (log size)^-0.6. For log log size it is slower."""
 
-_APART = 1.3
 _FAR = math.log(1e8)
 
 
@@ -49,6 +48,7 @@ class Trend:
     rise: the change of the ratio's logarithm between two of them.
     negligible, resolution: a b that is not worth following, and one that must be ruled out.
     creeping: up to a size of 1e8, many a bounded ratio rises with a steady b under this.
+    apart: the least quotient of two depths that are compared.
     """
 
     depths: Sequence[float]
@@ -56,13 +56,18 @@ class Trend:
     negligible: float = 0.03
     resolution: float = SLOW
     creeping: float = CREEPING
+    apart: float = 1.3
 
     @cached_property
     def points(self) -> tuple[int, int, int]:
         """The last point, and two before it that lie well apart."""
         x, last = self.depths, len(self.depths) - 1
-        middle = max((k for k in range(1, last) if x[k] * _APART < x[last]), default=1)
-        return max((k for k in range(middle) if x[k] * _APART < x[middle]), default=0), middle, last
+        middle = max((k for k in range(1, last) if x[k] * self.apart < x[last]), default=1)
+        return (
+            max((k for k in range(middle) if x[k] * self.apart < x[middle]), default=0),
+            middle,
+            last,
+        )
 
     def power(self, first: int, last: int) -> Estimate:
         """The b of (log size)^b between two points."""
@@ -100,7 +105,7 @@ class Trend:
         if is_near and late.below(creeping, 0):
             return "settles" if late.below(creeping, 1) else "unclear"
         persists = late.less(fade, early).above(0, 1) or (
-            late.above(CREEPING, 2) and late.value > 0.6 * early.value
+            late.above(CREEPING, 2) and (late.value > 0.6 * early.value or self.depths[last] > _FAR)
         )
         is_sure = late.above(self.resolution, 2) and (whole.above(0, sure) or late.above(0, sure))
         return "grows" if persists and is_sure else "unclear"

@@ -11,7 +11,7 @@ from lemmalab.declaring.arrays import Array
 from lemmalab.declaring.failures import CheckFailure
 from lemmalab.sampling.ends import SCALARS, End, ends_of
 from lemmalab.sampling.meter import Usage, advance
-from lemmalab.sampling.ratios import Climber
+from lemmalab.sampling.ratios import KINDS, Climber
 from lemmalab.sampling.sites import Site
 from lemmalab.sampling.tallies import Tally
 
@@ -23,7 +23,8 @@ _RELIABLE, _FURTHEST, _NEAREST = math.log(1e15), math.log(1e60), math.log(1e8)
 Towards a finite end, where terms cancel, rounding sets in sooner."""
 
 _MOST_DIALS = 12
-_POLISHING = 60_000
+_POLISHING = 40_000
+"""The work of finding the ridge again, at one point."""
 
 
 def next_depth(depth: float, declared: float, power: float) -> float:
@@ -65,7 +66,7 @@ def _dials(site: Site, lead: End) -> Iterator[Dial]:
             if value != anchor:
                 yield Dial(name, None, anchor, math.copysign(1, value - anchor))
         elif not space.discrete and part.stop - part.start <= 4:
-            for index in range(part.start, part.stop):
+            for index in range(part.start + (space.name in KINDS), part.stop):
                 if 0 < (unit := site.unit[index]) < 1:
                     yield Dial(name, index, round(unit), 1 - 2 * round(unit))
 
@@ -101,11 +102,17 @@ class Widener:
             wanted, step = step, abs(self.dials[0].read(site) - start[0])
             tally = self._measured(site) if step > LEAST_STEP * depth else None
             if tally and self.climber.ratio(tally := self._polished(tally, step)).log > -math.inf:
+                if self._is_spent and self.speeds[1:].any() and self._gain(tally, self._last):
+                    return None  # it has lost the ridge, which says nothing about the ratio
                 self._last, self.is_possible = tally, step > 0.9 * wanted
                 self.speeds = (self._position(tally.site) - start) / step
                 return Tally(tally.site, tally.cost), step
             step /= 2
         return None
+
+    @property
+    def _is_spent(self) -> bool:
+        return self._spent > _POLISHING * self.climber.effort
 
     def _gain(self, before: Tally, after: Tally) -> float:
         """By how much the logarithm of the ratio is larger, beyond doubt."""
@@ -216,17 +223,25 @@ class Widener:
     def _polished(self, best: Tally, step: float) -> Tally:
         """Return to the ridge: move each other dial, by ever less, where that clearly gains."""
         ratio, active = self.climber.ratio, list(range(1, len(self.dials)))
-        while step > 0.3 and self._spent < _POLISHING * self.climber.effort:
+        self._spent = 0.0
+        while active and step > 0.004:
             for k in list(active):
+                if self._is_spent:
+                    return best
                 before = best
                 for sign in (1, -1):
                     site = self._walk(best.site, sign * step * np.eye(len(self.dials))[k])
                     if site.key != best.site.key and (rival := self._measured(site)):
                         self._spent += rival.count * rival.cost
-                        if self._gain(best, rival) > 0.05:
+                        if self._gain(best, rival) > (0.05 if self.dials[k].index is None else 0):
                             best = rival
                             break
-                if best is before and not self.speeds[k] and ratio(best).log > -math.inf:
+                is_idle = self.dials[k].index is None and not self.speeds[k]
+                if best is before and is_idle and ratio(best).log > -math.inf:
                     active.remove(k)
             step /= 2
+            # A law's rare value counts only while it is more likely than delta: that is a cliff.
+            active = [
+                k for k in active if step > 0.3 or (self.dials[k].index is not None and best.fixed)
+            ]
         return best

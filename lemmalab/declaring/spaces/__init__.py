@@ -4,7 +4,9 @@ A space maps coordinates in a box to a valid instance, boundary included. The se
 moves coordinates, so every instance that it tries meets the assumptions that the space encodes.
 """
 
+from lemmalab.declaring.spaces.designs import design, signal
 from lemmalab.declaring.spaces.functions import convex, lipschitz, smooth, strongly_convex
+from lemmalab.declaring.spaces.laws import bounded_law, finite_moment, sub_exponential, sub_gaussian
 from lemmalab.declaring.spaces.matrices import (
     complex_matrix,
     covariance,
@@ -31,13 +33,16 @@ from lemmalab.declaring.spaces.vectors import ball, complex_vector, simplex, spa
 
 __all__ = [
     "ball",
+    "bounded_law",
     "choice",
     "complex_matrix",
     "complex_number",
     "complex_vector",
     "convex",
     "covariance",
+    "design",
     "dimension",
+    "finite_moment",
     "hermitian",
     "integer",
     "lipschitz",
@@ -47,12 +52,15 @@ __all__ = [
     "orthogonal",
     "real",
     "sequence",
+    "signal",
     "simplex",
     "smooth",
     "sparse",
     "sphere",
     "stack",
     "strongly_convex",
+    "sub_exponential",
+    "sub_gaussian",
     "symmetric",
     "unitary",
     "vector",

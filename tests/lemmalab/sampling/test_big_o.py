@@ -115,7 +115,7 @@ def refusing(n):
     [
         (lambda n: np.ones((n, n)), 4000),
         (lambda n: np.ones(2 ** (n // 8)), 220),
-        (lambda n: [k for k in range(20 * n * n) if k < 0], 300),
+        (lambda n: [k for k in range((n // 8) ** 5) if k < 0], 300),
         (lambda n: sum(range(n**3)), 1000),
         (refusing, 200),
     ],

@@ -22,7 +22,9 @@ def test_a_tight_probability_holds_with_its_resolution():
 
 
 def test_a_probability_that_is_barely_resolved_is_not_tight():
-    rare = probability(at_most=1e-5, batched=True)(lambda rng, size: rng.random(size) < 1e-5)
+    rare = probability(at_most=2e-3, batched=True, trials=16)(
+        lambda rng, size: rng.random(size) < 2e-3
+    )
     assert run(rare).verdict == "inconclusive"
 
 
