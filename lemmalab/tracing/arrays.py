@@ -10,23 +10,38 @@ from typing import Any
 
 import numpy as np
 
-from lemmalab.tracing.graph import Untraceable, current
-from lemmalab.tracing.scalars import Table, exp, log, maximum, minimum, sqrt, where
-from lemmalab.tracing.symbols import Condition, Symbol, array, condition, entrywise, symbol
+from lemmalab.tracing.enclosures import ENCLOSED
+from lemmalab.tracing.graph import Opaque, Untraceable, current
+from lemmalab.tracing.scalars import Table, exp, is_close, log, maximum, minimum, sqrt, where
+from lemmalab.tracing.symbols import (
+    FLOAT,
+    Condition,
+    Symbol,
+    array,
+    condition,
+    entrywise,
+    floating,
+    has_floats,
+    symbol,
+    typed,
+)
+from lemmalab.tracing.writes import converted
 
 ENTRY_LIMIT = 10_000
 
 
 def opaque(name: str, function: Callable[..., Any], values: Any, count: int) -> Any:
-    """Return `count` numbers that only floats can compute.
+    """Return `count` numbers that no prover knows, though `ENCLOSED` may have them in balls.
 
     `function` maps a batch of arrays like `values` to `count` numbers for each.
     """
     graph, values = current(), array(values)
-    graph.opaque.append((name, functools.partial(_on_finite_rows, function, values.shape, count)))
+    floats = functools.partial(_on_finite_rows, function, values.shape, count)
+    balls = functools.partial(ENCLOSED[name], values.shape) if name in ENCLOSED else None
+    graph.opaque.append(Opaque(name, floats, balls))
     arguments = tuple(each.node for each in values.flat)
     whole = graph.add("opaque", arguments, Fraction(len(graph.opaque) - 1))
-    return array([Symbol(graph.add("item", (whole,), Fraction(k))) for k in range(count)])
+    return floating([Symbol(graph.add("item", (whole,), Fraction(k))) for k in range(count)])
 
 
 def _on_finite_rows(function: Callable[..., Any], shape: Any, count: int, *columns: Any) -> Any:
@@ -39,7 +54,7 @@ def _on_finite_rows(function: Callable[..., Any], shape: Any, count: int, *colum
 
 def numbers(values: Any) -> Any:
     """Read truth values as 0 and 1."""
-    return array(entrywise(lambda each: Symbol(each.node), array(values)))
+    return array(entrywise(lambda each: typed(each, each.form), array(values)))
 
 
 def _reduction(function: Callable[[list[Symbol]], Any]) -> Callable[..., Any]:
@@ -88,7 +103,9 @@ def _sorted(row: Any) -> list[Symbol]:
 
 
 def sort(values: Any, axis: int = -1) -> Any:
-    return np.apply_along_axis(lambda row: array(_sorted(row)), axis, array(values))
+    result = array(values)
+    result[...] = np.apply_along_axis(lambda row: array(_sorted(row)), axis, result)
+    return result
 
 
 def _place_of_extreme(is_beyond: Callable[..., Any], values: Any) -> int:
@@ -119,20 +136,30 @@ def _clip(values: Any, min: Any = None, max: Any = None) -> Any:
 
 def _real_type(dtype: Any) -> None:
     if not any(dtype is each for each in (None, float, np.float64)):
-        raise Untraceable("it asks for a type of number other than float")
+        raise Untraceable("it asks for a type of number other than float64")
 
 
 def _copy(values: Any, dtype: Any = None) -> Any:
     _real_type(dtype)
-    return array(values) if dtype is None else numbers(values)
+    return array(values) if dtype is None else floating(values)
 
 
 def _as_array(values: Any, dtype: Any = None) -> Any:
     copy = _copy(values, dtype)
-    is_same = isinstance(values, np.ndarray) and all(
-        dtype is None or type(each) is Symbol for each in values.flat
-    )
-    return values if is_same else copy
+    if not isinstance(values, np.ndarray):
+        return copy
+    if dtype is None or has_floats(values):
+        return values
+    # Whether NumPy makes a copy hangs on a type that is not certain, so neither may change.
+    for each in (copy, values, values.base):
+        if isinstance(each, np.ndarray):
+            each.flags.writeable = False
+    return copy
+
+
+def _like(like: Any, value: Any, dtype: Any = None) -> Any:
+    filled = _full(np.shape(like), value, dtype)
+    return filled if dtype else converted(filled, array(like))
 
 
 def _full(shape: Any, value: Any, dtype: Any = None) -> Any:
@@ -151,7 +178,8 @@ def _arange(*ends: Any, dtype: Any = None) -> Any:
     _real_type(dtype)
     whole = range(*ends)
     _require_few(len(whole))
-    return array(list(whole))
+    is_float = dtype or any(isinstance(end, Symbol) and end.form == FLOAT for end in ends)
+    return (floating if is_float else array)(list(whole))
 
 
 def _linspace(start: Any, stop: Any, num: Any = 50, endpoint: bool = True) -> Any:
@@ -164,7 +192,7 @@ def _eye(rows: Any, columns: Any = None, k: Any = 0, dtype: Any = None) -> Any:
     _real_type(None if dtype is object else dtype)
     rows, columns = operator.index(rows), operator.index(rows if columns is None else columns)
     _require_few(rows * columns)
-    return array(np.eye(rows, columns, operator.index(k), dtype=int))
+    return floating(np.eye(rows, columns, operator.index(k), dtype=int))
 
 
 def _as_it_is(name: str, arrays: int, convert: Callable[[Any], Any]) -> Callable[..., Any]:
@@ -183,10 +211,32 @@ def _as_it_is(name: str, arrays: int, convert: Callable[[Any], Any]) -> Callable
 
 
 def _no_truths(values: Any) -> Any:
-    values = array(values)
-    if any(isinstance(each, Condition) for each in values.flat):
+    copy = array(values)
+    if any(isinstance(each, Condition) for each in copy.flat):
         raise Untraceable("it does linear algebra on truth values")
-    return values
+    # The result of `einsum` may be a view, through which the lemma then writes.
+    return values if isinstance(values, np.ndarray) and has_floats(values) else copy
+
+
+def _einsum(*arguments: Any, **options: Any) -> Any:
+    result = _as_it_is("einsum", 32, _no_truths)(*arguments, **options)
+    if len(arguments) == 2 and isinstance(result, np.ndarray) and not has_floats(result):
+        raise Untraceable("it takes a view of integers with einsum")
+    return result
+
+
+def _all_close(a: Any, b: Any, *tolerances: Any, **named: Any) -> Any:
+    return _all(array(_close(a, b, *tolerances, **named)).ravel().tolist())
+
+
+def _close(a: Any, b: Any, *tolerances: Any, **named: Any) -> Any:
+    return entrywise(lambda x, y: is_close(x, y, *tolerances, **named), a, b)
+
+
+def _array_equal(a: Any, b: Any) -> Any:
+    if np.shape(a) != np.shape(b):
+        return False
+    return _all([x == y for x, y in zip(array(a).flat, array(b).flat, strict=True)])
 
 
 _MOVING = "reshape ravel transpose squeeze expand_dims swapaxes moveaxis flip roll diag diagonal"
@@ -212,18 +262,18 @@ NUMPY: Table = {
             "tensordot",
         )
     },
-    "einsum": _as_it_is("einsum", 32, _no_truths),
+    **{"einsum": _einsum, "isclose": _close, "allclose": _all_close, "array_equal": _array_equal},
     **{"array": _copy, "copy": array, "asarray": _as_array, "full": _full},
     **{"arange": _arange, "linspace": _linspace, "eye": _eye, "identity": _eye},
     **{"shape": np.shape, "ndim": np.ndim, "size": np.size, "errstate": np.errstate},
     **{"sum": total, "mean": mean, "var": _variance, "sort": sort, "clip": _clip},
     **{"max": largest, "amax": largest, "min": smallest, "amin": smallest},
-    "zeros": lambda shape, dtype=None: _full(shape, 0, dtype),
-    "ones": lambda shape, dtype=None: _full(shape, 1, dtype),
-    "zeros_like": lambda like, dtype=None: _full(np.shape(like), 0, dtype),
-    "ones_like": lambda like, dtype=None: _full(np.shape(like), 1, dtype),
-    "full_like": lambda like, value: _full(np.shape(like), value),
-    "float64": lambda values: numbers(values)[()],
+    "zeros": lambda shape, dtype=None: _full(shape, 0, dtype or float),
+    "ones": lambda shape, dtype=None: _full(shape, 1, dtype or float),
+    "zeros_like": lambda like, dtype=None: _like(like, 0, dtype),
+    "ones_like": lambda like, dtype=None: _like(like, 1, dtype),
+    "full_like": _like,
+    "float64": lambda values: _as_array(values, float) if np.ndim(values) else typed(values, FLOAT),
     "prod": _reduction(lambda row: math.prod(row, start=symbol(1))),
     "ptp": lambda values, axis=None: largest(values, axis) - smallest(values, axis),
     "argmax": functools.partial(_place_of_extreme, operator.gt),
@@ -235,7 +285,7 @@ NUMPY: Table = {
     "all": _reduction(_all),
     "any": _reduction(lambda row: ~_all([~condition(each) for each in row])),
     "count_nonzero": _reduction(lambda row: _total([*map(condition, row)])),
-    "where": lambda test, yes, no: entrywise(where, test, yes, no),
+    "where": lambda test, yes, no: array(entrywise(where, test, yes, no))[()],
 }
 SPECIAL: Table = {
     "logsumexp": _reduction(lambda row: log(_total([*map(exp, row)]))),

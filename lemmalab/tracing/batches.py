@@ -1,4 +1,4 @@
-"""Evaluates a trace in floats at many points at once, and differentiates it."""
+"""Evaluates a trace in floats at many points at once."""
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
@@ -12,14 +12,15 @@ from lemmalab.declaring.comparison import Sides, unpack
 from lemmalab.declaring.domain import Layout, Point
 from lemmalab.kernel.statement import Variable
 from lemmalab.tracing import arrays
-from lemmalab.tracing.branches import Branch, Requires, branches, tracing
+from lemmalab.tracing.branches import Branch, Requires, branches, integer_steps, tracing
 from lemmalab.tracing.graph import Graph, Untraceable, reached
 from lemmalab.tracing.library import Ordered
 from lemmalab.tracing.linear_algebra import eigenvalues
-from lemmalab.tracing.symbols import Symbol, array
+from lemmalab.tracing.symbols import FLOAT, PYTHON, Symbol, array
 
 CROSS_CHECKS = 12
-_ORDERS = {"<": np.less, "<=": np.less_equal, "==": np.equal}
+DISAGREE = "its code and its exact formula disagree by more than rounding explains"
+ORDERS = {"<": np.less, "<=": np.less_equal, "==": np.equal}
 _NUMPY = {"sub": "subtract", "mul": "multiply", "div": "divide", "pow": "power", "neg": "negative"}
 _NUMPY |= {"min": "minimum", "max": "maximum"}
 _SPECIAL = {"lgamma": "gammaln", **{name: name for name in ("erf", "erfc", "gamma", "digamma")}}
@@ -39,24 +40,33 @@ class Batch:
     """A lemma at one choice of sizes, as a function of what `Layout.batch` returns.
 
     `inputs` holds the node of each entry of each variable. `cost` counts NumPy's calls.
+    `more` are further nodes for `nodes` to evaluate.
     """
 
-    def __init__(self, graph: Graph, inputs: Mapping[str, Any], found: Sequence[Branch]) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        inputs: Mapping[str, Any],
+        found: Sequence[Branch],
+        more: Sequence[int] = (),
+    ) -> None:
         self.inputs, self.branches, self._count = inputs, found, len(graph.nodes)
         widths = {len(branch.lhs) for branch in found} - {0}
         self._width = max(widths, default=1)
         roots = [n for b in found for n in (*b.lhs, *b.rhs, *b.error, b.trivial) if b.lhs]
         roots += [side for b in found for left, _, right in b.path for side in (left, right)]
+        self._tested = sorted({side for b in found for rel in b.path for side in rel[::2]})
+        self._integers = integer_steps(graph)
+        roots += [*self._integers, *more]
         self._steps = [
             (place, _function(graph, place), graph.nodes[place].args)
             for place in reached(graph.nodes, roots)
             if place >= len(graph.variables)
         ]
-        self._ops = [node.op for node in graph.nodes]
         self.cost = len(self._steps)
 
     def __call__(self, values: Mapping[str, Any]) -> Values:
-        """A side is NaN where it is undefined, or where the lemma raises."""
+        """A side is NaN where it is undefined, or where only the lemma itself can tell."""
         return self.sides(*self.nodes(values))
 
     def nodes(self, values: Mapping[str, Any]) -> tuple[list[Any], int]:
@@ -83,38 +93,17 @@ class Batch:
                     np.copyto(side[:, column], known[place], where=taken)
             if branch.lhs:
                 trivial |= taken & (known[branch.trivial] != 0)
-        return Values(lhs, rhs, admitted, error, trivial)
-
-    def gradients(self, values: Mapping[str, Any], left: Array, right: Array) -> dict[str, Array]:
-        """Differentiate, in each row, the sum of `left * lhs + right * rhs`, by a backward pass."""
-        known, rows = self.nodes(values)
-        weights: list[Any] = [0.0] * self._count
-        for branch in self.branches:
-            taken = _taken(branch, known, rows)
-            for shares, places in ((left, branch.lhs), (right, branch.rhs)):
-                for column, place in enumerate(places):
-                    weights[place] = weights[place] + shares[:, column] * taken
-        with np.errstate(all="ignore"):
-            for place, function, args in reversed(self._steps):
-                op, weight, given = self._ops[place], weights[place], [known[a] for a in args]
-                if op == "item":  # its function picks a column, so it gives a row of the identity
-                    unit = function(np.eye(given[0].shape[1]))
-                    weights[args[0]] = weights[args[0]] + np.reshape(weight, (-1, 1)) * unit
-                    continue
-                slopes = _slopes(op, function, given, known[place])
-                for each, slope in zip(args, slopes, strict=True):
-                    part = np.where(weight == 0, 0, weight * slope)
-                    weights[each] = weights[each] + (part.sum(-1) if op == "opaque" else part)
-        return {
-            name: np.stack([weights[p] + np.zeros(rows) for p in places.flat], -1).reshape(
-                rows, *places.shape
-            )
-            for name, places in self.inputs.items()
-        }
+        strange = np.zeros(rows, bool)
+        for place in self._tested:
+            strange |= np.isnan(known[place])
+        for place in self._integers:
+            strange |= np.abs(known[place]) >= 2.0**63
+        lhs[strange] = np.nan
+        return Values(lhs, rhs, admitted | strange, error, trivial)
 
 
 def _taken(branch: Branch, known: list[Any], rows: int) -> Any:
-    tests = (_ORDERS[op](known[left], known[right]) for left, op, right in branch.path)
+    tests = (ORDERS[op](known[left], known[right]) for left, op, right in branch.path)
     return functools.reduce(np.logical_and, tests, np.ones(rows, bool))
 
 
@@ -124,7 +113,9 @@ def _function(graph: Graph, place: int) -> Callable[..., Any]:
         number = np.float64(np.pi if value is None else value)
         return lambda: number
     if op == "opaque":
-        return graph.opaque[int(value or 0)][1]
+        return graph.opaque[int(value or 0)].floats
+    if op == "near":
+        return lambda number: number
     if op == "item":
         column = int(value or 0)
         return lambda whole: whole[:, column]
@@ -137,36 +128,6 @@ def _function(graph: Graph, place: int) -> Callable[..., Any]:
     if op == "pow" and graph.nodes[args[1]].value == 2:
         return lambda base, _: base * base
     return getattr(np, _NUMPY.get(op, op))
-
-
-_SLOPES: dict[str, Callable[..., Sequence[Any]]] = {
-    "add": lambda y, a, b: (1, 1),
-    "sub": lambda y, a, b: (1, -1),
-    "mul": lambda y, a, b: (b, a),
-    "div": lambda y, a, b: (1 / b, -y / b),
-    "pow": lambda y, a, b: (b * a ** (b - 1), y * np.log(np.where(a > 0, a, 1))),
-    "min": lambda y, a, b: (a <= b, a > b),
-    "max": lambda y, a, b: (a >= b, a < b),
-    "where": lambda y, test, a, b: (0, test > 0, test <= 0),
-    "neg": lambda y, a: (-1,),
-    "abs": lambda y, a: (np.sign(a),),
-    "floor": lambda y, a: (0,),
-    "sqrt": lambda y, a: (0.5 / y,),
-    "exp": lambda y, a: (y,),
-    "log": lambda y, a: (1 / a,),
-}
-
-
-def _slopes(op: str, function: Callable[..., Any], args: list[Any], result: Any) -> Sequence[Any]:
-    """The rarer operations are differentiated by central differences."""
-    if op in _SLOPES:
-        return _SLOPES[op](result, *args)
-    slopes = []
-    for k, middle in enumerate(args):
-        step = 1e-6 * (1 + np.abs(middle))
-        above, below = (function(*args[:k], middle + h, *args[k + 1 :]) for h in (step, -step))
-        slopes.append(((above - below).T / (2 * step)).T)
-    return slopes
 
 
 def spectral_sides(order: Ordered) -> Sides:
@@ -187,14 +148,18 @@ def batched(
         inputs, places = Point(layout, layout.origin, {}).inputs(), {}
         for name, space, _, _ in layout.parts:
             options = np.array(space.arguments.get("options", inputs[name]))
-            if options.dtype.kind not in "iuf" or (space.name == "choice" and options.ndim > 1):
+            is_mixed = len({*map(type, space.arguments.get("options", ()))}) > 1
+            if options.dtype not in (np.int64, np.float64) or (
+                space.name == "choice" and options.ndim > 1
+            ):
                 raise Untraceable(f"{name} is not made of real numbers")
             if space.name != "dimension":
                 shape = np.shape(inputs[name])
                 entry = Variable(name, None, None, options.dtype.kind != "f")
+                form = PYTHON if entry.integer or is_mixed else FLOAT
                 made = [graph.variable(entry) for _ in np.ndindex(shape)]
                 places[name] = np.reshape(made, shape)
-                inputs[name] = np.array([*map(Symbol, made)], object).reshape(shape)[()]
+                inputs[name] = np.array([Symbol(p, form) for p in made], object).reshape(shape)[()]
         batch = Batch(graph, places, branches(check.function, requires, inputs, spectral_sides))
     cross_check(batch, check, requires, layout, {})
     return batch
@@ -207,8 +172,8 @@ def cross_check(
     layout: Layout,
     fixed: Mapping[str, Any],
     extended: Callable[..., dict[str, Any]] = dict,
-) -> None:
-    """Raise `Untraceable` unless the trace and the function agree at some random points.
+) -> int:
+    """Count the random points at which the trace and the function agree, and raise if at any not.
 
     `extended` adds to an instance whatever else the trace takes as an input.
     """
@@ -221,6 +186,7 @@ def cross_check(
     sizes = [np.abs(each) for each in known if np.shape(each) == (rows,)]
     noise = 1e-11 * np.nan_to_num([np.zeros(rows), *sizes], posinf=0).max(axis=0)
     predicates = [by_name(predicate) for predicate in requires.values()]
+    agreed = 0
     for row, point in enumerate(points[:rows]):
         try:
             with np.errstate(all="ignore"):
@@ -234,4 +200,6 @@ def cross_check(
         if found.shape != actual.shape or not np.all(
             np.isclose(found, actual, 1e-7, noise[row]) | ~np.isfinite(actual)
         ):
-            raise Untraceable("its trace and its value in floats disagree at a random point")
+            raise Untraceable(DISAGREE)
+        agreed += 1
+    return agreed

@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
+from flint import arb
 
 from lemmalab.declaring.comparison import Sides, unpack
 from lemmalab.declaring.failures import shortened
 from lemmalab.kernel.statement import Relation
 from lemmalab.tracing import hooks
+from lemmalab.tracing.balls import enclose
 from lemmalab.tracing.graph import Graph, Untraceable, current, recording
 from lemmalab.tracing.library import Excluded, Ordered
 from lemmalab.tracing.symbols import array, symbol
@@ -38,15 +40,22 @@ def tracing(graph: Graph) -> Iterator[Graph]:
         raise
     except Exception as error:  # the author's code may raise anything
         message = shortened(f"{type(error).__name__}: {error}")[:200]
-        raise Untraceable(f"on symbols it raises {message}") from error
+        raise Untraceable(f"its code runs on numbers only, not on unknowns ({message})") from error
 
 
 def call(function: Callable[..., Any], inputs: Mapping[str, Any]) -> Any:
-    """Call with the inputs that `function` names. It gets copies, which it may change."""
+    """Call with the inputs that `function` names."""
+    named = _parameters(function)
+    return hooks.callee(function)(
+        **{k: v for k, v in inputs.items() if named is None or k in named}
+    )
+
+
+def _parameters(function: Callable[..., Any]) -> set[str] | None:
+    """Return the names that a function takes, or None if it takes any."""
     parameters = inspect.signature(function).parameters
     takes_all = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
-    named = {name: _copy(each) for name, each in inputs.items() if takes_all or name in parameters}
-    return hooks.callee(function)(**named)
+    return None if takes_all else set(parameters)
 
 
 def _copy(value: Any) -> Any:
@@ -66,8 +75,9 @@ def branches(
     hooks.share([each for each in inputs.values() if not isinstance(each, np.ndarray)])
     for _ in graph.paths():
         try:
-            if all(call(predicate, inputs) for predicate in requires.values()):
-                returned = call(function, inputs)
+            own = {name: _copy(value) for name, value in inputs.items()}  # they may be changed
+            if all(call(predicate, own) for predicate in requires.values()):
+                returned = call(function, own)
                 sides = loewner(returned) if isinstance(returned, Ordered) else unpack(returned)
                 nodes = _nodes(sides)
                 found.append(Branch(tuple(graph.path), *nodes))
@@ -87,10 +97,29 @@ def _nodes(sides: Sides) -> tuple[Any, ...]:
     return *flat, symbol(sides.trivial).node
 
 
-def require_exact(graph: Graph, places: list[int]) -> None:
-    """Refuse a trace in which any of these nodes rests on a step in floats."""
-    if graph.rounded is not None:
-        raise Untraceable(f"it uses {graph.rounded!r}, which was computed in floats beforehand")
+def require_known(graph: Graph, places: list[int], *, in_balls: bool = False) -> None:
+    """Refuse a trace in which one of these nodes is a step that no prover knows, or no ball."""
     for op, _, value in (graph.nodes[place] for place in places):
-        if op == "opaque":
-            raise Untraceable(f"only floats can compute its {graph.opaque[int(value or 0)][0]}")
+        if op == "opaque" and not (in_balls and graph.opaque[int(value or 0)].balls):
+            name = graph.opaque[int(value or 0)].name
+            raise Untraceable(_BEYOND.get(name, f"no prover knows the special function {name}"))
+
+
+_BEYOND = {
+    "eigenvalues": "it needs the eigenvalues of a matrix larger than 2 by 2",
+    "singular values": "it needs the singular values of a matrix larger than 2 by 2",
+    "determinant": "it needs the determinant of a matrix larger than 6 by 6",
+    "linear system": "it inverts a matrix larger than 6 by 6",
+}
+
+
+def integer_steps(graph: Graph) -> list[int]:
+    return sorted(place for place in graph.machine if graph.is_whole(place))
+
+
+def require_no_wrap(graph: Graph, known: dict[int, arb]) -> None:
+    """Refuse a trace in which int64 may overflow, for variables in the balls `known`."""
+    places = integer_steps(graph)
+    balls = enclose(graph, places, known)
+    if not all(abs(balls[place]) < 2**63 for place in places):
+        raise Untraceable("NumPy's integers may overflow in it")

@@ -4,13 +4,14 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from lemmalab.kernel.statement import Node, Relation, Variable
 
 STEP_LIMIT = 200_000
 PATH_LIMIT = 128
 DECISION_LIMIT = 64
+KEEP_WHOLE = ("add", "sub", "mul", "pow", "neg", "abs", "min", "max", "floor", "where")
 
 
 class Untraceable(Exception):
@@ -25,23 +26,45 @@ class NeedsValues(Untraceable):
         self.names = names
 
 
+Reading = Literal["meant", "binary"]
+"""Whether a float such as 0.1 or np.pi is the number that it rounds, or its own binary value."""
+
+
+class Opaque(NamedTuple):
+    """A step that no prover knows. `balls` maps a list of balls to one, and may be missing."""
+
+    name: str
+    floats: Callable[..., Any]
+    balls: Callable[..., Any] | None
+
+
 class Graph:
-    """Nodes as in a `Statement`, and two more kinds that only floats can evaluate.
+    """Nodes as in a `Statement`, and three more kinds.
 
     "opaque" applies `self.opaque[value]` to its arguments, and "item" picks from its result.
-    `rounded` is a float that came in and whose intended value could not be told.
-    `taken_as_finite` holds the nodes that were compared with infinity.
+    "near" is a number within the share `value` of its argument.
+
+    readings: for each float that was taken for another number, that number as text.
+    machine: the nodes that NumPy may have computed in int64.
+    slacks: the right sides of `isclose`.
+    taken_as_finite: the nodes that were compared with infinity.
     """
 
-    def __init__(self, node_limit: int) -> None:
+    folds_floats = True
+
+    def __init__(self, node_limit: int, reading: Reading = "meant") -> None:
         self.variables: list[Variable] = []
         self.nodes: list[Node] = []
-        self.opaque: list[tuple[str, Callable[..., Any]]] = []
-        self.rounded: float | None = None
+        self.opaque: list[Opaque] = []
+        self.reading = reading
+        self.readings: dict[float, str] = {}
+        self.machine: set[int] = set()
+        self.slacks: set[int] = set()
         self.taken_as_finite: set[int] = set()
         self.shared: dict[int, Any] = {}
         self.path: list[Relation] = []
-        self._node_limit, self._steps = node_limit, 0
+        self._node_limit, self.steps = node_limit, 0
+        self._whole: list[bool] = []
         self._places: dict[Node, int] = {}
         self._script: list[bool] = []
         self._answers: dict[Relation, bool] = {}
@@ -63,9 +86,26 @@ class Graph:
         return place
 
     def step(self) -> None:
-        self._steps += 1
-        if self._steps > STEP_LIMIT:
+        self.steps += 1
+        if self.steps > STEP_LIMIT:
             raise Untraceable(f"it takes more than {STEP_LIMIT:,} steps")
+
+    def uncertain(self, place: int, share: Fraction) -> int:
+        """Return the node for a constant that may have been rounded by this share of its size."""
+        return place
+
+    def is_whole(self, place: int) -> bool:
+        """Say whether a node is made of whole numbers, by steps that keep NumPy in integers."""
+        for op, args, value in self.nodes[len(self._whole) : place + 1]:
+            if op == "var":
+                is_whole = self.variables[len(self._whole)].integer
+            elif op == "const":
+                is_whole = value is not None and value.denominator == 1
+            else:
+                inherits = op in KEEP_WHOLE and all(self._whole[a] for a in args[op == "where" :])
+                is_whole = inherits or op == "floor"
+            self._whole.append(is_whole)
+        return self._whole[place]
 
     def paths(self) -> Iterator[None]:
         """Yield once for each way through the code; the caller runs it each time."""

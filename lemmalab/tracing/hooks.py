@@ -5,7 +5,6 @@ import functools
 import operator
 import sys
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
 from typing import Any, NoReturn
 
@@ -13,7 +12,7 @@ import numpy as np
 
 from lemmalab.declaring import bounds
 from lemmalab.evaluating import floats
-from lemmalab.tracing import library, terms
+from lemmalab.tracing import library, symbols, terms, writes
 from lemmalab.tracing.graph import current
 from lemmalab.tracing.symbols import (
     NUMBERS,
@@ -21,14 +20,13 @@ from lemmalab.tracing.symbols import (
     Condition,
     Symbol,
     array,
-    constant,
     entrywise,
     is_infinite,
     symbol,
 )
 from lemmalab.tracing.twins import refuse, twin
 
-span = slice
+span, literal = slice, symbols.literal
 _CONTAINERS = (list, tuple, dict, set, frozenset)
 _PLAIN = {int, bool, str, range, Symbol, Condition, ModuleType, FunctionType, *_CONTAINERS}
 _LIBRARIES = {"numpy", "scipy", "sympy", "cvxpy", "flint", "pandas", *sys.stdlib_module_names}
@@ -40,10 +38,6 @@ class Raised(Exception):
 
 def fail() -> NoReturn:
     raise Raised
-
-
-def literal(text: str) -> Any:
-    return float(text) if text == "inf" else constant(Fraction(text))
 
 
 def load(value: Any) -> Any:
@@ -88,6 +82,25 @@ def changed(value: Any) -> Any:
     if not isinstance(value, Symbol | int | str | np.ndarray | list | tuple | dict | set):
         refuse(f"it changes a {type(value).__name__}")
     return value
+
+
+def target(value: Any) -> Any:
+    """Return what to assign to in place of `value`, where an item of it is set."""
+    return writes.Target(value) if isinstance(changed(value), np.ndarray) else value
+
+
+def updated(kind: str, value: Any, other: Any) -> Any:
+    """Do `value += other`, or the like."""
+    in_place = getattr(operator, f"i{_OPERATORS.get(kind, kind.lower())}")
+    if not isinstance(value, np.ndarray):
+        return in_place(value, other)
+    place = writes.Target(value)
+    place[...] = in_place(value, other)
+    return value
+
+
+_OPERATORS = {"Mult": "mul", "Div": "truediv", "MatMult": "matmul"}
+_OPERATORS |= {"BitAnd": "and", "BitOr": "or", "BitXor": "xor"}
 
 
 def divisor(value: Any) -> Any:
@@ -184,7 +197,31 @@ def callee(function: Any) -> Callable[..., Any]:
             return function
         if not isinstance(function, type) and isinstance(type(function).__call__, FunctionType):
             return functools.partial(callee(type(function).__call__), function)
-    refuse(f"it calls {getattr(function, '__name__', type(function).__name__)}")
+    refuse(_unknown(function, module))
+
+
+_STEPS = {
+    "it factors a matrix in floats": ("dpotrf", "dpotrs", "cholesky", "cho_factor", "qr", "lstsq"),
+    "it needs eigenvectors": ("eigh", "eig", "sqrtm", "pinv"),
+    "it integrates numerically": ("quad", "dblquad", "roots_genlaguerre", "roots_hermitenorm"),
+    "it draws random numbers": ("default_rng", "rand", "randn"),
+    "it computes in ball arithmetic of its own": ("workprec", "arb"),
+}
+
+
+def _unknown(function: Any, module: str) -> str:
+    """Say what kind of step has no exact version, in words that need no knowledge of the code."""
+    name = getattr(function, "__name__", type(function).__name__).removeprefix("function ")
+    if known := next((text for text, names in _STEPS.items() if name in names), None):
+        return known
+    if module.startswith(("scipy.optimize", "cvxpy")):
+        return "it calls a numerical solver"
+    if name == "_lambdifygenerated":
+        return "it evaluates a SymPy formula in floats"
+    library = module.partition(".")[0].lstrip("_")
+    return f"its code calls {library}'s {name}, which has no exact version here".replace(
+        "builtins's", "Python's"
+    )
 
 
 def _vectorized(function: Callable[..., Any], *arguments: Any) -> Any:

@@ -17,13 +17,16 @@ from lemmalab.tracing import arrays, linear_algebra, scalars
 from lemmalab.tracing.graph import Untraceable
 from lemmalab.tracing.scalars import Table
 from lemmalab.tracing.symbols import (
+    FLOAT,
+    MACHINE,
+    PYTHON,
     Abstract,
     Condition,
     Symbol,
     array,
-    constant,
     entrywise,
     symbol,
+    typed,
 )
 
 
@@ -71,15 +74,22 @@ def _extreme(python: Callable[..., Any], pair: Callable[..., Any]) -> Callable[.
     def choose(*items: Any) -> Any:
         listed = list(items[0] if len(items) == 1 else items)
         is_flat = all(isinstance(each, Symbol | int | float) for each in listed)
-        return functools.reduce(pair, listed) if listed and is_flat else python(listed)
+        if not (listed and is_flat):
+            return python(listed)
+        chosen = functools.reduce(pair, listed)
+        # Python keeps the type of whichever it picks.
+        forms = [each.form if isinstance(each, Symbol) else PYTHON for each in listed]
+        if type(chosen) is not Symbol or min(forms) == FLOAT:
+            return chosen
+        return typed(chosen, MACHINE if MACHINE in forms else PYTHON)
 
     return choose
 
 
 def _float(value: Any) -> Any:
     if isinstance(value, str):
-        return float(value) if "inf" in value.lower() else constant(Fraction(value))
-    return Symbol(symbol(value).node)
+        return float(value) if "inf" in value.lower() else typed(Fraction(value), FLOAT)
+    return typed(value, FLOAT)
 
 
 def _is_instance(value: Any, kind: Any) -> bool:
@@ -100,16 +110,25 @@ def _assume(condition: Any) -> bool:
 
 
 def _entrywise(table: Table) -> Table:
-    def on_arrays(function: Callable[..., Any], *arguments: Any) -> Any:
-        return entrywise(lambda *entries: function(*map(_finite, entries)), *arguments)
+    def on_entries(name: str, *entries: Any) -> Any:
+        numbers = [*map(_finite, entries)]
+        # NumPy would compute in float16, or in int8.
+        if all(isinstance(each, Condition) for each in numbers) and name not in _ON_TRUTHS:
+            raise Untraceable(f"it applies {name} to truth values")
+        return table[name](*numbers)
 
-    return {name: partial(on_arrays, function) for name, function in table.items()}
+    return {name: partial(entrywise, partial(on_entries, name)) for name in table}
 
 
 def _finite(value: Any) -> Any:
-    return value if isinstance(value, float) and math.isinf(value) else symbol(value)
+    if isinstance(value, float) and math.isinf(value):
+        return value
+    number = symbol(value)
+    return typed(number, MACHINE) if type(number) is Symbol and number.form == PYTHON else number
 
 
+_ON_TRUTHS = {"logical_and", "logical_or", "logical_not", "equal", "not_equal", "absolute"}
+_ON_TRUTHS |= {"add", "multiply", "minimum", "maximum"}
 _HARMLESS = (len, range, zip, enumerate, reversed, list, tuple, dict, bool, all, any, abs, slice)
 _LIBRARIES: dict[str, Table] = {
     "builtins": {
@@ -118,7 +137,9 @@ _LIBRARIES: dict[str, Table] = {
         "sum": lambda terms, start=0: sum(map(_exact, terms), start),
         "min": _extreme(min, scalars.minimum),
         "max": _extreme(max, scalars.maximum),
-        "pow": lambda base, exponent: array(base)[()] ** exponent,
+        "pow": lambda base, exponent: (
+            (base if isinstance(base, np.ndarray) else symbol(base)) ** exponent
+        ),
         "isinstance": _is_instance,
         "float": _float,
         "int": scalars.truncate,
@@ -169,7 +190,7 @@ def _in_floats(function: np.ufunc, *arguments: Any) -> Symbol:
     return arrays.opaque(function.__name__, lambda rows: function(*rows.T), arguments, 1)[0]
 
 
-_METHODS = "sum prod mean var std max min all any dot trace cumsum cumprod clip copy ravel squeeze"
+_METHODS = "sum prod mean var std max min all any dot trace cumsum cumprod clip ravel squeeze"
 _METHODS += " argmax argmin"
 
 
@@ -182,6 +203,8 @@ def member(owner: Any, name: str, changed: Callable[[Any], Any]) -> Any:
         return getattr(whole, name) if whole.ndim else owner
     if name in ("reshape", "transpose", "flatten", "tolist", "item", "diagonal", "swapaxes"):
         return Traced(getattr(whole, name))
+    if name == "copy":
+        return Traced(whole.copy if whole.ndim else lambda: owner)
     if name == "astype":
         return Traced(partial(arrays.NUMPY["array"], whole))
     if name == "sort":

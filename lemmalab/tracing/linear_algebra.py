@@ -11,13 +11,13 @@ import numpy as np
 from lemmalab.tracing.arrays import largest, numbers, opaque, smallest, total
 from lemmalab.tracing.graph import Untraceable
 from lemmalab.tracing.scalars import Table, log, sign, sqrt
-from lemmalab.tracing.symbols import Symbol, array, condition, entrywise, symbol
+from lemmalab.tracing.symbols import Symbol, array, condition, entrywise, floating, symbol
 
 DETERMINANT_LIMIT = 6
 
 
 def _norm(values: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
-    values = array(values)
+    values = floating(values)
     order: Any = ord.value if isinstance(ord, Symbol) and ord.value is not None else ord
     if order is None or (isinstance(order, str) and order == "fro"):
         return entrywise(sqrt, total(values**2, axis, keepdims=keepdims))
@@ -37,8 +37,8 @@ def _norm(values: Any, ord: Any = None, axis: Any = None, keepdims: bool = False
     return total(abs(values) ** symbol(order), axis, keepdims=keepdims) ** (1 / symbol(order))
 
 
-def _square(matrix: Any) -> Any:
-    matrix = numbers(matrix)
+def _square(matrix: Any, convert: Callable[[Any], Any] = floating) -> Any:
+    matrix = convert(matrix)
     if matrix.ndim != 2 or len(matrix) != len(matrix.T):
         raise Untraceable("it does linear algebra on an array that is no square matrix")
     return matrix
@@ -48,7 +48,7 @@ def determinant(matrix: Any) -> Symbol:
     """Expand by minors, which divides by no pivot that might be zero."""
     matrix = _square(matrix)
     if len(matrix) > DETERMINANT_LIMIT:
-        raise Untraceable(f"it needs a determinant of order above {DETERMINANT_LIMIT}")
+        return opaque("determinant", np.linalg.det, matrix, 1)[0]
 
     @functools.cache
     def minor(columns: tuple[int, ...]) -> Symbol:
@@ -66,7 +66,7 @@ def _solve(matrix: Any, right: Any) -> Any:
     size = len(matrix)
     if size > DETERMINANT_LIMIT and right.ndim <= 2:
         both = np.column_stack([matrix, right])
-        solution = opaque("solve", _solve_batch, both, right.size)
+        solution = opaque("linear system", _solve_batch, both, right.size)
         return solution.reshape(right.shape)
     adjugate = [
         [
@@ -88,9 +88,12 @@ def _inverse(matrix: Any) -> Any:
 
 
 def _matrix_power(matrix: Any, power: Any) -> Any:
-    power = operator.index(power)
+    if (power := operator.index(power)) == 1:
+        return matrix  # as NumPy does, without a copy
     return array(
-        np.linalg.matrix_power(_square(matrix) if power >= 0 else _inverse(matrix), abs(power))
+        np.linalg.matrix_power(
+            _square(matrix, numbers) if power >= 0 else _inverse(matrix), abs(power)
+        )
     )
 
 

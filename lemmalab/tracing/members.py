@@ -1,7 +1,8 @@
 """Moves an instance in floats to the exact member of its spaces that it rounds."""
 
 import inspect
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -10,19 +11,24 @@ from flint import fmpq, fmpq_mat
 
 from lemmalab.declaring.domain import Domain
 from lemmalab.declaring.spaces.arguments import is_reference
+from lemmalab.declaring.spaces.ranges import Open, is_open
 from lemmalab.declaring.spaces.space import Dimension, Space
 from lemmalab.tracing import hooks
 from lemmalab.tracing.branches import call
-from lemmalab.tracing.graph import Untraceable
-from lemmalab.tracing.scalars import maximum, minimum
+from lemmalab.tracing.graph import Untraceable, current
+from lemmalab.tracing.library import Excluded
+from lemmalab.tracing.scalars import sqrt
 from lemmalab.tracing.symbols import (
+    COMPUTED,
+    FLOAT,
     Symbol,
     array,
     decimal,
     entrywise,
     is_infinite,
-    recognised,
+    require_wide,
     symbol,
+    typed,
 )
 
 RANGES = ("real", "log_real", "integer", "log_integer", "vector", "matrix")
@@ -42,8 +48,11 @@ def referred(reference: Any, domain: Domain, values: Mapping[str, Any], sizes: A
 
 
 def members(domain: Domain, inputs: Mapping[str, Any]) -> dict[str, Any]:
-    """Read each float as the decimal that it prints as, and then meet each space's constraint."""
-    values = {name: _exact(inputs[name]) for name in domain.strategies}
+    """Read each float as the decimal that it prints as, and then meet each space's constraint.
+
+    Nothing is known of a strategy's constraint, so its floats are read as constants are.
+    """
+    values = {name: exactly(inputs[name], symbol) for name in domain.strategies}
     sizes: dict[Any, int] = {}
     for name, space in domain.spaces.items():
         shape = [inputs[name]] if space.name == "dimension" else np.shape(inputs[name])
@@ -53,13 +62,22 @@ def members(domain: Domain, inputs: Mapping[str, Any]) -> dict[str, Any]:
     return values
 
 
-def _exact(value: Any) -> Any:
-    if isinstance(value, float | np.floating):
-        return value if is_infinite(value) else decimal(value)
+def _number(value: Any) -> Symbol:
+    return symbol(value) if current().reading == "binary" else decimal(value)
+
+
+def exactly(value: Any, read: Callable[[Any], Symbol] = _number) -> Any:
+    """Turn the floats and fractions in a value into symbols."""
+    if isinstance(value, np.ndarray | np.generic):
+        require_wide(value.dtype)
+    if isinstance(value, float | Fraction):
+        return (
+            value if is_infinite(value) else (read if isinstance(value, float) else symbol)(value)
+        )
     if isinstance(value, np.ndarray):
-        return array(np.frompyfunc(_exact, 1, 1)(np.asarray(value)))
+        return array(np.frompyfunc(lambda each: exactly(each, read), 1, 1)(np.asarray(value)))
     if type(value) in (list, tuple):
-        return type(value)(map(_exact, value))
+        return type(value)(exactly(each, read) for each in value)
     return int(value) if isinstance(value, np.integer) else value
 
 
@@ -68,54 +86,79 @@ def _member(space: Space, value: Any, context: tuple[Any, ...]) -> Any:
         given = space.arguments[name]
         if is_reference(given):
             return hooks.load(referred(given, *context))
-        if is_infinite(given) or recognised(given) is not None or np.any(value == given):
-            return hooks.load(given)  # an end computed in floats may be outside the range meant
-        return decimal(given)
+        return hooks.load(given)
 
     if space.name in ("stack", "sequence"):
-        return array([_member(space.arguments["space"], each, context) for each in value])
+        rows = array([_member(space.arguments["space"], each, context) for each in value])
+        order = space.arguments.get("order")
+        steps = np.diff(rows[:: -1 if order == "decreasing" else 1]) if order else ()
+        if any(step < 0 for step in steps):
+            raise Excluded
+        return rows
     if space.name in ("choice", "dimension"):
         return value
-    x = _exact(value)
+    x = exactly(value)
     if space.name in RANGES:
         low, high = argument("low"), argument("high")
         if "integer" not in space.name:
-            return entrywise(lambda entry: _clamped(entry, low, high), x)
+            ends = space.arguments.get("open")
+            return entrywise(lambda entry: _clamped(entry, low, high, ends), x)
         if low <= x <= high:
             return x
+        raise Excluded
     if space.name == "simplex":
-        return x / x.sum()
+        return abs(x) / abs(x).sum()
     if space.name == "sphere":
-        return _on_sphere(value)
+        return _on_sphere(x, value)
+    if space.name == "orthogonal":
+        return _orthogonal(value)
     if space.name in ("ball", "sparse"):
         radius = argument("radius")
-        return x if x @ x <= radius * radius else _on_sphere(value) * radius
+        return x if x @ x <= radius * radius else _on_sphere(x, value) * radius
     if space.name == "covariance":
         return _with_spectrum((x + x.T) / 2, argument("low"), argument("high"))
     raise Untraceable(f"no exact member of {space.name} is at hand")
 
 
-def _clamped(x: Symbol, low: Any, high: Any) -> Symbol:
-    is_end = [end for end in (low, high) if isinstance(end, Symbol) and end.value is None]
-    # The float nearest to an end such as pi stands for that end.
-    for end in is_end:
-        if abs(x - end) <= abs(x) * Fraction(1, 2**52):
-            return end
-    if is_end:
-        return low if x < low else high if x > high else x
-    return symbol(minimum(maximum(x, low), high))
+def _clamped(x: Symbol, low: Any, high: Any, ends: Open) -> Symbol:
+    for end, side, sign in ((low, "low", 1), (high, "high", -1)):
+        if is_infinite(end):
+            continue
+        gap = (x - end) * sign
+        # The float nearest to an end such as pi stands for that end.
+        is_rough = current().nodes[symbol(end).node].op == "near"
+        width = 4 * COMPUTED if is_rough else Fraction(1, 2**52) * (gap.value is None)
+        if gap <= (abs(x) * width if width else 0):
+            if is_open(ends, side):
+                raise Excluded
+            return typed(end, FLOAT)
+    return x
 
 
-def _on_sphere(value: Any) -> Any:
+def _on_sphere(x: Any, value: Any) -> Any:
     """Go through the stereographic projection, which keeps zeros and gives rationals."""
+    if x @ x == 1:
+        return x
+    if value.dtype == object:  # fractions, which may have more digits than a float keeps
+        return x / sqrt(x @ x)
     unit = value / np.linalg.norm(value)
     pole = np.abs(unit).argmax()
-    if (exact := _exact(unit)) @ exact == 1:
-        return exact
-    plane = _exact(np.delete(unit, pole) / (1 + abs(unit[pole])))
+    plane = exactly(np.delete(unit, pole) / (1 + abs(unit[pole])))
     square = sum(plane * plane)
     height = int(np.sign(unit[pole])) * (1 - square)
     return array([*2 * plane[:pole], height, *2 * plane[pole:]]) / (1 + square)
+
+
+def _orthogonal(value: Any) -> Any:
+    """Multiply the reflections of a QR decomposition, each of which is rational."""
+    rest, product = value.copy(), array(np.eye(len(value), dtype=int))
+    for k in range(len(value)):
+        normal = rest[:, k] * (np.arange(len(value)) >= k)
+        normal[k] += math.copysign(1, normal[k])
+        rest -= np.outer(normal, 2 * (normal @ rest) / (normal @ normal))
+        exact = exactly(normal)
+        product = product - np.outer(product @ exact, exact * 2 / (exact @ exact))
+    return product * array(np.sign(rest.diagonal()).astype(int))
 
 
 def _with_spectrum(matrix: Any, low: Any, high: Any) -> Any:

@@ -12,9 +12,17 @@ from lemmalab.declaring.claims import Check
 from lemmalab.declaring.comparison import Sides
 from lemmalab.tracing.balls import enclose
 from lemmalab.tracing.batches import Batch
-from lemmalab.tracing.branches import Branch, Requires, branches, require_exact, tracing
-from lemmalab.tracing.graph import Graph, Untraceable, current, reached
-from lemmalab.tracing.library import Ordered
+from lemmalab.tracing.branches import (
+    Branch,
+    Requires,
+    branches,
+    require_known,
+    require_no_wrap,
+    tracing,
+)
+from lemmalab.tracing.equations import Substitution
+from lemmalab.tracing.graph import Graph, Reading, Untraceable, reached
+from lemmalab.tracing.library import Excluded, Ordered
 from lemmalab.tracing.members import members
 from lemmalab.tracing.symbols import Symbol, array, constant, decimal
 
@@ -26,34 +34,51 @@ class Settled(NamedTuple):
     """What exact arithmetic says of one instance, and the entry that comes closest to failing.
 
     violated: every precondition holds, and the claim fails by however little.
-    holds: the claim is true, or its sides agree to hundreds of digits.
+    holds: the claim is true, or its sides agree as far as their digits are known.
     excluded: a precondition fails.
+    singular: it divides by zero, or takes the logarithm of zero or the like.
+    undefined: it takes a function outside its domain, as in the root of a negative number.
     undecided: a side may be undefined, or a branch hangs on an equality of irrational numbers.
+
+    relative: the excess over the size of the sides, which serves where floats hold neither.
+    is_tie: the sides could not be told apart.
+    readings: those of the lemma's own constants, as a graph has them.
+    steps: the work that it took.
     """
 
-    verdict: Literal["violated", "holds", "excluded", "undecided"]
+    verdict: Literal["violated", "holds", "excluded", "singular", "undefined", "undecided"]
     lhs: float = math.nan
     rhs: float = math.nan
     texts: tuple[str, str] = ("", "")
     entry: int = 0
     excess: float = math.nan
+    relative: float = 0.0
+    is_tie: bool = False
+    readings: Mapping[float, str] = {}
+    steps: int = 0
 
 
 class _Undecided(Untraceable):
     pass
 
 
-class InstanceGraph(Graph):
-    """A graph without variables, in which a question has one answer."""
+class _Instance(Graph):
+    """A graph without variables, in which a question has one answer.
 
-    def __init__(self) -> None:
-        super().__init__(NODE_LIMIT)
+    allows_ties: an equation was solved, so two numbers that agree to every digit are equal.
+    """
+
+    def __init__(self, reading: Reading, trusts_floats: bool) -> None:
+        super().__init__(NODE_LIMIT, reading)
         self._known: dict[int, dict[int, arb]] = {bits: {} for bits in PRECISIONS}
-        self.is_one_direction = False
+        self.trusts_floats, self.is_one_direction, self.allows_ties = trusts_floats, False, False
+
+    def uncertain(self, place: int, share: Fraction) -> int:
+        return place if self.trusts_floats else self.add("near", (place,), share)
 
     def ball(self, place: int, bits: int) -> arb:
         with ctx.workprec(bits):
-            return enclose(self.nodes, [place], self._known[bits])[place]
+            return enclose(self, [place], self._known[bits])[place]
 
     def is_less(self, left: int, right: int) -> bool:
         gap = (Symbol(right) - Symbol(left)).node
@@ -61,7 +86,9 @@ class InstanceGraph(Graph):
             ball = self.ball(gap, bits)
             if ball > 0 or ball <= 0 or (left == right and ball.is_finite()):
                 return ball > 0
-        require_exact(self, reached(self.nodes, [gap]))
+        if self.allows_ties and ball.rad() < arb(2) ** -1024:
+            return False
+        require_known(self, reached(self.nodes, [gap]), in_balls=True)
         raise _Undecided
 
     def whole(self, place: int) -> int:
@@ -78,53 +105,132 @@ class InstanceGraph(Graph):
         return Sides(vector @ order.a @ vector, vector @ order.b @ vector)
 
 
-def settle(check: Check, inputs: Mapping[str, Any], requires: Requires | None = None) -> Settled:
+def settle(
+    check: Check,
+    inputs: Mapping[str, Any],
+    requires: Requires | None = None,
+    reading: Reading = "meant",
+    substitution: Substitution | None = None,
+) -> Settled:
     """Decide the lemma at the member of its spaces that `inputs` rounds, with no tolerance.
 
     Raises `Untraceable` if any step would stay in floats.
     """
     requires = check.options.requires if requires is None else requires
-    graph = InstanceGraph()
+    graph = _Instance(reading, trusts_floats=check.statement is not None)
     try:
         with tracing(graph):
-            exact = members(check.method.domain, inputs)  # type: ignore[attr-defined]
-            found = branches(check.function, requires, exact, graph.along_worst_direction)
-            require_exact(graph, [])
-            if not found or not found[0].lhs:
-                return Settled("undecided" if found else "excluded")
-            return _compare(graph, found[0], check.method.kind == "identity")
+            settled = _settled(graph, check, inputs, requires, substitution)
     except _Undecided:
-        return Settled("undecided")
+        settled = Settled("undecided")
+    return settled._replace(readings=graph.readings, steps=graph.steps)
 
 
-def _compare(graph: InstanceGraph, branch: Branch, equal: bool) -> Settled:
-    require_exact(graph, reached(graph.nodes, branch.lhs + branch.rhs))
+def _settled(
+    graph: _Instance,
+    check: Check,
+    inputs: Mapping[str, Any],
+    requires: Requires,
+    substitution: Substitution | None,
+) -> Settled:
+    try:
+        exact = members(check.method.domain, inputs)  # type: ignore[attr-defined]
+        graph.readings.clear()
+        if substitution:
+            graph.allows_ties = True
+            exact = substitution.corrected(exact)
+    except Excluded:
+        return Settled("excluded")
+    found = branches(check.function, requires, exact, graph.along_worst_direction)
+    with ctx.workprec(PRECISIONS[0]):
+        require_no_wrap(graph, {})
+    if not found or not found[0].lhs:
+        return Settled("undecided" if found else "excluded")
+    return _compare(graph, found[0], check.method.kind == "identity", check.options.strict)
+
+
+def _compare(graph: _Instance, branch: Branch, equal: bool, strict: bool) -> Settled:
+    used = reached(graph.nodes, branch.lhs + branch.rhs)
+    require_known(graph, used, in_balls=True)
     if set(branch.error) != {constant(0).node}:
         raise Untraceable("it allows for a numerical error")
-    gaps = [Symbol(a) - Symbol(b) for a, b in zip(branch.lhs, branch.rhs, strict=True)]
-    for bits in PRECISIONS:
+    is_rough = any(graph.nodes[place].op in ("near", "opaque") for place in used)
+    pairs = list(zip(branch.lhs, branch.rhs, strict=True))
+    gaps = [Symbol(a) - Symbol(b) for a, b in pairs]
+    for bits in PRECISIONS[: 2 if is_rough else None]:
         excess = [graph.ball((abs(gap) if equal else gap).node, bits) for gap in gaps]
-        violated = [entry for entry, each in enumerate(excess) if each > 0]
+        excess = [
+            arb(0) if a == b and each.is_finite() else each
+            for (a, b), each in zip(pairs, excess, strict=True)
+        ]
+        violated = [k for k, each in enumerate(excess) if each > 0 or (strict and each >= 0)]
         if violated or all(each <= 0 for each in excess):
             break
     if not violated:
+        if broken := [gap for gap, each in zip(gaps, excess, strict=True) if not each.is_finite()]:
+            return _fault(graph, broken[0].node, bits)
         is_sharp = all(each <= 0 or each.rad() < arb(2) ** -(bits // 2) for each in excess)
-        if graph.is_one_direction or not is_sharp or not all(each.is_finite() for each in excess):
+        if graph.is_one_direction or not (is_sharp or is_rough) or _hangs(graph, used, bits):
             return Settled("undecided")
+    with ctx.workprec(bits):
+        sides = [(graph.ball(a, bits), graph.ball(b, bits)) for a, b in pairs]
+        sizes = [abs(left).max(abs(right)) for left, right in sides]
+        shares = [
+            float(e / size) if size > 0 else 0.0 for e, size in zip(excess, sizes, strict=True)
+        ]
     entry = max(violated or range(len(excess)), key=lambda k: excess[k].mid())
-    left, right = branch.lhs[entry], branch.rhs[entry]
-    sides = graph.ball(left, bits), graph.ball(right, bits)
+    (left, right), gap = sides[entry], excess[entry]
+    digits = 20 if not 0 < shares[entry] < 1e-17 else 3 - math.floor(math.log10(shares[entry]))
     return Settled(
         "violated" if violated else "holds",
-        float(sides[0]),
-        float(sides[1]),
-        (_text(left, sides[0]), _text(right, sides[1])),
+        float(left),
+        float(right),
+        (_text(graph, pairs[entry][0], left, digits), _text(graph, pairs[entry][1], right, digits)),
         entry,
-        float(excess[entry]),
+        float(gap),
+        shares[entry],
+        gap.contains(0),
     )
 
 
-def _text(place: int, ball: arb) -> str:
-    value: Fraction | None = current().nodes[place].value
-    is_short = value is not None and max(abs(value.numerator), value.denominator) < 10**20
-    return str(value) if is_short else ball.str(20)
+def _hangs(graph: _Instance, used: list[int], bits: int) -> bool:
+    """Say whether a rough constant leaves open which way a test goes, and the outcome with it."""
+    tests = [graph.nodes[place].args[0] for place in used if graph.nodes[place].op == "where"]
+    return any(
+        graph.ball(test, bits).contains(0) and graph.ball(test, bits).rad() > arb(2) ** -100
+        for test in tests
+    )
+
+
+def _fault(graph: _Instance, place: int, bits: int) -> Settled:
+    """Follow a value that is not finite down to the step that made it so."""
+    while True:
+        op, args, _ = graph.nodes[place]
+        if op in ("item", "opaque"):
+            return Settled("undecided")
+        balls = [graph.ball(each, bits) for each in args]
+        if op == "where" and (balls[0] > 0 or balls[0] <= 0):
+            place = args[1 if balls[0] > 0 else 2]
+        elif broken := [each for each, b in zip(args, balls, strict=True) if not b.is_finite()]:
+            place = broken[0]
+        else:
+            break
+    at = balls[-1] if op == "div" else balls[0] + 1 if op == "log1p" else balls[0]
+    if at.is_zero():
+        return Settled("singular")
+    is_negative = at < 0 and (
+        op in ("sqrt", "log", "log1p") or (op == "pow" and not balls[1].contains_integer())
+    )
+    is_outside = is_negative or (op in ("asin", "acos") and abs(at) > 1)
+    return Settled("undefined" if is_outside else "undecided")
+
+
+def _text(graph: Graph, place: int, ball: arb, digits: int) -> str:
+    op, _, value = graph.nodes[place]
+    if (
+        op == "const"
+        and value is not None
+        and max(abs(value.numerator), value.denominator) < 10**20
+    ):
+        return str(value)
+    return ball.str(digits)

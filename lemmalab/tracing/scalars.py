@@ -3,12 +3,24 @@
 import math
 import operator
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from lemmalab.kernel.statement import FUNCTIONS
-from lemmalab.tracing.graph import Untraceable
-from lemmalab.tracing.symbols import Symbol, apply, condition, constant, is_infinite, symbol
+from lemmalab.tracing.graph import Untraceable, current
+from lemmalab.tracing.symbols import (
+    FLOAT,
+    PYTHON,
+    Condition,
+    Symbol,
+    apply,
+    condition,
+    constant,
+    is_infinite,
+    symbol,
+    typed,
+)
 
 Table = dict[str, Callable[..., Any]]
 
@@ -21,7 +33,10 @@ def undefined() -> Symbol:
 
 
 def where(test: Any, yes: Any, no: Any) -> Symbol:
-    return condition(test).select(yes, no)
+    test = condition(test)
+    if all(isinstance(each, Condition | bool) for each in (yes, no)):
+        return (test & yes) | (~test & no)
+    return test.select(yes, no)
 
 
 def _extreme(op: str, neutral: float, left: Any, right: Any) -> Any:
@@ -30,6 +45,8 @@ def _extreme(op: str, neutral: float, left: Any, right: Any) -> Any:
             return other
     if isinstance(left, int) and isinstance(right, int):
         return min(left, right) if op == "min" else max(left, right)
+    if isinstance(left, Condition) and isinstance(right, Condition):
+        return left & right if op == "min" else left | right
     return apply(op, left, right)
 
 
@@ -37,13 +54,18 @@ minimum, maximum = partial(_extreme, "min", math.inf), partial(_extreme, "max", 
 
 
 def sign(x: Any) -> Symbol:
-    return apply("where", x, 1, apply("where", -x, -1, 0))
+    return typed(apply("where", x, 1, apply("where", -x, -1, 0)), symbol(x).form)
+
+
+def _truncated(x: Any) -> Symbol:
+    x = symbol(x)
+    return apply("where", x, floor(x), -floor(-x))
 
 
 def truncate(x: Any) -> Any:
-    x = symbol(x)
-    whole = apply("where", x, floor(x), -floor(-x))
-    return whole if whole.value is None else int(whole.value)
+    """Python's `int`."""
+    whole = _truncated(x)
+    return typed(whole, PYTHON) if whole.value is None else int(whole.value)
 
 
 def _counting(function: Callable[..., int]) -> Callable[..., int]:
@@ -75,6 +97,17 @@ def normal_density(x: Any) -> Symbol:
     return exp(-(symbol(x) ** 2) / 2) / sqrt(2 * apply("pi"))
 
 
+def _is_within(gap: Any, slack: Any, *tolerances: Any) -> Any:
+    """With small tolerances this is an equation written for floats, and the graph is told."""
+    if all((symbol(each).value or 0) <= 1e-4 for each in tolerances):
+        current().slacks.add(symbol(slack).node)
+    return abs(symbol(gap)) <= slack
+
+
+def is_close(a: Any, b: Any, rtol: Any = Fraction(1, 10**5), atol: Any = Fraction(1, 10**8)) -> Any:
+    return _is_within(symbol(a) - b, atol + rtol * abs(symbol(b)), rtol, atol)
+
+
 def _expit(x: Any) -> Symbol:
     return 1 / (1 + exp(-x))
 
@@ -84,7 +117,7 @@ _COMMON: Table = {
     "fabs": partial(apply, "abs"),
     "floor": floor,
     "ceil": lambda x: -floor(-x),
-    "trunc": truncate,
+    "trunc": _truncated,
     "log2": lambda x: log(x) / log(2),
     "log10": lambda x: log(x) / log(10),
     "exp2": lambda x: apply("pow", 2, x),
@@ -95,22 +128,28 @@ _COMMON: Table = {
     "atanh": lambda x: (log1p(x) - log1p(-x)) / 2,
 }
 MATH: Table = _COMMON | {
+    "floor": lambda x: typed(floor(x), PYTHON),
+    "ceil": lambda x: typed(-floor(-x), PYTHON),
+    "trunc": truncate,
+    "fabs": lambda x: apply("abs", typed(x, FLOAT)),
+    "isclose": lambda a, b, *, rel_tol=1e-9, abs_tol=0: _is_within(
+        a - b, maximum(rel_tol * maximum(abs(a), abs(b)), abs_tol), rel_tol, abs_tol
+    ),
     "log": lambda x, base=None: log(x) if base is None else log(x) / log(base),
-    "pow": partial(apply, "pow"),
-    "fsum": lambda terms: sum(map(symbol, terms), constant(0)),
+    "pow": lambda x, y: apply("pow", typed(x, FLOAT), y),
+    "fsum": lambda terms: sum(map(symbol, terms), typed(0, FLOAT)),
     "prod": lambda terms: math.prod(map(symbol, terms), start=constant(1)),
     **{each.__name__: _counting(each) for each in (math.factorial, math.comb, math.perm)},
 }
 NUMPY: Table = _COMMON | {
     **{f"arc{name}": _COMMON[f"a{name}"] for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
-    **dict.fromkeys(("power", "float_power"), partial(apply, "pow")),
+    **{"power": partial(apply, "pow"), "float_power": MATH["pow"], "absolute": abs},
     **{"add": operator.add, "subtract": operator.sub, "multiply": operator.mul},
     **{"less": operator.lt, "less_equal": operator.le, "equal": operator.eq},
     **{"greater": operator.gt, "greater_equal": operator.ge, "not_equal": operator.ne},
     **{"minimum": minimum, "maximum": maximum, "sign": sign},
     "divide": partial(apply, "div"),
     "negative": partial(apply, "neg"),
-    "absolute": partial(apply, "abs"),
     "square": lambda x: apply("pow", x, 2),
     "logaddexp": lambda x, y: log(exp(x) + exp(y)),
     "heaviside": lambda x, middle: apply("where", x, 1, apply("where", -x, 0, middle)),
@@ -124,6 +163,7 @@ SPECIAL: Table = _COMMON | {
     "psi": partial(apply, "digamma"),
     "erfcx": lambda x: exp(symbol(x) ** 2) * apply("erfc", x),
     "ndtr": normal_cdf,
+    "factorial": lambda x: apply("gamma", x + 1),
     "log_ndtr": lambda x: log(normal_cdf(x)),
     "expit": _expit,
     "log_expit": lambda x: -log1p(exp(-x)),

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -14,8 +15,16 @@ from lemmalab.declaring.comparison import Sides
 from lemmalab.declaring.domain import Domain, Layout
 from lemmalab.declaring.spaces.space import Dimension, Space
 from lemmalab.kernel.statement import Node, Relation, Statement
+from lemmalab.tracing.balls import ranges
 from lemmalab.tracing.batches import Batch, cross_check, spectral_sides
-from lemmalab.tracing.branches import Branch, Requires, branches, require_exact, tracing
+from lemmalab.tracing.branches import (
+    Branch,
+    Requires,
+    branches,
+    require_known,
+    require_no_wrap,
+    tracing,
+)
 from lemmalab.tracing.graph import Graph, NeedsValues, Untraceable, reached
 from lemmalab.tracing.library import Ordered
 from lemmalab.tracing.symbols import Symbol, array, constant
@@ -36,12 +45,14 @@ class Case:
     fixed: the sizes, the choices, and the whole numbers that it counts with, by name.
     sizes: as `Domain.layout` takes them.
     inputs: for each other variable, the nodes of its entries; under `GRAM`, the Gram matrix.
+    readings: as a graph has them.
     """
 
     statements: tuple[Statement, ...]
     fixed: Mapping[str, Any]
     sizes: tuple[int, ...]
     inputs: Mapping[str, Any]
+    readings: Mapping[float, str]
 
 
 class _NeedsDirection(Untraceable):
@@ -205,9 +216,17 @@ class _Lemma:
             if extra:
                 found = branches(check.function, requires, variables.values, spectral_sides)
             batch = Batch(graph, inputs, found)
-            cross_check(batch, check, requires, layout, fixed, with_gram if self.vectors else dict)
+            extended, readings = with_gram if self.vectors else dict, dict(graph.readings)
+            if cross_check(batch, check, requires, layout, fixed, extended) < 3 and requires:
+                # Random points seldom meet the preconditions, so the function is compared alone.
+                found = []
+                with suppress(Exception):  # it may need them to run at all
+                    found = branches(check.function, {}, variables.values, spectral_sides)
+                if found:
+                    cross_check(Batch(graph, inputs, found), check, {}, layout, fixed, extended)
         labels = {} if self.vectors else _labels(self.domain, layout)
-        return Case(statements, {**labels, **fixed}, tuple(layout.chosen.values()), inputs)
+        sizes = tuple(layout.chosen.values())
+        return Case(statements, {**labels, **fixed}, sizes, inputs, readings)
 
 
 def _size_label(name: str, axis: int) -> str:
@@ -244,7 +263,7 @@ def _written(
         roots = [side for left, _, right in assumptions + goals for side in (left, right)]
         roots += [entry for rows in variables.semidefinite for row in rows for entry in row]
         kept = reached(graph.nodes, [*range(len(graph.variables)), *roots])
-        require_exact(graph, kept)
+        require_known(graph, kept)
         new = {old: place for place, old in enumerate(kept)}
         nodes = [graph.nodes[old] for old in kept]
         statements.append(
@@ -259,7 +278,7 @@ def _written(
                 ),
             )
         )
-    require_exact(graph, [])
+    require_no_wrap(graph, ranges(graph))
     if not all(_is_total(graph, place) for place in reached(graph.nodes, graph.taken_as_finite)):
         raise Untraceable("it compares infinity with a value that may be infinite or undefined")
     return tuple(statements)

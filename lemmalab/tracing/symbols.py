@@ -8,10 +8,19 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from lemmalab.tracing.graph import Untraceable, current
+from lemmalab.tracing.graph import KEEP_WHOLE, Untraceable, current
 
 BIT_LIMIT = 20_000
 NUMBERS = (int, float, Fraction, np.integer, np.floating, np.bool_)
+
+PYTHON, MACHINE, FLOAT = range(3)
+"""The type that a symbol stands for. Arithmetic on two gives the later one, as in NumPy.
+
+FLOAT is certain. The others are Python's integers and NumPy's, or whatever may be one.
+"""
+
+COMPUTED = Fraction(1, 2**44)
+"""How far, in proportion, a float from outside may be from what it was meant to be."""
 
 
 def read(value: Any) -> tuple[Fraction, bool]:
@@ -41,43 +50,86 @@ def constant(value: int | Fraction) -> "Symbol":
     value = Fraction(value)
     if _bits(value) > BIT_LIMIT:
         raise Untraceable(f"a constant has more than {BIT_LIMIT:,} bits")
-    return Symbol(current().add("const", (), value))
+    return Symbol(current().add("const", (), value), PYTHON if value.denominator == 1 else FLOAT)
+
+
+def typed(value: Any, form: int) -> "Symbol":
+    return Symbol(symbol(value).node, form)
+
+
+def require_wide(dtype: Any) -> None:
+    """Only float64 stands for real arithmetic, and only int64 is watched for overflow."""
+    if dtype.kind in "fiu" and dtype not in (np.float64, np.int64):
+        raise Untraceable(f"it computes in {dtype}, which rounds or wraps early")
 
 
 def symbol(value: Any) -> "Symbol":
     if isinstance(value, Symbol):
         return value
+    if type(value) is int:
+        return constant(value)
     if isinstance(value, bool | np.bool_):
         return Condition("given", bool(value))
     if isinstance(value, np.ndarray) and value.ndim == 0:
-        return symbol(value.item())
+        return symbol(value[()])
     if not isinstance(value, NUMBERS):
         raise Untraceable(f"it computes with a {type(value).__name__}")
-    if (known := recognised(value)) is None:
-        current().rounded = float(value)
-    return constant(read(value)[0]) if known is None else known
+    if isinstance(value, np.generic):
+        require_wide(value.dtype)
+    if isinstance(value, int | np.integer):
+        return typed(int(value), MACHINE if isinstance(value, np.integer) else PYTHON)
+    return typed(constant(value) if isinstance(value, Fraction) else _float(float(value)), FLOAT)
 
 
-def recognised(value: Any) -> "Symbol | None":
-    """Return the number that a float was meant to be, if that can be told."""
-    number, is_told = read(value)
+def _float(value: float) -> "Symbol":
+    graph, (number, is_told) = current(), read(value)
+    if graph.reading == "binary":
+        return constant(Fraction(value))
     if is_told:
+        note_reading(value, number)
         return constant(number)
-    if value < 0:
-        return None if (size := recognised(-value)) is None else -size
+    if (known := _irrational(abs(value))) is None:
+        return Symbol(graph.uncertain(constant(number).node, COMPUTED))
+    graph.readings[abs(value)] = known[1]
+    return -known[0] if value < 0 else known[0]
+
+
+def note_reading(value: float, number: Fraction) -> None:
+    if number != value:
+        is_decimal = Fraction(repr(float(value))) == number
+        current().readings[abs(float(value))] = "its decimal" if is_decimal else str(abs(number))
+
+
+def literal(text: str) -> Any:
+    """Read a float in the source. One with all 16 digits was most likely copied from a result."""
+    graph, value = current(), float(text)
+    if math.isinf(value):
+        return value
+    if graph.reading == "binary":
+        return typed(constant(Fraction(value)), FLOAT)
+    note_reading(value, number := Fraction(text))
+    place = constant(number).node
+    is_copied = len(text.partition("e")[0].replace(".", "").strip("0")) >= 16 and value < 2**50
+    return Symbol(graph.uncertain(place, Fraction(1, 2**52)) if is_copied else place, FLOAT)
+
+
+def _irrational(value: float) -> "tuple[Symbol, str] | None":
+    """Return the well-known number that a positive float rounds, with its name."""
     if value == math.e:
-        return apply("exp", 1)
+        return apply("exp", 1), "e"
+    if value >= 100:
+        return None
     turns = Fraction(value / math.pi).limit_denominator(12)
-    if value < 100 and value == math.pi * turns.numerator / turns.denominator:
-        return apply("pi") * turns
-    if value < 100 and value == math.sqrt(square := round(value * value)):
-        return apply("sqrt", square)
-    return apply("log", 2) if value == math.log(2) else None
+    if value == math.pi * turns.numerator / turns.denominator:
+        return apply("pi") * turns, f"{turns} pi".removeprefix("1 ")
+    if value == math.sqrt(square := round(value * value)):
+        return apply("sqrt", square), f"sqrt({square})"
+    return (apply("log", 2), "log(2)") if value == math.log(2) else None
 
 
 def decimal(value: Any) -> "Symbol":
     """Return the decimal that a float prints as."""
-    return constant(Fraction(repr(float(value))))
+    return typed(constant(Fraction(repr(float(value)))), FLOAT)
 
 
 _RATIONAL: dict[str, Callable[..., Any]] = {
@@ -102,20 +154,32 @@ def rational_value(op: str, values: list[Fraction]) -> Fraction | None:
 
 def apply(op: str, *arguments: Any) -> "Symbol":
     """Add a node. Nothing is cancelled, since 0 * log(x) still needs x > 0."""
-    parts = [Symbol(symbol(argument).node) for argument in arguments]
-    values = [part.value for part in parts]
+    graph, nodes, forms = current(), [], []
+    for argument in arguments:
+        part = symbol(argument)
+        nodes.append(part.node)
+        forms.append(part.form)
+    values = [
+        each.value if each.op == "const" else None for each in (graph.nodes[n] for n in nodes)
+    ]
+    form = max(forms[op == "where" :]) if op in KEEP_WHOLE else FLOAT
+    if op == "pow" and (values[1] or 0) < 0:
+        form = FLOAT
     known = [value for value in values if value is not None]
-    value = rational_value(op, known) if len(known) == len(values) else None
-    if value is not None and _bits(value) <= BIT_LIMIT:
-        return constant(value)
-    if op in _NEUTRAL and values[1] == _NEUTRAL[op]:
-        return parts[0]
-    if op in ("add", "mul") and values[0] == _NEUTRAL[op]:
-        return parts[1]
-    if op == "where" and values[0] is not None:
-        return parts[1 if values[0] > 0 else 2]
-    nodes = [part.node for part in parts]
-    return Symbol(current().add(op, tuple(sorted(nodes) if op in _COMMUTING else nodes)))
+    folds = len(known) == len(values) and (graph.folds_floats or form != FLOAT)
+    if folds and (value := rational_value(op, known)) is not None and _bits(value) <= BIT_LIMIT:
+        place = graph.add("const", (), value)
+    elif op in _NEUTRAL and values[1] == _NEUTRAL[op]:
+        place = nodes[0]
+    elif op in ("add", "mul") and values[0] == _NEUTRAL[op]:
+        place = nodes[1]
+    elif op == "where" and values[0] is not None:
+        place = nodes[1 if values[0] > 0 else 2]
+    else:
+        place = graph.add(op, tuple(sorted(nodes) if op in _COMMUTING else nodes))
+    if form == MACHINE and op in ("add", "sub", "mul", "pow"):
+        graph.machine.add(place)
+    return Symbol(place, form)
 
 
 _COMMUTING = ("add", "mul", "min", "max")
@@ -152,7 +216,8 @@ def condition(value: Any) -> "Condition":
 
 
 def _floor_divide(left: Any, right: Any) -> "Symbol":
-    return apply("floor", apply("div", left, right))
+    whole = apply("floor", apply("div", left, right))
+    return typed(whole, max(symbol(left).form, symbol(right).form))
 
 
 def _remainder(left: Any, right: Any) -> "Symbol":
@@ -169,8 +234,10 @@ def _refuse(what: str) -> Callable[..., NoReturn]:
 class Symbol:
     """A real number: a node of the current graph."""
 
-    def __init__(self, node: int) -> None:
-        self._node = node
+    form = PYTHON
+
+    def __init__(self, node: int, form: int = PYTHON) -> None:
+        self._node, self.form = node, form
 
     @property
     def node(self) -> int:
@@ -254,6 +321,9 @@ class Condition(Symbol):
             return current().is_less(first.node, last.node)
         return not first if self.kind == "not" else bool(first) and bool(last)
 
+    def __abs__(self) -> "Condition":
+        return self
+
     def __invert__(self) -> "Condition":
         return Condition("not", self)
 
@@ -291,8 +361,25 @@ def array(value: Any) -> Any:
         raise Untraceable(f"it computes with a {type(value).__name__}")
     if isinstance(value, Abstract):
         value.method("array")
-    entries = np.array(value, dtype=object)
-    return np.fromiter(map(symbol, entries.flat), object, entries.size).reshape(entries.shape)
+    if isinstance(value, np.ndarray | np.generic):
+        require_wide(value.dtype)
+    entries = np.array(value, dtype=object)  # it keeps the order in memory, on which views depend
+    flat = [*map(symbol, entries.flat)]
+    form = max([MACHINE, *(each.form for each in flat)])
+    flat = [e if e.form == form or isinstance(e, Condition) else typed(e, form) for e in flat]
+    entries[...] = np.fromiter(flat, object, len(flat)).reshape(entries.shape)
+    return entries
+
+
+def floating(value: Any) -> Any:
+    """Return a new array of symbols that stand for floats."""
+    entries = array(value)
+    entries[...] = np.frompyfunc(typed, 2, 1)(entries, FLOAT)
+    return entries
+
+
+def has_floats(values: Any) -> bool:
+    return any(isinstance(each, Symbol) and each.form == FLOAT for each in values.flat)
 
 
 def entrywise(function: Callable[..., Any], *arguments: Any) -> Any:

@@ -11,7 +11,7 @@ from lemmalab.evaluating.programs import Arithmetic, Values, compiled
 from lemmalab.statements.terms import Term
 from lemmalab.tracing import scalars
 from lemmalab.tracing.graph import Untraceable
-from lemmalab.tracing.symbols import Abstract, Symbol, apply, array, constant, entrywise, symbol
+from lemmalab.tracing.symbols import Abstract, Symbol, apply, constant, entrywise, floating, symbol
 
 Resolver = Callable[[Any], Callable[..., Any]]
 """Gives the version of a NumPy function, or of one written with NumPy, that takes symbols."""
@@ -33,7 +33,7 @@ def _factorial(n: Symbol) -> Symbol:
 
 
 def _value(given: Any) -> Any:
-    return given if isinstance(given, Abstract) else array(given)[()]
+    return given if isinstance(given, Abstract) else floating(given)[()]
 
 
 @functools.cache
@@ -50,7 +50,7 @@ def _symbols(resolve: Resolver) -> Arithmetic:
             **floats.OPERATORS,
             **{op: functools.partial(traced, function) for op, function in written.items()},
             **{op: functools.partial(entrywise, function) for op, function in special.items()},
-            **{"const": constant, "var": _value, "whole": operator.index},
+            **{"const": symbol, "var": _value, "whole": operator.index},
             "pi": functools.partial(apply, "pi"),
             "undefined": lambda: apply("log", symbol(-1)),
             **dict.fromkeys(("call", "gradient"), functools.partial(_refuse, "any function")),

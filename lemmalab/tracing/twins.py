@@ -146,7 +146,7 @@ class _Rewriter(ast.NodeTransformer):
         node.slice = _hook("index", node, node.slice)
         if isinstance(node.ctx, ast.Load):
             return _hook("load", node, node)
-        node.value = _hook("changed", node, node.value)
+        node.value = _hook("target", node, node.value)
         return node
 
     def after_slice(self, node: ast.Slice) -> ast.expr:
@@ -160,14 +160,15 @@ class _Rewriter(ast.NodeTransformer):
         node.right = _operand(node.op, node.right)
         return node
 
-    def after_augassign(self, node: ast.AugAssign) -> list[ast.stmt] | ast.stmt:
+    def after_augassign(self, node: ast.AugAssign) -> ast.stmt:
         node.value = _operand(node.op, node.value)
         if not isinstance(node.target, ast.Name):
             return node
         # The target is read without a hook, and may be changed in place.
         name = ast.copy_location(ast.Name(node.target.id, ast.Load()), node)
         checked = _hook("changed", node, _hook("load", node, name))
-        return [ast.copy_location(ast.Assign([node.target], checked), node), node]
+        result = _hook("updated", node, type(node.op).__name__, checked, node.value)
+        return ast.copy_location(ast.Assign([node.target], result), node)
 
     def after_compare(self, node: ast.Compare) -> ast.expr:
         kinds = [type(op).__name__ for op in node.ops]

@@ -7,18 +7,28 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import arb, fmpq
 
 from lemmalab.declaring.domain import Domain, Layout
 from lemmalab.declaring.spaces.arguments import is_reference
 from lemmalab.declaring.spaces.ranges import is_open
 from lemmalab.declaring.spaces.space import Space
 from lemmalab.kernel.statement import Matrix, Relation, Variable
-from lemmalab.tracing.balls import enclose
+from lemmalab.tracing.balls import enclose, ranges
 from lemmalab.tracing.graph import Untraceable, current
 from lemmalab.tracing.inner_products import basis
 from lemmalab.tracing.members import RANGES, referred
-from lemmalab.tracing.symbols import Abstract, Symbol, array, constant, is_infinite, read, symbol
+from lemmalab.tracing.symbols import (
+    FLOAT,
+    PYTHON,
+    Abstract,
+    Symbol,
+    array,
+    constant,
+    is_infinite,
+    note_reading,
+    read,
+    symbol,
+)
 
 VARIABLE_LIMIT = 400
 SUPPORT_LIMIT = 200
@@ -152,19 +162,11 @@ def _outermost(end: Symbol, side: str) -> Fraction | None:
     graph = current()
     if end.value is not None or end.node < len(graph.variables):
         return end.value if end.value is not None else getattr(graph.variables[end.node], side)
-    known = {
-        place: arb("nan") if low is None or high is None else _ball(low).union(_ball(high))
-        for place, (_, low, high, _) in enumerate(graph.variables)
-    }
-    ball = enclose(graph.nodes, [end.node], known)[end.node]
+    ball = enclose(graph, [end.node], ranges(graph))[end.node]
     if not abs(ball) < 2**50:
         return None
     whole = ball.lower().floor() if side == "low" else ball.upper().ceil()
     return Fraction(int(whole.fmpz()))
-
-
-def _ball(value: Fraction) -> arb:
-    return arb(fmpq(value.numerator, value.denominator))
 
 
 def new_variable(name: str, low: Any, high: Any, integer: bool = False) -> Symbol:
@@ -172,7 +174,11 @@ def new_variable(name: str, low: Any, high: Any, integer: bool = False) -> Symbo
     if len(current().variables) >= VARIABLE_LIMIT:
         raise Untraceable(f"it has more than {VARIABLE_LIMIT} variables")
     ends = [None if is_reference(e) or is_infinite(e) else read(e)[0] for e in (low, high)]
-    return Symbol(current().variable(Variable(name, ends[0], ends[1], integer)))
+    for end, number in zip((low, high), ends, strict=True):
+        if number is not None and isinstance(end, float):
+            note_reading(end, number)
+    place = current().variable(Variable(name, ends[0], ends[1], integer))
+    return Symbol(place, PYTHON if integer else FLOAT)
 
 
 def _label(name: str, index: tuple[int, ...]) -> str:
@@ -209,4 +215,5 @@ def _declared(name: str, space: Space, sizes: Sequence[int], at: tuple[int, ...]
             ends = (low, high) if i == j else (-reach, reach)
             matrix[i, j] = matrix[j, i] = entry((i, j), *ends)
         return matrix
-    raise Untraceable(f"the space {space.name} has no exact description")
+    kind = "complex numbers" if space.name.startswith(("complex", "herm", "unit")) else "functions"
+    raise Untraceable(f"{name} ranges over {'a choice' if space.name == 'choice' else kind}")
