@@ -85,8 +85,13 @@ def unpack(returned: Any) -> Sides:
     raise TypeError(f"must return the two sides (lhs, rhs), got {reprlib.repr(returned)}")
 
 
-def compare(returned: Any, tolerance: float, *, equal: bool = False) -> Comparison:
-    """Judge `lhs <= rhs`, or `lhs == rhs` if `equal`, allowing `tolerance` times their size."""
+def compare(
+    returned: Any, tolerance: float, *, equal: bool = False, strict: bool = False
+) -> Comparison:
+    """Judge `lhs <= rhs`, or `lhs == rhs` if `equal`, allowing `tolerance` times their size.
+
+    If `strict`, equal sides are a violation, though only where they are exact numbers.
+    """
     sides = unpack(returned)
     left, right = np.asarray(sides.lhs), np.asarray(sides.rhs)
     lhs, rhs = np.broadcast_arrays(left, right)
@@ -97,7 +102,9 @@ def compare(returned: Any, tolerance: float, *, equal: bool = False) -> Comparis
     if _is_exact(lhs) and _is_exact(rhs) and not np.any(sides.error):
         pairs = enumerate(zip(lhs.ravel().tolist(), rhs.ravel().tolist(), strict=True))
         with precision():
-            results = [_exactly(*pair, tolerance, equal)._replace(entry=k) for k, pair in pairs]
+            results = [
+                _exactly(*pair, tolerance, equal, strict)._replace(entry=k) for k, pair in pairs
+            ]
         result = max(results, key=lambda each: (each.violated, each.excess))
     else:
         error = np.zeros(lhs.shape) + np.asarray(sides.error, float)
@@ -158,7 +165,7 @@ def _is_exact(side: Any) -> bool:
     return side.dtype.kind in "iub"
 
 
-def _exactly(lhs: Any, rhs: Any, tolerance: float, equal: bool) -> Comparison:
+def _exactly(lhs: Any, rhs: Any, tolerance: float, equal: bool, strict: bool) -> Comparison:
     left, right = enclose(lhs), enclose(rhs)
     if left.is_nan() or right.is_nan():
         raise NotANumber("a side is NaN")
@@ -170,6 +177,7 @@ def _exactly(lhs: Any, rhs: Any, tolerance: float, equal: bool) -> Comparison:
     else:
         difference = _rational(lhs) - _rational(rhs)
         excess, violated = arb(difference), difference != 0 if equal else difference > 0
+    violated = violated or (strict and excess >= 0)
     ratio = float(left / right) if right > 0 else None
     sides = float(left), float(right)
     margin = abs(float(excess)) if equal else float(excess)

@@ -4,7 +4,8 @@ import copy
 import inspect
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -25,6 +26,7 @@ from lemmalab.declaring.spaces.space import (
 )
 
 _UNBUILT = object()
+_NONE = np.zeros(0)
 _MAKERS = ("lemmalab.", "hypothesis.")
 
 
@@ -34,6 +36,7 @@ class Layout:
 
     chosen: the size that each dimension takes.
     names: the variable that each need of a dependent space stands for.
+    solve: puts the solutions of the lemma's equations into an instance of this layout.
     """
 
     low: Array
@@ -41,6 +44,7 @@ class Layout:
     parts: list[tuple[str, Space, slice, list[int]]]
     chosen: Mapping[Dimension, int] = field(default_factory=dict)
     names: Mapping[Need, str] = field(default_factory=dict)
+    solve: "Solver | None" = None
 
     @cached_property
     def origin(self) -> Array:
@@ -93,7 +97,12 @@ class Layout:
 
     def instances(self, coordinates: Array, fixed: Mapping[str, Any]) -> list[dict[str, Any]]:
         """Build what `Point.inputs` would for each row, a whole variable at a time."""
-        if fixed or not self.parts or any(space.needs for _, space, _, _ in self.parts):
+        if (
+            fixed
+            or self.solve
+            or not self.parts
+            or any(space.needs for _, space, _, _ in self.parts)
+        ):
             return [Point(self, x, fixed).inputs() for x in coordinates]
         columns = [
             space.batch(coordinates[:, part].copy(), *sizes)
@@ -103,6 +112,9 @@ class Layout:
         ]
         names = [name for name, *_ in self.parts]
         return [dict(zip(names, row, strict=False)) for row in zip(*columns, strict=True)]
+
+
+Solver = Callable[[Layout, dict[str, Any]], dict[str, Any]]
 
 
 class Point(NamedTuple):
@@ -120,7 +132,11 @@ class Point(NamedTuple):
         for name, space, _, _ in self.layout.parts:
             if space.needs:
                 self._look_up(name, values)
-        return values
+        return self.layout.solve(self.layout, values) if self.layout.solve else values
+
+    @property
+    def is_pinned(self) -> bool:
+        return bool(self.fixed) and self.layout.low is _NONE
 
     def _look_up(self, need: Need, values: dict[str, Any]) -> Any:
         """Return a variable or a size, and first build it if its range depends on others."""
@@ -139,6 +155,11 @@ class Point(NamedTuple):
 
     def moved(self, coordinates: Array) -> "Point":
         return Point(self.layout, coordinates, self.fixed)
+
+
+def pinned(layout: Layout, inputs: Mapping[str, Any]) -> Point:
+    """Return an instance of these sizes that is given by its values, and so cannot be moved."""
+    return Point(Layout(_NONE, _NONE, [], layout.chosen), _NONE, inputs)
 
 
 class Domain:
@@ -166,6 +187,13 @@ class Domain:
         self.dimensions = list(dict.fromkeys(each for size in sizes for each in _chain(size)))
         self._names, self._order = _dependencies(self.spaces, variables)
         self._layouts: dict[tuple[int, ...], Layout] = {}
+        self._solve: Solver | None = None
+
+    def solving(self, solve: Solver) -> "Domain":
+        """Return the same domain, with each instance passed through `solve`."""
+        domain = copy.copy(self)
+        domain._layouts, domain._solve = {}, solve
+        return domain
 
     def layout(self, sizes: tuple[int, ...]) -> Layout:
         """Return the layout in which `self.dimensions` take the values `sizes`.
@@ -185,7 +213,9 @@ class Domain:
                 box += space.box(*own)
                 parts.append((name, space, slice(start, len(box)), own))
             low, high = np.array(box, float).reshape(-1, 2).T
-            self._layouts[sizes] = Layout(low.copy(), high.copy(), parts, chosen, self._names)
+            self._layouts[sizes] = Layout(
+                low.copy(), high.copy(), parts, chosen, self._names, self._solve
+            )
         return self._layouts[sizes]
 
     def in_order(self) -> list[str]:
@@ -304,6 +334,6 @@ def _levels(point: Point, space: Space, most: int) -> Sequence[float] | None:
 
 
 def _is_strategy(variable: Any) -> bool:
-    from hypothesis.strategies import SearchStrategy
-
-    return isinstance(variable, SearchStrategy)
+    """Whoever made a strategy has imported Hypothesis, which is slow to load."""
+    strategies = sys.modules.get("hypothesis.strategies")
+    return strategies is not None and isinstance(variable, strategies.SearchStrategy)

@@ -62,6 +62,7 @@ class SearchEvidence(Evidence):
 
     dismissed: apparent violations that were rounding.
     unproved: why there is no proof, where one was tried for.
+    undefined: an isolated instance at which a side has no value, such as 0/0.
     """
 
     instances: int
@@ -73,6 +74,7 @@ class SearchEvidence(Evidence):
     worst: Instance | None = None
     counterexample: Instance | None = None
     unproved: str | None = None
+    undefined: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

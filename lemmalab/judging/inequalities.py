@@ -1,29 +1,30 @@
 """Inequalities and identities: claims about every instance of a domain."""
 
 import inspect
-import math
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Never
 
 import numpy as np
 
+from lemmalab import proving
 from lemmalab.declaring.budgets import Context, Task
 from lemmalab.declaring.claims import Check, Outcome, Plan
 from lemmalab.declaring.domain import Domain
 from lemmalab.declaring.failures import CheckFailure
-from lemmalab.declaring.plain import plain
 from lemmalab.declaring.spaces import choice
 from lemmalab.declaring.spaces.space import describe
-from lemmalab.evidence.measures import Instance, SearchEvidence
-from lemmalab.searching.lemma import Lemma, Trial
+from lemmalab.evidence.leads import Leads
+from lemmalab.judging.searches import refuted, unrefuted
+from lemmalab.searching.lemma import Lemma
 from lemmalab.searching.mistakes import shared_generator
-from lemmalab.searching.search import Coverage, search
-from lemmalab.searching.trials import Sighting, Trials
+from lemmalab.searching.search import search
+from lemmalab.searching.trials import Trials
+from lemmalab.tracing import DISAGREE
 
 SHORT_ATTEMPT = 300
-"""The prover's allowance during a search: about what ending the search early would save."""
+"""The prover's allowance for a lemma that does not merit the full one."""
 
 
 @dataclass(frozen=True)
@@ -50,22 +51,18 @@ class Search:
             Lemma(check, requires, round(evaluations)), context.stream(check.id, task.point)
         )
         generator = shared_generator()
-        prover = _Prover(
-            check, context.proofs and not task.point and check.options.role != "control"
-        )
+        is_asked = context.proofs and not task.point and check.options.role != "control"
+        prover = _Prover(check, is_asked, _merits_long_attempt(check, self.domain, context))
         with np.errstate(all="ignore"), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Using `(assume|reject)` outside")
             try:
-                coverage = search(trials, self.domain, examples, lambda: prover.settles(short=True))
+                coverage = search(trials, examples, prover.attempt)
                 if trials.confirmed:
-                    return _refuted(trials, coverage, stores=prover.is_asked)
+                    return refuted(trials, coverage, stores=is_asked)
                 if trials.referee.overflow:
                     raise trials.referee.overflow
-                # Without an instance, a proof may only show that the preconditions are never met.
-                is_proved = bool(trials.notable) and prover.settles(
-                    short=not _merits_long_attempt(check, self.domain, context)
-                )
-                outcome = prover.added_to(_unrefuted(trials, coverage, is_proved))
+                proof, why_not = prover.upheld(trials)
+                outcome = unrefuted(trials, coverage, proof, why_not)
             except CheckFailure as failure:
                 return Outcome("error", str(failure))
         if shared_generator() != generator and not self.domain.strategies:  # Hypothesis seeds it
@@ -90,30 +87,30 @@ def _merits_long_attempt(check: Check, domain: Domain, context: Context) -> bool
 
 
 class _Prover:
-    """Makes a short attempt at a proof when the search first asks, and a full one after it."""
+    """Makes one attempt at a proof, when the search asks for it."""
 
-    def __init__(self, check: Check, wanted: bool) -> None:
-        self.check, self.wanted, self.is_asked = check, wanted, wanted
+    def __init__(self, check: Check, is_asked: bool, is_long: bool) -> None:
+        self.check, self.is_asked, self.is_long = check, is_asked, is_long
         self.proof: dict[str, Any] | None = None
         self.reason = ""
 
-    def settles(self, *, short: bool) -> bool:
-        if self.wanted and not (short and self.reason):
-            from lemmalab.proving import prove
+    def attempt(self) -> tuple[bool, Leads]:
+        if not self.is_asked:
+            return False, Leads()
+        options = {} if self.is_long else {"allowance": SHORT_ATTEMPT}
+        attempt = proving.prove(self.check, **options)
+        self.proof, self.reason = attempt.proof, attempt.reason
+        if attempt.exhausted and not self.is_long:
+            self.reason += "; the full profile tries for longer"
+        return attempt.is_complete, attempt.leads
 
-            attempt = prove(self.check, allowance=SHORT_ATTEMPT) if short else prove(self.check)
-            self.proof, self.reason = attempt.proof, attempt.reason
-            self.wanted = attempt.exhausted and not (self.proof and self.proof["complete"])
-            if self.wanted and short:
-                self.reason += "; the full profile tries for longer"
-        return bool(self.proof and self.proof["complete"])
-
-    def added_to(self, outcome: Outcome) -> Outcome:
-        evidence = outcome.evidence | ({"unproved": self.reason} if self.reason else {})
-        if not self.proof or outcome.verdict != "holds":
-            return replace(outcome, evidence=evidence)
-        said = "Proved." if self.proof["complete"] else f"Proved only for {self.proof['scope']}."
-        return Outcome("holds", f"{outcome.reason} {said}", evidence, self.proof)
+    def upheld(self, trials: Trials) -> tuple[dict[str, Any] | None, str]:
+        """Return the proof unless the search has shown it to be of something else, and why not."""
+        if trials.exact.is_wrong:
+            return None, DISAGREE if self.is_asked else ""
+        if trials.exact.contested:
+            return None, "its truth hangs on how its floats are read" * self.is_asked
+        return self.proof, self.reason
 
 
 _NEED = {
@@ -127,108 +124,6 @@ _DRAWS = (
     " It draws random numbers, though no instance was seen to give two answers; if its sides "
     "depend on them, declare it with @expectation."
 )
-
-
-def _instance(trial: Trial) -> Instance:
-    point, result = trial
-    details = plain(result.details) if result.details else None
-    return Instance(inputs=plain(point.inputs()), lhs=result.lhs, rhs=result.rhs, details=details)
-
-
-def _evidence(trials: Trials, coverage: Coverage) -> SearchEvidence:
-    return SearchEvidence(
-        instances=trials.instances,
-        nontrivial=trials.instances - trials.trivial,
-        exhaustive=coverage.exhaustive,
-        dismissed=trials.dismissed,
-    )
-
-
-def _statement(check: Check, trial: Trial) -> dict[str, Any]:
-    from lemmalab.tracing.refutations import refutation
-
-    return refutation(check, [*trial.point.layout.chosen.values()], trial.point.inputs())
-
-
-def _refuted(trials: Trials, coverage: Coverage, stores: bool) -> Outcome:
-    simplest = trials.confirmed[0]
-    worst = max(trials.confirmed, key=lambda trial: trial.result.excess)
-    ratios = [trial.result.ratio for trial in trials.confirmed if trial.result.ratio is not None]
-    exact_sides = simplest.result.exact_sides
-    evidence = replace(
-        _evidence(trials, coverage),
-        worst_margin=-worst.result.excess,
-        worst_ratio=max(ratios, default=None),
-        worst=_instance(worst),
-        counterexample=replace(
-            _instance(simplest),
-            exact=exact_sides is not None,
-            exact_sides=exact_sides,
-            refutes=_statement(trials.lemma.check, simplest) if stores and exact_sides else None,
-        ),
-    )
-    lhs, rhs = simplest.result.lhs, simplest.result.rhs
-    digits = next((k for k in range(4, 17) if f"{lhs:.{k}g}" != f"{rhs:.{k}g}"), 17) + 1
-    left, right = f"{lhs:.{digits}g}", f"{rhs:.{digits}g}"
-    if exact_sides and (lhs == rhs or math.isinf(lhs + rhs)):  # floats cannot tell them apart
-        left, right = exact_sides
-    reason = (
-        f"A counterexample has left side {left} and right side {right}"
-        f"{', confirmed in exact arithmetic' if exact_sides else ''}."
-    )
-    return Outcome("refuted", reason, evidence.record())
-
-
-def _unrefuted(trials: Trials, coverage: Coverage, is_proved: bool) -> Outcome:
-    evidence, tightness = _evidence(trials, coverage), ""
-    if closest := next(_passing(trials, lambda sighting: sighting.excess), None):
-        tightest = closest if trials.lemma.equal else _tightest(trials, coverage)
-        evidence = replace(
-            evidence,
-            worst_margin=0.0 - closest.result.excess,
-            worst_ratio=tightest.result.ratio if tightest else None,
-            worst=_instance(tightest or closest),
-        )
-        if tightest and not trials.lemma.equal:
-            tightness = f"; the largest ratio of the sides is {tightest.result.ratio:.6g}"
-    if not (coverage.suffices or is_proved):
-        reason = (
-            f"Only {coverage.informative:,} of {coverage.drawn:,} independent draws met the "
-            "preconditions and could have failed, which is too few to judge."
-        )
-        if trials.lemma.domain.strategies:
-            reason += " A strategy's `filter` and an `assume` count as preconditions."
-        return Outcome("inconclusive", reason, evidence.record())
-    count = f"{trials.instances:,} instance{'s' * (trials.instances != 1)}"
-    reason = f"No violation in {count}{tightness}."
-    if trials.dismissed:
-        reason += " Apparent violations were traced to rounding."
-    if trials.on_edge:
-        reason += " Instances within rounding of where a side is undefined were passed over."
-    return Outcome("holds", reason, evidence.record())
-
-
-def _passing(
-    trials: Trials, key: Callable[[Sighting], float | None], above: float = -math.inf
-) -> Iterator[Trial]:
-    """Yield the instances that pass with a right side of at least `above`, the highest first."""
-    rated = [each for each in trials.notable if key(each) is not None and each.rhs >= above]
-    for sighting in sorted(rated, key=lambda each: -(key(each) or 0)):
-        if (trial := trials.trial(sighting)) and not trial.result.violated:
-            yield trial
-
-
-def _tightest(trials: Trials, coverage: Coverage) -> Trial | None:
-    """Return the instance of largest ratio, passing over small sides that are mere noise."""
-    above = -math.inf
-    while True:
-        rated = _passing(trials, lambda sighting: sighting.ratio, above)
-        if not (best := next((each for each in rated if each.result.ratio is not None), None)):
-            return None
-        is_small = best.result.rhs < 1e-3 * trials.referee.usual and not coverage.exhaustive
-        if not (is_small and trials.referee.is_noisy(best, 1e-6 * best.result.rhs)):
-            return best
-        above = 100 * max(best.result.rhs, above, 1e-30 * trials.referee.usual)
 
 
 def _declare(

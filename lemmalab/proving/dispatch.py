@@ -86,6 +86,8 @@ def _attempt(
         return Attempt(None, reason or "no instance meets its preconditions", leads=leads)
     certificate: Json = {"format": certificates.FORMAT, "check": check.id, "gram": gram}
     certificate |= {"listed": list(listed), "cases": done, "first_left_out": left_out}
+    readings = {repr(value): text for case in seen for value, text in case.readings.items()}
+    certificate |= {"readings": readings} if readings else {}
     certificate["seal"] = certificates.seal(certificate)
     try:
         proof = certificates.accepted(certificate, check.id, check.method.kind)
@@ -97,8 +99,9 @@ def _attempt(
 def _leads(seen: Sequence[tracing.Case], done: int, points: list[dict[int, float]]) -> Leads:
     """The last sizes seen count as open, since more cases may have had them."""
     covered = frozenset(case.sizes for case in seen if case.sizes != seen[-1].sizes)
+    has_readings = any(case.hinges for case in seen[:done])
     if done == len(seen) or not (last := seen[-1]).statements:
-        return Leads(covered)
+        return Leads(covered, has_readings)
     names = [variable.name for variable in last.statements[0].variables]
     places = [{names[k]: x for k, x in point.items() if k < len(names)} for point in points]
-    return Leads(covered, last.sizes, last.fixed, tuple(places))
+    return Leads(covered, has_readings, last.sizes, last.fixed, tuple(places))

@@ -6,11 +6,13 @@ import numpy as np
 
 from lemmalab.declaring.arrays import Array
 from lemmalab.declaring.comparison import Readings
+from lemmalab.declaring.domain import Point
 from lemmalab.declaring.failures import CheckFailure
+from lemmalab.searching.exact import Exact
 from lemmalab.searching.lemma import Lemma, Trial
-from lemmalab.searching.mistakes import largest_integer, overflow, require_repeatable
+from lemmalab.searching.mistakes import overflow, require_repeatable
 from lemmalab.searching.rounding import noise_reaches
-from lemmalab.searching.traces import settle_exactly
+from lemmalab.searching.undefined import blows_up
 
 SAFETY = 100
 """A violation must be this many times the rounding noise measured round it."""
@@ -23,10 +25,14 @@ class Referee:
 
     usual: the median size of those sides.
     overflow: the first wrapped integer met. It is the outcome unless a real violation turns up.
+    infinite: the first violation by an infinite side. It stands unless a finite one turns up.
+    undefined: the first isolated instance at which a side has no value.
     """
 
-    def __init__(self, lemma: Lemma) -> None:
-        self.lemma = lemma
+    def __init__(self, lemma: Lemma, exact: Exact) -> None:
+        self.lemma, self.exact = lemma, exact
+        self.infinite: Trial | None = None
+        self.undefined: Point | None = None
         self.usual = 0.0
         self.overflow: CheckFailure | None = None
         self._sides: Array = np.zeros((0, 2))
@@ -45,7 +51,7 @@ class Referee:
         # Whole numbers may have wrapped, or may count rounded results, so they go on to be tested.
         if result.exact_sides and not result.whole:
             return trial
-        settled = settle_exactly(lemma, trial)
+        settled = self.exact.rule(point, result)
         if settled and settled.violation:
             return Trial(point, settled.violation)
         if failure := overflow(lemma, trial):
@@ -59,17 +65,18 @@ class Referee:
         if result.excess == math.inf:
             if error := lemma.trapped(point.inputs(), "over", "an infinite side, from "):
                 raise lemma.failure(error, point)
-            return trial
+            if lemma.trapped(point.inputs(), "divide", "") and not blows_up(
+                lemma, point, result.entry
+            ):
+                self.undefined = self.undefined or point
+            else:
+                self.infinite = self.infinite or trial
+            return None
         return None if self.is_noisy(trial, result.excess / SAFETY) else trial
 
-    def look_behind(self, passed: Trial) -> Trial | None:
-        """Return the violation that a wrapped integer hides at an instance, or note the wrap."""
-        if largest_integer(self.lemma, passed.point) is None:
-            return None
-        if (settled := settle_exactly(self.lemma, passed)) and settled.violation:
-            return Trial(passed.point, settled.violation._replace(violated=True))
+    def look_behind(self, passed: Trial) -> None:
+        """Note an integer that wrapped at an instance, since that may hide a violation."""
         self.overflow = self.overflow or overflow(self.lemma, passed)
-        return None
 
     def is_noisy(self, trial: Trial, level: float) -> bool:
         """Say whether rounding moves the trial's sides by `level` or more near its point."""

@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from lemmalab import tracing
 from lemmalab.declaring.claims import Check, Skipped, by_name
 from lemmalab.declaring.comparison import (
     READING,
@@ -17,10 +18,11 @@ from lemmalab.declaring.comparison import (
     compare_rows,
     unpack,
 )
-from lemmalab.declaring.domain import Domain, Point
+from lemmalab.declaring.domain import Domain, Layout, Point
 from lemmalab.declaring.failures import CheckFailure, explain
 from lemmalab.declaring.plain import plain
 from lemmalab.declaring.progress import note_progress
+from lemmalab.declaring.spaces.space import describe
 
 UNMET: Any = object()
 """What a call returns where a precondition or an `assume` fails."""
@@ -38,27 +40,70 @@ class Trial(NamedTuple):
 
 
 class Undefined(CheckFailure):
-    """A root, a logarithm or the like met an argument outside its domain, perhaps by rounding."""
+    """Floats give a side no value, which may be the fault of floats or of this one instance.
+
+    cause: an argument past the edge of a function's domain, 0/0 or the like, or an overflow.
+    """
+
+    cause: Literal["edge", "division", "overflow"]
+
+
+class _Solved(dict[str, Any]):
+    """An instance in which equations were solved. `met` says if those preconditions now hold."""
+
+    met: Mapping[str, bool]
 
 
 class Lemma:
     """A check's function with the preconditions in force, and a count of the calls to it.
 
+    domain: the check's own, but with the equations among the preconditions solved.
     is_exact: it has returned sides that are compared without a tolerance.
-    too_long: the sizes at which an exact evaluation has reached its limit, which takes a while.
     """
 
     def __init__(
         self, check: Check, requires: Mapping[str, Callable[..., Any]], budget: int
     ) -> None:
         self.check, self.requires, self.budget = check, requires, budget
-        self.equal = check.method.kind == "identity"
+        self.equal, self.strict = check.method.kind == "identity", check.options.strict
         self.tolerance = TOLERANCE if check.options.tolerance is None else check.options.tolerance
-        self.preconditions = [by_name(predicate) for predicate in requires.values()]
+        self.preconditions = {name: by_name(predicate) for name, predicate in requires.items()}
         self.domain: Domain = check.method.domain  # type: ignore[attr-defined]
         self.calls = 0
         self.is_exact = False
-        self.too_long: set[tuple[int, ...]] = set()
+        spaces = self.domain.spaces
+        self._may_be_empty = [name for name, space in spaces.items() if space.needs]
+        self._may_be_empty *= any("open=" in repr(space) for space in spaces.values())
+        self._choices = [name for name, space in spaces.items() if space.name == "choice"]
+        self._declared, self._solved = self.domain, dict[Any, tracing.Substitution | None]()
+        self.has_equations = bool(requires) and not self.domain.strategies
+        if self.has_equations:
+            sizes = tuple(size.low for size in self.domain.dimensions)
+            first = {name: spaces[name].arguments["options"][0] for name in self._choices}
+            self.has_equations = self.substitution(sizes, first) is not None
+        if self.has_equations:
+            self.domain = self.domain.solving(self._solve)
+
+    def substitution(
+        self, sizes: tuple[int, ...], inputs: Mapping[str, Any]
+    ) -> tracing.Substitution | None:
+        if not self.has_equations:
+            return None
+        choices = {name: inputs[name] for name in self._choices}
+        if (key := (sizes, *map(describe, choices.values()))) not in self._solved:
+            layout = self._declared.layout(sizes)
+            self._solved[key] = tracing.substitution(self._declared, layout, choices, self.requires)
+        return self._solved[key]
+
+    def _solve(self, layout: Layout, inputs: dict[str, Any]) -> dict[str, Any]:
+        """An instance that meets the equations as it is stays, since it may be another solution."""
+        found = self.substitution(tuple(layout.chosen.values()), inputs)
+        if found is None or all(self.preconditions[name](inputs) for name in found.names):
+            return inputs
+        changed = found.in_floats(inputs)
+        solved = _Solved(inputs | (changed or {}))
+        solved.met = dict.fromkeys(found.names, changed is not None)
+        return solved
 
     def count(self, calls: int) -> None:
         self.calls += calls
@@ -68,8 +113,11 @@ class Lemma:
         """Return what the function returns, or `UNMET`. Its exceptions pass."""
         self.count(1)
         try:
-            for holds in self.preconditions:
-                if not holds(inputs):
+            if self._may_be_empty and any(_is_nan(inputs[name]) for name in self._may_be_empty):
+                return UNMET
+            met = inputs.met if isinstance(inputs, _Solved) else {}
+            for name, holds in self.preconditions.items():
+                if not (met[name] if name in met else holds(inputs)):
                     return UNMET
             return self.check.function(**inputs)
         except Exception as error:
@@ -93,7 +141,7 @@ class Lemma:
             raise self.failure(error, point) from error
 
     def compare(self, returned: Any) -> Comparison:
-        result = compare(returned, self.tolerance, equal=self.equal)
+        result = compare(returned, self.tolerance, equal=self.equal, strict=self.strict)
         self.is_exact |= result.exact
         return result
 
@@ -154,6 +202,8 @@ class Lemma:
         except FloatingPointError as error:
             error.args = (f"{prefix}{error}",)
             return error
+        except (ArithmeticError, ValueError):
+            pass
         return None
 
     def failure(self, error: BaseException, point: Point) -> CheckFailure:
@@ -164,8 +214,18 @@ class Lemma:
             and text.startswith("NaN")
             and any(name in text for name in _EDGED)
         ) or (isinstance(error, ValueError) and text.startswith(("math domain", "expected a n")))
-        kind = Undefined if is_edge else CheckFailure
-        return kind(explain(error, *self.check.location) + place(point))
+        message = explain(error, *self.check.location) + place(point)
+        is_nan = isinstance(error, NotANumber) or text.startswith("NaN")
+        is_division = isinstance(error, ZeroDivisionError | np.linalg.LinAlgError)
+        if not (is_edge or is_nan or is_division or isinstance(error, OverflowError)):
+            return CheckFailure(message)
+        failure = Undefined(message)
+        failure.cause = "edge" if is_edge else "division" if is_nan or is_division else "overflow"
+        return failure
+
+
+def _is_nan(value: Any) -> bool:
+    return isinstance(value, float | np.ndarray) and bool(np.any(value != value))
 
 
 def place(point: Point) -> str:

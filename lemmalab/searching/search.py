@@ -10,15 +10,17 @@ import numpy as np
 
 from lemmalab.declaring.domain import Domain, Layout, Point
 from lemmalab.declaring.spaces.space import ENUMERATION_LIMIT
+from lemmalab.evidence.leads import Leads
 from lemmalab.searching.draws import random_coordinates
 from lemmalab.searching.exploring import ascend, polish, wander
 from lemmalab.searching.lemma import Trial
 from lemmalab.searching.mistakes import require_repeatable
-from lemmalab.searching.shrinking import lower_dimensions, round_off, worsen
-from lemmalab.searching.starts import RATIO, Draws, heights, starts
-from lemmalab.searching.strategies import draw_and_shrink
+from lemmalab.searching.scrutiny import scrutinise
+from lemmalab.searching.shrinking import witness
+from lemmalab.searching.starts import RATIO, Draws, Start, heights, starts
+from lemmalab.searching.strategies import Judged, draw_and_shrink
 from lemmalab.searching.structures import explore_structures
-from lemmalab.searching.trials import Sighting, Trials, weight
+from lemmalab.searching.trials import CLOSE, SAMPLE, Sighting, Trials, weight
 
 SINGLY = 256
 KEPT_DRAWS = 20_000
@@ -40,23 +42,36 @@ class Coverage:
         return self.informative >= max(10, self.drawn / 100)
 
 
-def search(
-    trials: Trials, domain: Domain, examples: int, is_proved: Callable[[], bool]
-) -> Coverage:
-    """Fill `trials`. Its first confirmed violation, if any, is then the simplest one.
+def search(trials: Trials, examples: int, prove: Callable[[], tuple[bool, Leads]]) -> Coverage:
+    """Fill `trials`. Its first confirmed violation, if any, is then the one to show.
 
     examples: how many values Hypothesis draws from the plain strategies.
-    is_proved: asked once the first climbs have found nothing; a yes ends the search.
+    prove: called once the first climbs have found nothing. It says whether the lemma is proved,
+        and else where the attempt failed.
     """
-    budget = trials.lemma.budget
+    domain, budget = trials.lemma.domain, trials.lemma.budget
     if (points := domain.all_points(max(ENUMERATION_LIMIT, min(budget, 200_000)))) is not None:
-        return _try_all(trials, points)
+        coverage = _try_all(trials, points)
+        if not trials.confirmed and trials.notable and not trials.referee.overflow:
+            is_proved, leads = prove()
+            scrutinise(trials, leads, is_proved=is_proved, hunts=len(points) > SAMPLE)
+    else:
+        coverage = _explore(trials, examples, prove)
+    if not trials.confirmed and trials.referee.infinite:
+        trials.confirmed.append(trials.referee.infinite)
+    return coverage
+
+
+def _explore(trials: Trials, examples: int, prove: Callable[[], tuple[bool, Leads]]) -> Coverage:
+    domain, budget = trials.lemma.domain, trials.lemma.budget
     fixed: list[Mapping[str, Any]] = [{}]
     shrunk = None
     if domain.strategies:
         fixed, shrunk, coverage = _draw_strategies(trials, domain, examples)
         if not fixed or not domain.spaces:
             trials.confirmed += filter(None, [shrunk])
+            if fixed and not trials.confirmed:
+                scrutinise(trials, prove()[1], is_proved=False, hunts=False)
             return coverage
         trials.spent = 0
 
@@ -66,17 +81,33 @@ def search(
     if draws and not trials.confirmed:
         _watch_for_overflow(trials, draws)
         summits = ascend(trials, starts(draws, trials.referee.usual, trials.rng), 0.4 * budget)
-        if not trials.confirmed and not is_proved():
-            spent = trials.spent
-            explore_structures(trials, domain, summits[0].point.fixed if summits else fixed[0])
-            trials.spent = spent  # structures have a budget of their own
-            wander(trials, polish(trials, summits, 0.7 * budget), budget)
+        if not trials.confirmed:
+            is_proved, leads = prove()
+            if not is_proved:
+                _climb_on(trials, draws, summits, leads)
+            if not trials.confirmed:
+                scrutinise(trials, leads, is_proved=is_proved)
     if trials.confirmed:
-        first = trials.confirmed[0]
-        worsen(trials, budget / 10)
-        simplest = lower_dimensions(trials, domain, first, budget / 5)
-        trials.confirmed.insert(0, round_off(trials, simplest))
+        trials.confirmed.insert(0, witness(trials))
     return coverage
+
+
+def _climb_on(trials: Trials, draws: list[Draws], summits: list[Start], leads: Leads) -> None:
+    """The rest of the budget goes to the sizes that no proof covers."""
+    domain, budget = trials.lemma.domain, trials.lemma.budget
+
+    def is_open(layout: Layout) -> bool:
+        return tuple(layout.chosen.values()) not in leads.covered
+
+    if leads.covered and (rest := [each for each in draws if is_open(each.layout)]):
+        summits = [summit for summit in summits if is_open(summit.point.layout)]
+        summits += ascend(trials, starts(rest, trials.referee.usual, trials.rng), 0.55 * budget)
+        summits.sort(key=lambda summit: -summit.height)
+    if not trials.confirmed:
+        spent = trials.spent
+        explore_structures(trials, domain, summits[0].point.fixed if summits else draws[0].fixed)
+        trials.spent = spent  # structures have a budget of their own
+        wander(trials, polish(trials, summits, 0.7 * budget), budget)
 
 
 def _try_all(trials: Trials, points: list[Point]) -> Coverage:
@@ -89,7 +120,9 @@ def _try_all(trials: Trials, points: list[Point]) -> Coverage:
     informative, suspects = len(trials.notable), list(trials.suspects)
     for layout, group in itertools.groupby(points[SINGLY:], lambda point: point.layout):
         alike = list(group)
-        readings = trials.record(layout, np.array([point.coordinates for point in alike]), {})
+        readings = trials.record(
+            layout, np.array([point.coordinates for point in alike]), {}, CLOSE
+        )
         informative += int(np.count_nonzero(readings["admitted"] & ~readings["trivial"]))
         failing = np.flatnonzero(readings["admitted"] & readings["violated"])
         suspects += [Sighting(alike[row], *readings[row].item()[:3]) for row in failing]
@@ -101,7 +134,7 @@ def _try_all(trials: Trials, points: list[Point]) -> Coverage:
         trials.suspects = suspects[SINGLY:]
         trials.review(SINGLY)
     elif len(points) > 1 and (result := trials.evaluate(points[-1])):
-        trials.confirmed += filter(None, [trials.referee.look_behind(Trial(points[-1], result))])
+        trials.referee.look_behind(Trial(points[-1], result))
     return Coverage(len(points), informative, exhaustive=True)
 
 
@@ -112,7 +145,7 @@ def _draw_strategies(
     fixed: list[Mapping[str, Any]] = []
     found: list[Trial] = []
 
-    def judge(point: Point) -> tuple[float, bool] | None:
+    def judge(point: Point) -> Judged | None:
         fixed.append(point.fixed)
         readings = trials.record_one(point)
         if not readings["admitted"][0]:
@@ -121,12 +154,13 @@ def _draw_strategies(
             require_repeatable(trials.lemma, last, trials.referee.usual)
         violation = trials.confirm(trials.suspects.pop()) if trials.suspects else None
         found.extend(filter(None, [violation]))
-        return float(heights(readings, RATIO, 1)[0]), violation is not None
+        height = float(heights(readings, RATIO, 1)[0])
+        return Judged(height, violation is not None, bool(readings["trivial"][0]))
 
-    run = draw_and_shrink(domain, judge, examples, int(trials.rng.integers(2**32)))
+    run = draw_and_shrink(domain, judge, examples, trials.rng)
     if run.interactive or not domain.spaces:
         trials.confirmed += reversed(found)
-    coverage = Coverage(run.attempts, len(trials.notable), exhaustive=run.exhausted)
+    coverage = Coverage(run.attempts, run.informative)
     return [] if run.interactive else fixed, found[-1] if found else None, coverage
 
 
@@ -143,7 +177,7 @@ def _draw(
     while (kept < wanted or informative < 10) and attempts < 10 * wanted:
         for layout, values, size, uniform in _batches(domain, fixed, count, trials.rng):
             coordinates = random_coordinates(layout, trials.rng, size, uniform=uniform)
-            readings = trials.record(layout, coordinates, values)
+            readings = trials.record(layout, coordinates, values, ties=4)
             if replays > 0:
                 trials.replay(layout, coordinates, values, readings, slice(replays))
                 replays -= size
@@ -186,4 +220,4 @@ def _watch_for_overflow(trials: Trials, draws: list[Draws]) -> None:
         row = np.abs(coordinates[:, ~layout.continuous]).sum(axis=1).argmax()
         point = Point(layout, coordinates[row], fixed)
         if result := trials.evaluate(point):
-            trials.confirmed += filter(None, [trials.referee.look_behind(Trial(point, result))])
+            trials.referee.look_behind(Trial(point, result))

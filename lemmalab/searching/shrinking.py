@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from lemmalab.declaring.arrays import Array
-from lemmalab.declaring.comparison import READING
+from lemmalab.declaring.comparison import READING, Comparison
 from lemmalab.declaring.domain import Domain, Point
 from lemmalab.searching.climbing import jumps, quasi_newton
 from lemmalab.searching.exploring import climb
@@ -13,8 +13,45 @@ from lemmalab.searching.lemma import Trial
 from lemmalab.searching.starts import FLOORED_RATIO, MARGIN, Start, heights
 from lemmalab.searching.trials import Trials
 
+CLEAR = 1e-3
+"""A margin of this share of the sides is clear, however much larger another may be."""
+
 ONE_BY_ONE = 200
 """The most coordinates that are rounded singly."""
+
+
+def witness(trials: Trials) -> Trial:
+    """Return the violation to show: as simple as it can be while it stays clear."""
+    budget, first = trials.lemma.budget, trials.confirmed[0]
+    if first.point.is_pinned:
+        return first
+    if not ((seen := trials.evaluate(first.point)) and seen.violated):
+        return _rounded_exactly(trials, first)
+    worsen(trials, budget / 10)
+    clearest = max(trials.confirmed, key=lambda trial: _clarity(trials, trial.result))
+    least = min(_clarity(trials, clearest.result) / 10, CLEAR)
+    first = first if _clarity(trials, first.result) >= least else clearest
+    simplest = lower_dimensions(trials, trials.lemma.domain, first, budget / 5, least)
+    return round_off(trials, simplest, least)
+
+
+def _clarity(trials: Trials, result: Comparison) -> float:
+    """The margin, beside the sides or their usual size. It is negative if a side is no float."""
+    size = max(abs(result.lhs), abs(result.rhs))
+    return result.excess / (max(size, trials.referee.usual) or 1) if size < np.inf else -1
+
+
+def _rounded_exactly(trials: Trials, trial: Trial) -> Trial:
+    """Simplify a violation that floats do not show."""
+    layout = trial.point.layout
+    for digits in (0, 1, 2, 3, 6):
+        point = trial.point.moved(
+            trial.point.coordinates.round(digits).clip(layout.low, layout.high)
+        )
+        ruling = (result := trials.evaluate(point)) and trials.exact.rule(point, result)
+        if ruling and ruling.violation and ruling.violation.excess >= trial.result.excess / 10:
+            return Trial(point, ruling.violation)
+    return trial
 
 
 def worsen(trials: Trials, evaluations: float) -> None:
@@ -30,7 +67,9 @@ def _highest(trials: Trials, among: list[Trial], measure: int) -> Start:
     return Start(among[heights(readings, measure, trials.referee.usual).argmax()].point, measure)
 
 
-def lower_dimensions(trials: Trials, domain: Domain, trial: Trial, evaluations: float) -> Trial:
+def lower_dimensions(
+    trials: Trials, domain: Domain, trial: Trial, evaluations: float, least: float
+) -> Trial:
     """Drop one index after another while the violation stays, or a short climb brings it back."""
     until = trials.spent + evaluations
     while trials.spent < until:
@@ -39,11 +78,12 @@ def lower_dimensions(trials: Trials, domain: Domain, trial: Trial, evaluations: 
         for point in itertools.islice(domain.smaller(trial.point), 40):
             trials.spent += 1
             if result := trials.evaluate(point):
-                if result.violated and (smaller := trials.referee.settle(Trial(point, result))):
+                is_clear = result.violated and _clarity(trials, result) >= least
+                if is_clear and (smaller := trials.referee.settle(Trial(point, result))):
                     break
                 passing.append(Trial(point, result))
         smaller = smaller or _climb_back(trials, passing, until)
-        if smaller is None:
+        if smaller is None or _clarity(trials, smaller.result) < least:
             break
         trial = smaller
     return trial
@@ -59,15 +99,13 @@ def _climb_back(trials: Trials, passing: list[Trial], until: float) -> Trial | N
         found, trials.confirmed = trials.confirmed, known
         if found:
             known += found
-            return found[0]
+            return max(found, key=lambda trial: _clarity(trials, trial.result))
     return None
 
 
-def round_off(trials: Trials, trial: Trial) -> Trial:
+def round_off(trials: Trials, trial: Trial, least: float) -> Trial:
     """Round coordinates to as few digits as keep a clear violation."""
     layout, best = trial.point.layout, trial
-    # A violation may shrink, but not so far that it looks like rounding.
-    least = min(trial.result.excess / 1000, np.finfo(float).max)
 
     def attempt(coordinates: Array) -> bool:
         nonlocal best
@@ -75,7 +113,7 @@ def round_off(trials: Trials, trial: Trial) -> Trial:
         if np.array_equal(point.coordinates, best.point.coordinates):
             return True
         result = trials.evaluate(point)
-        if result is None or not result.violated or result.excess < least:
+        if result is None or not result.violated or _clarity(trials, result) < least:
             return False
         best = Trial(point, result)
         return True

@@ -1,18 +1,15 @@
-"""What the search takes from a lemma's trace: whole batches at once, and exact confirmation."""
+"""Evaluates whole batches of instances at once, by the lemma's trace."""
 
 from collections import Counter
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lemmalab import tracing
 from lemmalab.declaring.arrays import Array
-from lemmalab.declaring.comparison import Comparison, Readings, compare_rows
-from lemmalab.declaring.domain import Layout, Point
-from lemmalab.searching.lemma import Lemma, Trial
-
-if TYPE_CHECKING:
-    from lemmalab.tracing import Batch
+from lemmalab.declaring.comparison import Readings, compare_rows
+from lemmalab.declaring.domain import Layout
+from lemmalab.searching.lemma import Lemma
 
 WORTH_TRACING = 600
 """A choice of sizes is traced once this many of its instances are asked for."""
@@ -28,7 +25,7 @@ class Shortcuts:
     def __init__(self, lemma: Lemma) -> None:
         self.lemma = lemma
         self._asked: Counter[tuple[int, ...]] = Counter()
-        self._traces: dict[tuple[int, ...], Batch | None] = {}
+        self._traces: dict[tuple[int, ...], tracing.Batch | None] = {}
 
     def read(self, layout: Layout, coordinates: Array) -> tuple[Readings, NDArray[np.intp]] | None:
         """Evaluate a batch by the trace, where that pays. Also list the rows that are not finite.
@@ -54,16 +51,14 @@ class Shortcuts:
         batch = self._traces.get(tuple(layout.chosen.values()))
         return batch is not None and batch.cost < 300 and not self.lemma.is_exact
 
-    def _trace(self, layout: Layout, count: int) -> "Batch | None":
+    def _trace(self, layout: Layout, count: int) -> tracing.Batch | None:
         sizes, lemma = tuple(layout.chosen.values()), self.lemma
         self._asked[sizes] += count
         is_due = self._asked[sizes] >= WORTH_TRACING and lemma.budget >= 3 * WORTH_TRACING
         # One failure may be a matter of size, but two are a matter of the code.
         if sizes not in self._traces and is_due and list(self._traces.values()).count(None) < 2:
-            from lemmalab import tracing
-
             self._traces[sizes] = None
-            if layout.entries < NODE_LIMIT / 2 and not lemma.is_exact:
+            if layout.entries < NODE_LIMIT / 2 and not (lemma.is_exact or lemma.has_equations):
                 try:
                     whole = lemma.domain.layout(sizes)
                     batch = tracing.batched(lemma.check, whole, lemma.requires, NODE_LIMIT)
@@ -71,45 +66,3 @@ class Shortcuts:
                     return None
                 self._traces[sizes] = batch
         return self._traces.get(sizes)
-
-
-def holds_exactly(lemma: Lemma, point: Point) -> bool:
-    """Say whether exact arithmetic finds the lemma defined and true at an instance."""
-    from lemmalab import tracing
-
-    try:
-        return tracing.settle(lemma.check, point.inputs(), lemma.requires).verdict == "holds"
-    except tracing.Untraceable:
-        return False
-
-
-class Settled(NamedTuple):
-    """What exact arithmetic makes of an apparent violation: its sides, or None if it is unreal."""
-
-    violation: Comparison | None
-
-
-def settle_exactly(lemma: Lemma, trial: Trial) -> Settled | None:
-    """Decide an instance with no step in floats, or return None if that cannot be done."""
-    from lemmalab import tracing
-
-    point, result = trial
-    if (sizes := tuple(point.layout.chosen.values())) in lemma.too_long:
-        return None
-    try:
-        verdict, lhs, rhs, texts, entry, excess = tracing.settle(
-            lemma.check, point.inputs(), lemma.requires
-        )
-    except tracing.Untraceable as error:
-        if "more than" in str(error) and not point.fixed and point.layout.continuous.all():
-            lemma.too_long.add(sizes)
-        return None
-    if verdict == "undecided":
-        return None
-    size = max(abs(lhs), abs(rhs))
-    allowed = 0 if result.whole or size == np.inf else lemma.tolerance * size
-    if verdict != "violated" or excess < allowed:
-        return Settled(None)
-    ratio = lhs / rhs if 0 < rhs < np.inf else None
-    exact = {"lhs": lhs, "rhs": rhs, "excess": excess, "ratio": ratio, "entry": entry}
-    return Settled(result._replace(**exact, exact_sides=texts))  # type: ignore[arg-type]

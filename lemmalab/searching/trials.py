@@ -1,5 +1,6 @@
 """Evaluates batches of instances, and keeps the record of what was seen."""
 
+import math
 from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,14 +10,19 @@ import numpy as np
 from lemmalab.declaring.arrays import Array
 from lemmalab.declaring.comparison import READING, Comparison, Readings
 from lemmalab.declaring.domain import Layout, Point
+from lemmalab.declaring.failures import CheckFailure
 from lemmalab.searching.confirming import Referee
+from lemmalab.searching.exact import Exact, comparison, in_floats
 from lemmalab.searching.lemma import Build, Lemma, Trial, Undefined
 from lemmalab.searching.mistakes import require_same_readings
 from lemmalab.searching.rounding import undefined_by_rounding
-from lemmalab.searching.traces import Shortcuts, holds_exactly
+from lemmalab.searching.traces import Shortcuts
+from lemmalab.searching.undefined import is_isolated
 
 ENTRIES_AT_ONCE = 1_000_000
 """A batch is cut into pieces of at most this many coordinates in all."""
+
+SAMPLE, CLOSE = 48, 2_000
 
 
 class Sighting(NamedTuple):
@@ -34,6 +40,11 @@ class Sighting(NamedTuple):
             return self.result.ratio
         return self.lhs / self.rhs if 0 < self.rhs < np.inf else None
 
+    @property
+    def relative(self) -> float:
+        size = max(abs(self.lhs), abs(self.rhs))
+        return self.excess / size if 0 < size < np.inf else -np.inf
+
 
 class Trials:
     """The instances of one search.
@@ -42,28 +53,36 @@ class Trials:
 
     spent: the evaluations used of the lemma's budget.
     notable: of each batch, the instances that passed most narrowly.
+    close: instances that passed only within the tolerance, or with both sides zero.
+    sample: instances from the first batches, chosen without a look at their sides.
+    in_balls: how many instances floats could not evaluate, and ball arithmetic could.
     """
 
     def __init__(self, lemma: Lemma, rng: np.random.Generator) -> None:
-        self.lemma, self.rng, self.referee = lemma, rng, Referee(lemma)
+        self.lemma, self.rng, self.exact = lemma, rng, Exact(lemma)
+        self.referee = Referee(lemma, self.exact)
+        self.close: list[Sighting] = []
+        self.sample: list[Sighting] = []
         self.notable: list[Sighting] = []
         self.suspects: list[Sighting] = []
         self.confirmed: list[Trial] = []
-        self.instances = self.trivial = self.dismissed = self.on_edge = 0
+        self.instances = self.trivial = self.dismissed = self.on_edge = self.in_balls = 0
         self.spent = 0.0
         self.shortcuts = Shortcuts(lemma)
         self._noise: list[float] = []
         self._replays, self._reviews = 10, 0
 
-    def record(self, layout: Layout, coordinates: Array, fixed: Mapping[str, Any]) -> Readings:
-        """Evaluate each row of `coordinates`, and count it as an instance."""
+    def record(
+        self, layout: Layout, coordinates: Array, fixed: Mapping[str, Any], ties: int = 0
+    ) -> Readings:
+        """Evaluate and count each row of `coordinates`, and keep up to `ties` of the close ones."""
         count, size = coordinates.shape
         if count * size > ENTRIES_AT_ONCE and count > 1:
             halves = np.array_split(coordinates, 2)
-            return np.concatenate([self.record(layout, half, fixed) for half in halves])
+            return np.concatenate([self.record(layout, half, fixed, ties) for half in halves])
         # A batch has a cost of its own, which matters only to a cheap lemma with a large budget.
         self.spent += count * weight(layout) + min(25, self.lemma.budget / 400)
-        if traced := self.shortcuts.read(layout, coordinates):
+        if not self.exact.is_wrong and (traced := self.shortcuts.read(layout, coordinates)):
             readings, rows = traced
             if len(rows):
                 readings[rows] = self._read(layout, coordinates[rows], fixed)
@@ -87,6 +106,11 @@ class Trials:
             clear = np.where(rhs > 1e-3 * self.referee.usual, ratio, -np.inf)
             best = {rows[each[rows].argmax()] for each in (excess, ratio, clear)}
             self.notable += map(sighting, sorted(best))
+            if len(self.sample) < SAMPLE:
+                self.sample += map(sighting, _spread(rows, 1 + min(len(rows) // 8, 11)))
+            if ties and len(self.close) < CLOSE:
+                is_close = np.abs(excess[rows]) <= 1e-9 * np.abs(lhs[rows])
+                self.close += map(sighting, _spread(rows[is_close], ties))
         return readings
 
     def _read(self, layout: Layout, coordinates: Array, fixed: Mapping[str, Any]) -> Readings:
@@ -99,11 +123,21 @@ class Trials:
             self.replay(layout, coordinates, fixed, readings, slice(row, row + 1))
 
         def instance(row: int) -> dict[str, Any]:
-            return layout.instances(coordinates, fixed)[row]
+            return layout.instances(coordinates[[row, row]], fixed)[0]
 
-        for number, row in enumerate(faults):
-            if number == 0 or self.on_edge < 20:
-                self.evaluate(Point(layout, coordinates[row], fixed), partial(instance, row))
+        endless = np.flatnonzero(
+            readings["trivial"] & ~np.isfinite(readings["lhs"] + readings["rhs"])
+        )
+        rows = np.array([*faults, *(() if self.exact.is_hopeless else endless)], int)
+        if len(rows) > 1:  # climbers come back to the same corner again and again
+            rows = rows[np.sort(np.unique(coordinates[rows], axis=0, return_index=True)[1])]
+        calls = self.lemma.calls
+        for row in _spread(rows, 64 if self.exact.spent < 4 * self.lemma.budget else 4):
+            if result := self.evaluate(
+                Point(layout, coordinates[row], fixed), partial(instance, row)
+            ):
+                readings[row] = result.reading()
+        self.spent += self.lemma.calls - calls
         return readings
 
     def replay(
@@ -131,20 +165,72 @@ class Trials:
             self.suspects.append(sighting)
         elif not result.trivial:
             self.notable.append(sighting)
+            self.sample += [sighting] * (len(self.sample) < SAMPLE)
+            self.close += [sighting] * (abs(result.excess) <= 1e-9 * abs(result.lhs))
         readings = np.array([result.reading()], READING)
         self.referee.observe(readings)
         return readings
 
     def evaluate(self, point: Point, build: Build | None = None) -> Comparison | None:
-        """Compare the sides, unless a precondition fails or rounding leaves them undefined."""
+        """Compare the sides, in balls where floats fail. Return None for what is no instance."""
         try:
-            return self.lemma.evaluate(point, build)
-        except Undefined:
-            is_on_edge = undefined_by_rounding(lambda near: self.lemma.sides(near, 0), point)
-            if not (is_on_edge or holds_exactly(self.lemma, point)):
-                raise
-        self.on_edge += 1
+            result = self.lemma.evaluate(point, build)
+        except Undefined as fault:
+            return self._without_floats(point, fault)
+        if result and not (result.exact or math.isfinite(result.lhs + result.rhs)):
+            settled = None if self.exact.is_hopeless else self.exact.at(point)
+            if settled and settled.verdict in ("holds", "violated"):
+                self.in_balls += 1
+                return comparison(settled)
+        return result
+
+    def _without_floats(self, point: Point, fault: Undefined) -> Comparison | None:
+        """Raise the fault, unless it is one of floats alone or of an isolated instance."""
+        settled = None if self.exact.is_hopeless else self.exact.at(point)
+        verdict = settled.verdict if settled else "undecided"
+        if settled and verdict in ("holds", "violated"):
+            self.in_balls += 1
+            return comparison(settled)
+        if verdict == "singular" or (verdict == "undecided" and fault.cause == "division"):
+            if not is_isolated(self.lemma.domain, point, self._is_defined):
+                raise fault
+            self.referee.undefined = self.referee.undefined or point
+        elif verdict == "undecided" and fault.cause == "edge":
+            if not undefined_by_rounding(lambda near: self.lemma.sides(near, 0), point):
+                raise fault
+            self.on_edge += 1
+        elif verdict != "excluded":
+            raise fault
         return None
+
+    def _is_defined(self, point: Point) -> bool:
+        if (sides := self.lemma.sides(point, 0)) is None or not np.isnan(sides).any():
+            return True
+        settled = None if self.exact.is_hopeless else self.exact.at(point)
+        return settled is not None and settled.verdict in ("holds", "violated", "excluded")
+
+    def decide(self, point: Point, result: Comparison | None) -> None:
+        """Have exact arithmetic judge an instance, whatever floats made of it."""
+        if (ruling := self.exact.rule(point, result)) and ruling.violation:
+            self.confirmed.append(Trial(point, ruling.violation))
+
+    def propose(self, point: Point) -> None:
+        """Judge an instance that ball arithmetic has found, which may lie between floats."""
+        try:
+            result = self.lemma.evaluate(in_floats(point))
+        except CheckFailure as fault:
+            settled, result = self.exact.at(point), None
+            if settled and settled.verdict == "singular":
+                self.referee.undefined = self.referee.undefined or point
+            elif not isinstance(fault, Undefined) or (settled and settled.verdict == "undefined"):
+                raise
+        self.instances += 1
+        self.decide(point, result)
+        if result and result.violated and not self.confirmed:
+            # A test for equality with a computed constant is met by that float alone.
+            meant, binary = (self.exact.at(in_floats(point), each) for each in ("meant", "binary"))
+            if meant and binary and (meant.verdict, binary.verdict) == ("undecided", "violated"):
+                self.confirmed.append(Trial(in_floats(point), result))
 
     def trial(self, sighting: Sighting) -> Trial | None:
         result = sighting.result or self.evaluate(sighting.point)
@@ -196,6 +282,10 @@ class Trials:
                 judged[other] = self.confirm(suspects[other])
             self.confirmed += filter(None, judged.values())
         return bool(self.confirmed)
+
+
+def _spread(rows: Any, count: int) -> Any:
+    return rows if len(rows) <= count else rows[np.linspace(0, len(rows) - 1, count).astype(int)]
 
 
 def weight(layout: Layout) -> float:

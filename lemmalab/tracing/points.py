@@ -62,13 +62,14 @@ class _Undecided(Untraceable):
     pass
 
 
-class _Instance(Graph):
+class InstanceGraph(Graph):
     """A graph without variables, in which a question has one answer.
 
+    trusts_floats: a float that cannot be told is exactly its binary value.
     allows_ties: an equation was solved, so two numbers that agree to every digit are equal.
     """
 
-    def __init__(self, reading: Reading, trusts_floats: bool) -> None:
+    def __init__(self, reading: Reading = "meant", trusts_floats: bool = True) -> None:
         super().__init__(NODE_LIMIT, reading)
         self._known: dict[int, dict[int, arb]] = {bits: {} for bits in PRECISIONS}
         self.trusts_floats, self.is_one_direction, self.allows_ties = trusts_floats, False, False
@@ -117,7 +118,7 @@ def settle(
     Raises `Untraceable` if any step would stay in floats.
     """
     requires = check.options.requires if requires is None else requires
-    graph = _Instance(reading, trusts_floats=check.statement is not None)
+    graph = InstanceGraph(reading, trusts_floats=check.statement is not None)
     try:
         with tracing(graph):
             settled = _settled(graph, check, inputs, requires, substitution)
@@ -127,7 +128,7 @@ def settle(
 
 
 def _settled(
-    graph: _Instance,
+    graph: InstanceGraph,
     check: Check,
     inputs: Mapping[str, Any],
     requires: Requires,
@@ -149,7 +150,7 @@ def _settled(
     return _compare(graph, found[0], check.method.kind == "identity", check.options.strict)
 
 
-def _compare(graph: _Instance, branch: Branch, equal: bool, strict: bool) -> Settled:
+def _compare(graph: InstanceGraph, branch: Branch, equal: bool, strict: bool) -> Settled:
     used = reached(graph.nodes, branch.lhs + branch.rhs)
     require_known(graph, used, in_balls=True)
     if set(branch.error) != {constant(0).node}:
@@ -193,7 +194,7 @@ def _compare(graph: _Instance, branch: Branch, equal: bool, strict: bool) -> Set
     )
 
 
-def _hangs(graph: _Instance, used: list[int], bits: int) -> bool:
+def _hangs(graph: InstanceGraph, used: list[int], bits: int) -> bool:
     """Say whether a rough constant leaves open which way a test goes, and the outcome with it."""
     tests = [graph.nodes[place].args[0] for place in used if graph.nodes[place].op == "where"]
     return any(
@@ -202,7 +203,7 @@ def _hangs(graph: _Instance, used: list[int], bits: int) -> bool:
     )
 
 
-def _fault(graph: _Instance, place: int, bits: int) -> Settled:
+def _fault(graph: InstanceGraph, place: int, bits: int) -> Settled:
     """Follow a value that is not finite down to the step that made it so."""
     while True:
         op, args, _ = graph.nodes[place]

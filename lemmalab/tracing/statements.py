@@ -45,7 +45,7 @@ class Case:
     fixed: the sizes, the choices, and the whole numbers that it counts with, by name.
     sizes: as `Domain.layout` takes them.
     inputs: for each other variable, the nodes of its entries; under `GRAM`, the Gram matrix.
-    readings: as a graph has them.
+    readings: as a graph has them. hinges: some are of the lemma's own floats, not of its ranges.
     """
 
     statements: tuple[Statement, ...]
@@ -53,6 +53,7 @@ class Case:
     sizes: tuple[int, ...]
     inputs: Mapping[str, Any]
     readings: Mapping[float, str]
+    hinges: bool
 
 
 class _NeedsDirection(Untraceable):
@@ -204,6 +205,7 @@ class _Lemma:
         check, requires = self.check, self.requires
         with tracing(Graph(NODE_LIMIT)) as graph:
             variables = self._variables(layout, fixed, extra)
+            ends, graph.readings = graph.readings, {}
             found = branches(check.function, requires, variables.values, quadratic_forms)
             statements = _written(graph, variables, found, check.method.kind == "identity")
             if check.options.strict:
@@ -226,7 +228,7 @@ class _Lemma:
                     cross_check(Batch(graph, inputs, found), check, {}, layout, fixed, extended)
         labels = {} if self.vectors else _labels(self.domain, layout)
         sizes = tuple(layout.chosen.values())
-        return Case(statements, {**labels, **fixed}, sizes, inputs, readings)
+        return Case(statements, {**labels, **fixed}, sizes, inputs, ends | readings, bool(readings))
 
 
 def _size_label(name: str, axis: int) -> str:

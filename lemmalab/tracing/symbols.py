@@ -96,8 +96,9 @@ def _float(value: float) -> "Symbol":
 
 def note_reading(value: float, number: Fraction) -> None:
     if number != value:
-        is_decimal = Fraction(repr(float(value))) == number
-        current().readings[abs(float(value))] = "its decimal" if is_decimal else str(abs(number))
+        is_long = number.denominator > 10**6 or number.denominator == 1
+        text = "that decimal" if is_long else str(abs(number))
+        current().readings[abs(float(value))] = text
 
 
 def literal(text: str) -> Any:

@@ -1,0 +1,180 @@
+"""Looks for a violation that is too narrow or too faint for floats, in ball arithmetic."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+
+import numpy as np
+from flint import arb, fmpq
+
+from lemmalab.searching.newton import Bounds, Position, roots, stationary
+from lemmalab.tracing import Region
+
+SCALES = (1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 24, 32, 45)
+"""A place is approached to within these powers of a tenth."""
+
+FAR = (8, 12, 20, 40, 100, 300)
+MOST_ACTIVE = 8
+"""The most coordinates for Newton's method, whose cost grows as their square."""
+
+OFFERS = 8
+"""Of each kind, the most instances that are put forward in vain."""
+
+
+class Over(Exception):
+    """The hunt has used its work, or has found a violation."""
+
+
+class Hunt:
+    """offer: takes an instance that may fail, and says whether it was confirmed.
+    left: the steps that may still be evaluated.
+    """
+
+    def __init__(
+        self, region: Region, offer: Callable[[dict], bool], strict: bool, rng: np.random.Generator
+    ) -> None:
+        self.region, self.offer, self.strict, self.rng, self.left = region, offer, strict, rng, 0.0
+        self.bounds = [Bounds(_ball(v.low), _ball(v.high)) for v in region.variables]
+        self.real = [k for k, variable in enumerate(region.variables) if not variable.integer]
+        self._offers = {"violated": OFFERS, "unclear": 2 * OFFERS}
+        self._seen: set[tuple[Fraction, ...]] = set()
+
+    def _spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise Over
+
+    def _kind(self, point: Position) -> tuple[str | None, tuple[arb, arb] | None]:
+        self._spend(self.region.cost)
+        if not (sides := self.region.gap(point)):
+            return None, None
+        gap, size = sides
+        if gap > 0 or gap < 0:
+            return "violated" if gap > 0 else None, sides
+        is_tie = gap.rad() < 1e-40 * (size + 1e-20)
+        return "unclear" if self.strict or not is_tie else None, sides
+
+    def look(self, point: Position) -> tuple[arb, arb] | None:
+        """Evaluate a point, and put it forward with as few digits as keep what it shows."""
+        kind, sides = self._kind(point)
+        if kind is None or sides is None or not self._offers[kind]:
+            return sides
+        self._offers[kind] -= 1
+        self.left += 16 * self.region.cost
+        for short in _shortened([*map(_fraction, point)]):
+            balls = [*map(_ball, short)]
+            if not all(bound.admits(x) for bound, x in zip(self.bounds, balls, strict=True)):
+                continue
+            same, own = self._kind(balls)
+            if own and same == kind and not (kind == "violated" and own[0] < sides[0] / 10):
+                if tuple(short) in self._seen:
+                    self._offers[kind] += 1
+                elif self.offer(self.region.inputs(short, balls)):
+                    raise Over
+                self._seen.add(tuple(short))
+                break
+        return sides
+
+    def at(self, point: Sequence[Fraction]) -> Position:
+        return [bound.clip(_ball(x)) for bound, x in zip(self.bounds, point, strict=True)]
+
+    def climb(self, start: Position, *, relative: bool) -> None:
+        """Follow Newton's method to the summit, and look round it if the sides meet there."""
+
+        def height(point: Position) -> arb | None:
+            sides = self.look(point) if all(map(Bounds.admits, self.bounds, point)) else None
+            sides = sides or self._kind(point)[1]
+            return sides and (sides[0] / sides[1] if relative else sides[0])
+
+        if len(self.real) <= MOST_ACTIVE and self.real:
+            *_, start = start, *stationary(height, start, self.real, self.bounds, upwards=True)
+        self.surround(_snapped(start))
+
+    def surround(self, centre: Position) -> None:
+        """Where the sides are equal or undefined, a violation may lie in any direction."""
+        sides = self.look(centre)
+        if sides and sides[0] < -1e-12 * sides[1]:
+            return
+        count = len(self.real)
+        directions = [*np.eye(count)[: 4 if count <= 4 else 1]]
+        directions += [np.ones(count), *self.rng.normal(size=(2, count)).round(1)] * (count > 1)
+        for direction in directions:
+            self._approach(centre, dict(zip(self.real, direction.tolist(), strict=True)))
+
+    def _approach(self, centre: Position, direction: dict[int, float]) -> None:
+        for power, sign in itertools.product(SCALES, (1, -1)):
+            point, step = list(centre), sign * arb(10) ** -power
+            for k, share in direction.items():
+                point[k] = (point[k] + step * share * self.bounds[k].scale(point[k])).mid()
+            if all(map(Bounds.admits, self.bounds, point)):
+                self.look(point)
+
+    def go_far(self, start: Position) -> None:
+        """Follow each real variable towards an infinite end."""
+        for k, power, sign in itertools.product(self.real[:6], FAR, (1, -1)):
+            if (self.bounds[k].high if sign > 0 else self.bounds[k].low) is None:
+                self.look([*start[:k], sign * arb(10) ** power, *start[k + 1 :]])
+
+    def visit_delicate(self, start: Position) -> None:
+        """Go to where each denominator, radicand, test or argument is zero or turns round.
+
+        A variable stays where it was last put, so that conditions on several come to hold together.
+        """
+        point, moved = list(start), set[int]()
+        for function, variables, cost in sorted(self.region.delicate(), key=lambda e: e[2] <= 8):
+
+            def value(at: Position, function: Callable = function, cost: int = cost) -> arb:
+                self._spend(cost)
+                return function(at)
+
+            for k in sorted(variables, key=lambda k: k in moved)[:2]:
+                found = [*itertools.islice(roots(value, point, k, self.bounds[k]), 3)]
+                for root in found:
+                    point = self._visit_root(point, k, root)
+                if found:
+                    moved.add(k)
+                    break
+            real = [k for k in variables if k in self.real]
+            if cost > 9 and 0 < len(real) <= 4:
+                for turn in [*stationary(value, point, real, self.bounds, upwards=False)][-1:]:
+                    self.look(_snapped(turn))
+
+    def _visit_root(self, point: Position, k: int, root: arb) -> Position:
+        [root] = _snapped([root])
+        if k in self.real:
+            self.look(point := [*point[:k], root, *point[k + 1 :]])
+            self._approach(point, {k: 1})
+            return point
+        for shift in (1, -1, 0):
+            whole = self.bounds[k].clip(arb(round(_fraction(root)) + shift))
+            self.look(point := [*point[:k], whole, *point[k + 1 :]])
+        return point
+
+
+def _ball(value: Fraction | None) -> arb:
+    return None if value is None else arb(fmpq(value.numerator, value.denominator))
+
+
+def _fraction(ball: arb) -> Fraction:
+    if abs(ball) < 1e-300:
+        return Fraction(0)
+    mantissa, exponent = ball.mid().man_exp()
+    return int(mantissa) * Fraction(2) ** int(exponent)
+
+
+def _snapped(point: Position) -> Position:
+    """Move each coordinate to the fraction that it has been converging to, if there is one."""
+    pairs = [(x, _fraction(x).limit_denominator(10**20)) for x in point]
+    return [_ball(near) if abs(x - _ball(near)) < 1e-46 else x for x, near in pairs]
+
+
+def _shortened(point: list[Fraction]) -> Iterator[list[Fraction]]:
+    def rounded(x: Fraction, digits: int) -> Fraction:
+        if x.denominator == 1 and abs(x) < 1e15:
+            return x
+        return Fraction(_ball(x).mid().str(digits, radius=False))
+
+    yield from ([rounded(x, digits) for x in point] for digits in (1, 2, 3, 4, 6, 9, 12, 15))
+    yield [Fraction(repr(float(x))) for x in point]
+    yield [x.limit_denominator(10**20) for x in point]
+    yield from ([rounded(x, digits) for x in point] for digits in (20, 27, 35, 50, 70))
