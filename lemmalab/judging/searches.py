@@ -60,7 +60,7 @@ def refuted(trials: Trials, coverage: Coverage, stores: bool) -> Outcome:
     if exact_sides and (
         digits > 15 or not math.isfinite(lhs + rhs)
     ):  # floats cannot tell them apart
-        left, right = exact_sides
+        left, right = (side.lstrip("[").partition(" +/-")[0] or side for side in exact_sides)
     is_tie = trials.lemma.strict and exact_sides and exact_sides[0] == exact_sides[1]
     sides = f"both sides {left}" if is_tie else f"left side {left} and right side {right}"
     reason = (
@@ -92,7 +92,8 @@ def unrefuted(trials: Trials, coverage: Coverage, proof: Proof | None, why_not: 
             reason += " A strategy's `filter` and an `assume` count as preconditions."
         return Outcome("inconclusive", reason, evidence.record())
     if trials.exact.tie and not is_proved:
-        reason = f"The inequality is strict, and its sides cannot be told apart{place(trials.exact.tie)}."
+        where = place(trials.exact.tie)
+        reason = f"The inequality is strict, and its sides cannot be told apart{where}."
         return Outcome("inconclusive", reason, evidence.record())
     count = f"{trials.instances:,} instance{'s' * (trials.instances != 1)}"
     sentences = [f"No violation in {count}{tightness}.", *_remarks(trials), *_on_proof(proof)]

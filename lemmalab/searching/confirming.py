@@ -10,7 +10,7 @@ from lemmalab.declaring.domain import Point
 from lemmalab.declaring.failures import CheckFailure
 from lemmalab.searching.exact import Exact
 from lemmalab.searching.lemma import Lemma, Trial
-from lemmalab.searching.mistakes import overflow, require_repeatable
+from lemmalab.searching.mistakes import largest_integer, overflow, require_repeatable, wrap_failure
 from lemmalab.searching.rounding import noise_reaches
 from lemmalab.searching.undefined import blows_up
 
@@ -24,7 +24,6 @@ class Referee:
     """Judges suspects, knowing the sides of the first instances seen.
 
     usual: the median size of those sides.
-    overflow: the first wrapped integer met. It is the outcome unless a real violation turns up.
     infinite: the first violation by an infinite side. It stands unless a finite one turns up.
     undefined: the first isolated instance at which a side has no value.
     """
@@ -34,8 +33,14 @@ class Referee:
         self.infinite: Trial | None = None
         self.undefined: Point | None = None
         self.usual = 0.0
-        self.overflow: CheckFailure | None = None
+        self._overflow: CheckFailure | None = None
         self._sides: Array = np.zeros((0, 2))
+
+    @property
+    def overflow(self) -> CheckFailure | None:
+        """The first wrapped integer met. It is the outcome unless a real violation turns up."""
+        wrapped = self.exact.wrapped
+        return self._overflow or (wrap_failure(self.lemma, wrapped) if wrapped else None)
 
     def observe(self, readings: Readings) -> None:
         if len(self._sides) < _SAMPLE:
@@ -55,7 +60,7 @@ class Referee:
         if settled and settled.violation:
             return Trial(point, settled.violation)
         if failure := overflow(lemma, trial):
-            self.overflow = self.overflow or failure
+            self._overflow = self._overflow or failure
             return None
         if settled:
             return None
@@ -76,7 +81,9 @@ class Referee:
 
     def look_behind(self, passed: Trial) -> None:
         """Note an integer that wrapped at an instance, since that may hide a violation."""
-        self.overflow = self.overflow or overflow(self.lemma, passed)
+        if largest_integer(self.lemma, passed.point) is not None:
+            self.exact.rule(*passed)
+            self._overflow = self._overflow or overflow(self.lemma, passed)
 
     def is_noisy(self, trial: Trial, level: float) -> bool:
         """Say whether rounding moves the trial's sides by `level` or more near its point."""

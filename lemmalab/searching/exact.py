@@ -27,12 +27,14 @@ class Exact:
     """spent: the steps of all traces so far.
     is_wrong: the trace and the function have disagreed, so the trace decides nothing any more.
     contested: violations that only one reading of the lemma's floats has been seen to give.
+    wrapped: an instance at which the function's integers overflowed.
     tie: an instance of a strict inequality whose sides nothing could tell apart.
     """
 
     def __init__(self, lemma: Lemma) -> None:
         self.lemma, self.spent, self.is_wrong = lemma, 0, False
         self.contested: dict[tracing.Reading, Trial] = {}
+        self.wrapped: Point | None = None
         self.tie: Point | None = None
         self._traced = 0
         self._failed: Counter[tuple[int, ...]] = Counter()
@@ -66,6 +68,9 @@ class Exact:
         if not meant or meant.verdict not in ("violated", "holds", "excluded"):
             return None
         if result and not self._agrees(point, meant, result):
+            if meant.wraps:
+                self.wrapped = self.wrapped or point
+                return Ruling(None)
             self.is_wrong = True
             self.contested.clear()
             return None
@@ -90,13 +95,15 @@ class Exact:
         if settled.verdict != "violated" or settled.relative < allowed:
             return None
         details = result.details if result else None
-        return comparison(settled)._replace(exact_sides=settled.texts, details=details)
+        return comparison(settled)._replace(
+            exact_sides=None if settled.is_guess else settled.texts, details=details
+        )
 
     def _agrees(self, point: Point, settled: tracing.Settled, result: Comparison) -> bool:
         pairs = (settled.lhs, result.lhs), (settled.rhs, result.rhs)
         is_close = all(math.isclose(*pair, rel_tol=TOLERANCE / 4) for pair in pairs)
         if is_close or not math.isfinite(result.lhs + result.rhs):
-            return True
+            return is_close or not settled.wraps
         if settled.verdict != "violated" and not result.violated and settled.entry != result.entry:
             return True
         self.spent += OVERHEAD + settled.steps

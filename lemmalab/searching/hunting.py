@@ -101,18 +101,20 @@ class Hunt:
         for direction in directions:
             self._approach(centre, dict(zip(self.real, direction.tolist(), strict=True)))
 
-    def _approach(self, centre: Position, direction: dict[int, float]) -> None:
-        for power, sign in itertools.product(SCALES, (1, -1)):
+    def _approach(self, centre: Position, direction: dict[int, float], scales: Sequence[int] = SCALES) -> None:
+        for power, sign in itertools.product(scales, (1, -1)):
             point, step = list(centre), sign * arb(10) ** -power
             for k, share in direction.items():
                 point[k] = (point[k] + step * share * self.bounds[k].scale(point[k])).mid()
             if all(map(Bounds.admits, self.bounds, point)):
                 self.look(point)
 
-    def go_far(self, start: Position) -> None:
-        """Follow each real variable towards an infinite end."""
-        for k, power, sign in itertools.product(self.real[:6], FAR, (1, -1)):
-            if (self.bounds[k].high if sign > 0 else self.bounds[k].low) is None:
+    def go_to_ends(self, start: Position) -> None:
+        """Follow each real variable to its ends, which floats do not reach if open or infinite."""
+        for k, sign in itertools.product(self.real[:6], (1, -1)):
+            if (end := self.bounds[k].high if sign > 0 else self.bounds[k].low) is not None:
+                self._approach([*start[:k], end, *start[k + 1 :]], {k: 1}, (13, 45, 290))
+            for power in FAR if end is None else ():
                 self.look([*start[:k], sign * arb(10) ** power, *start[k + 1 :]])
 
     def visit_delicate(self, start: Position) -> None:
@@ -156,7 +158,7 @@ def _ball(value: Fraction | None) -> arb:
 
 
 def _fraction(ball: arb) -> Fraction:
-    if abs(ball) < 1e-300:
+    if not 1e-300 < abs(ball) < 1e305:
         return Fraction(0)
     mantissa, exponent = ball.mid().man_exp()
     return int(mantissa) * Fraction(2) ** int(exponent)
@@ -176,5 +178,6 @@ def _shortened(point: list[Fraction]) -> Iterator[list[Fraction]]:
 
     yield from ([rounded(x, digits) for x in point] for digits in (1, 2, 3, 4, 6, 9, 12, 15))
     yield [Fraction(repr(float(x))) for x in point]
-    yield [x.limit_denominator(10**20) for x in point]
+    yield [x.limit_denominator(10**6) for x in point]
     yield from ([rounded(x, digits) for x in point] for digits in (20, 27, 35, 50, 70))
+    yield [x.limit_denominator(10**20) for x in point]

@@ -22,7 +22,7 @@ from lemmalab.declaring.domain import Domain, Layout, Point
 from lemmalab.declaring.failures import CheckFailure, explain
 from lemmalab.declaring.plain import plain
 from lemmalab.declaring.progress import note_progress
-from lemmalab.declaring.spaces.space import describe
+from lemmalab.declaring.spaces.space import Space, describe
 
 UNMET: Any = object()
 """What a call returns where a precondition or an `assume` fails."""
@@ -73,7 +73,7 @@ class Lemma:
         self.is_exact = False
         spaces = self.domain.spaces
         self._may_be_empty = [name for name, space in spaces.items() if space.needs]
-        self._may_be_empty *= any("open=" in repr(space) for space in spaces.values())
+        self._may_be_empty *= any(map(_has_open_end, spaces.values()))
         self._choices = [name for name, space in spaces.items() if space.name == "choice"]
         self._declared, self._solved = self.domain, dict[Any, tracing.Substitution | None]()
         self.has_equations = bool(requires) and not self.domain.strategies
@@ -222,6 +222,11 @@ class Lemma:
         failure = Undefined(message)
         failure.cause = "edge" if is_edge else "division" if is_nan or is_division else "overflow"
         return failure
+
+
+def _has_open_end(space: Space) -> bool:
+    inner = space.arguments.get("space")
+    return _has_open_end(inner) if inner else bool(space.arguments.get("open"))
 
 
 def _is_nan(value: Any) -> bool:

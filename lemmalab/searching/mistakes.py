@@ -12,7 +12,7 @@ import numpy as np
 from lemmalab.declaring.comparison import READING, Comparison, Readings
 from lemmalab.declaring.domain import Point
 from lemmalab.declaring.failures import CheckFailure
-from lemmalab.searching.lemma import UNMET, Lemma, Trial, place
+from lemmalab.searching.lemma import UNMET, Lemma, Trial, Undefined, place
 
 _NUMPY_FILES = ("fromnumeric.py", "_methods.py", "_linalg.py", "numeric.py")
 
@@ -32,6 +32,7 @@ def require_same_readings(
         abs(again["excess"] - first["excess"]) > allowed
     )
     differs = (moved > allowed) | swapped | (again["admitted"] != first["admitted"])
+    differs &= np.isfinite(again["lhs"] + again["rhs"])  # else the first came from balls
     if differs.any():
         row, (path, line) = int(differs.argmax()), lemma.check.location
         raise CheckFailure(
@@ -44,7 +45,9 @@ def require_same_readings(
 def require_repeatable(lemma: Lemma, trial: Trial, usual: float) -> None:
     again, faults = lemma.sweep([trial.point.inputs()])
     if faults:
-        lemma.evaluate(trial.point)
+        with suppress(Undefined):  # its sides came from ball arithmetic
+            lemma.evaluate(trial.point)
+        return
     first = np.array([trial.result.reading()], READING)
     require_same_readings(lemma, [trial.point], first, again, usual)
 
@@ -82,7 +85,12 @@ def overflow(lemma: Lemma, trial: Trial) -> CheckFailure | None:
             wrapped = any(_is_beyond(twin, result) for twin in changed)
         if not wrapped:
             return None
-        error = OverflowError("a NumPy integer wrapped round")
+        error = None
+    return wrap_failure(lemma, point, error)
+
+
+def wrap_failure(lemma: Lemma, point: Point, error: BaseException | None = None) -> CheckFailure:
+    error = error or OverflowError("a NumPy integer wrapped round")
     advice = ". That is integer overflow, and no counterexample: use Python's integers or floats."
     return CheckFailure(f"{lemma.failure(error, point)}{advice}")
 
@@ -121,6 +129,8 @@ def largest_integer(lemma: Lemma, point: Point) -> float | None:
     sys.setprofile(watch)
     try:
         lemma.call(inputs)
+    except (ArithmeticError, ValueError):
+        return None
     finally:
         sys.setprofile(None)
     return max(shares, default=None)

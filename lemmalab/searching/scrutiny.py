@@ -19,15 +19,21 @@ from lemmalab.searching.trials import Sighting, Trials
 MOST_SIZES = 64
 
 
+def glance(trials: Trials) -> None:
+    """Decide a few instances exactly, which may spare a proof or show the trace to be wrong."""
+    if not trials.lemma.check.options.tolerance:
+        sample = trials.sample[:: len(trials.sample) // 2 + 1]
+        _examine(trials, [*_closest(trials.notable, 3), *sample])
+
+
 def scrutinise(trials: Trials, leads: Leads, *, is_proved: bool, hunts: bool = True) -> None:
     """Decide the closest calls and a sample of the rest exactly, and hunt round them.
 
-    A proved lemma is only compared with its trace, and tried with its floats read in binary.
+    A proved lemma is only tried with its floats read in binary.
     """
     exact, budget = trials.exact, trials.lemma.budget
     if trials.lemma.check.options.tolerance:
         return
-    _examine(trials, [*_closest(trials.notable, 2), *trials.sample[:: len(trials.sample) // 2 + 1]])
     if hunts and not (is_proved or exact.is_hopeless):
         _try_landmarks(trials, leads)
     if not is_proved:
@@ -146,7 +152,7 @@ def _hunt(trials: Trials, leads: Leads, reading: tracing.Reading) -> None:
                 break
             if (hunt := hunt_at(point)) and hunt.region.variables:
                 hunt.left = given = left * min(1, 2 * share / sum(s for _, s, _ in tasks[done:]))
-                with suppress(Over):
+                with suppress(Over, tracing.Untraceable):
                     task(hunt, hunt.region.start(point.inputs()))
                 left -= given - hunt.left
 
@@ -182,7 +188,7 @@ def _tasks(trials: Trials, leads: Leads) -> Iterator[Task]:
         yield point, 1, lambda hunt, start: hunt.climb(hunt.at(start), relative=True)
     for row in landmarks(closest[0].layout)[:5]:
         yield closest[0].moved(row), 1, lambda hunt, start: hunt.surround(hunt.at(start))
-    yield usual[0], 1, lambda hunt, start: hunt.go_far(hunt.at(start))
+    yield usual[0], 1, lambda hunt, start: hunt.go_to_ends(hunt.at(start))
     yield closest[0], 3, lambda hunt, start: hunt.visit_delicate(hunt.at(start))
 
 

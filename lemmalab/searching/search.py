@@ -15,7 +15,7 @@ from lemmalab.searching.draws import random_coordinates
 from lemmalab.searching.exploring import ascend, polish, wander
 from lemmalab.searching.lemma import Trial
 from lemmalab.searching.mistakes import require_repeatable
-from lemmalab.searching.scrutiny import scrutinise
+from lemmalab.searching.scrutiny import glance, scrutinise
 from lemmalab.searching.shrinking import witness
 from lemmalab.searching.starts import RATIO, Draws, Start, heights, starts
 from lemmalab.searching.strategies import Judged, draw_and_shrink
@@ -52,6 +52,7 @@ def search(trials: Trials, examples: int, prove: Callable[[], tuple[bool, Leads]
     domain, budget = trials.lemma.domain, trials.lemma.budget
     if (points := domain.all_points(max(ENUMERATION_LIMIT, min(budget, 200_000)))) is not None:
         coverage = _try_all(trials, points)
+        glance(trials)
         if not trials.confirmed and trials.notable and not trials.referee.overflow:
             is_proved, leads = prove()
             scrutinise(trials, leads, is_proved=is_proved, hunts=len(points) > SAMPLE)
@@ -81,6 +82,7 @@ def _explore(trials: Trials, examples: int, prove: Callable[[], tuple[bool, Lead
     if draws and not trials.confirmed:
         _watch_for_overflow(trials, draws)
         summits = ascend(trials, starts(draws, trials.referee.usual, trials.rng), 0.4 * budget)
+        glance(trials)
         if not trials.confirmed:
             is_proved, leads = prove()
             if not is_proved:

@@ -36,18 +36,18 @@ def witness(trials: Trials) -> Trial:
 
 
 def _clarity(trials: Trials, result: Comparison) -> float:
-    """The margin, beside the sides or their usual size. It is negative if a side is no float."""
-    size = max(abs(result.lhs), abs(result.rhs))
-    return result.excess / (max(size, trials.referee.usual) or 1) if size < np.inf else -1
+    """The margin, beside the sides or their usual size. Sides that floats hold come first."""
+    if not 0 < (size := max(abs(result.lhs), abs(result.rhs))) < np.inf:
+        return 1e-30 * gap if 0 <= (gap := result.guide[0] - result.guide[1]) < np.inf else -1
+    return result.excess / max(size, trials.referee.usual)
 
 
 def _rounded_exactly(trials: Trials, trial: Trial) -> Trial:
     """Simplify a violation that floats do not show."""
     layout = trial.point.layout
-    for digits in (0, 1, 2, 3, 6):
-        point = trial.point.moved(
-            trial.point.coordinates.round(digits).clip(layout.low, layout.high)
-        )
+    for digits in (1, 2, 3, 6):
+        rounded = [float(f"{x:.{digits}g}") for x in trial.point.coordinates]
+        point = trial.point.moved(np.clip(rounded, layout.low, layout.high))
         ruling = (result := trials.evaluate(point)) and trials.exact.rule(point, result)
         if ruling and ruling.violation and ruling.violation.excess >= trial.result.excess / 10:
             return Trial(point, ruling.violation)
@@ -122,7 +122,8 @@ def round_off(trials: Trials, trial: Trial, least: float) -> Trial:
         any(attempt(best.point.coordinates.round(digits)) for digits in range(7))
     for index in range(min(len(layout.low), ONE_BY_ONE)):
         value, origin = best.point.coordinates[index], layout.origin[index]
-        simpler = [origin, round(value), *(float(f"{value:.{k}g}") for k in (1, 2, 3))]
+        small = np.sign(value) * np.array([0.1, 0.01, 0.001]) if abs(value) < 1e-3 else ()
+        simpler = [origin, round(value), *small, *(float(f"{value:.{k}g}") for k in (1, 2, 3))]
         coordinates = best.point.coordinates.copy()
         for coordinates[index] in dict.fromkeys(simpler):
             if attempt(coordinates):

@@ -149,7 +149,8 @@ class Trials:
         rows: slice,
     ) -> None:
         """Raise unless some rows of a batch give the same sides a second time."""
-        again, _ = self.lemma.sweep(layout.instances(coordinates, fixed)[rows])
+        again, faults = self.lemma.sweep(layout.instances(coordinates, fixed)[rows])
+        again[faults] = readings[rows][faults]
         points = [Point(layout, row, fixed) for row in coordinates[rows]]
         require_same_readings(self.lemma, points, readings[rows], again, self.referee.usual)
 
@@ -179,7 +180,7 @@ class Trials:
             return self._without_floats(point, fault)
         if result and not (result.exact or math.isfinite(result.lhs + result.rhs)):
             settled = None if self.exact.is_hopeless else self.exact.at(point)
-            if settled and settled.verdict in ("holds", "violated"):
+            if settled and settled.verdict in ("holds", "violated") and not settled.wraps:
                 self.in_balls += 1
                 return comparison(settled)
         return result
@@ -188,7 +189,10 @@ class Trials:
         """Raise the fault, unless it is one of floats alone or of an isolated instance."""
         settled = None if self.exact.is_hopeless else self.exact.at(point)
         verdict = settled.verdict if settled else "undecided"
-        if settled and verdict in ("holds", "violated"):
+        if verdict == "holds" and fault.cause == "edge":
+            self.on_edge += 1
+            return None
+        if settled and verdict in ("holds", "violated") and not settled.wraps:
             self.in_balls += 1
             return comparison(settled)
         if verdict == "singular" or (verdict == "undecided" and fault.cause == "division"):

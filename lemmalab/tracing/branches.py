@@ -97,6 +97,13 @@ def _nodes(sides: Sides) -> tuple[Any, ...]:
     return *flat, symbol(sides.trivial).node
 
 
+def require_exact(graph: Graph, places: list[int]) -> None:
+    """Refuse a trace with a constant that may have been rounded, or with a step in floats."""
+    if graph.is_rough:
+        raise Untraceable("it uses a constant that was computed in floats beforehand")
+    require_known(graph, places)
+
+
 def require_known(graph: Graph, places: list[int], *, in_balls: bool = False) -> None:
     """Refuse a trace in which one of these nodes is a step that no prover knows, or no ball."""
     for op, _, value in (graph.nodes[place] for place in places):
@@ -117,9 +124,8 @@ def integer_steps(graph: Graph) -> list[int]:
     return sorted(place for place in graph.machine if graph.is_whole(place))
 
 
-def require_no_wrap(graph: Graph, known: dict[int, arb]) -> None:
-    """Refuse a trace in which int64 may overflow, for variables in the balls `known`."""
+def may_wrap(graph: Graph, known: dict[int, arb]) -> bool:
+    """Say whether int64 may overflow, for variables in the balls `known`."""
     places = integer_steps(graph)
     balls = enclose(graph, places, known)
-    if not all(abs(balls[place]) < 2**63 for place in places):
-        raise Untraceable("NumPy's integers may overflow in it")
+    return not all(abs(balls[place]) < 2**63 for place in places)

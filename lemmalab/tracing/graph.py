@@ -45,6 +45,7 @@ class Graph:
     "near" is a number within the share `value` of its argument.
 
     readings: for each float that was taken for another number, that number as text.
+    is_rough: a float came in whose intended value could not be told.
     machine: the nodes that NumPy may have computed in int64.
     slacks: the right sides of `isclose`.
     taken_as_finite: the nodes that were compared with infinity.
@@ -56,7 +57,7 @@ class Graph:
         self.variables: list[Variable] = []
         self.nodes: list[Node] = []
         self.opaque: list[Opaque] = []
-        self.reading = reading
+        self.reading, self.is_rough = reading, False
         self.readings: dict[float, str] = {}
         self.machine: set[int] = set()
         self.slacks: set[int] = set()
@@ -92,6 +93,7 @@ class Graph:
 
     def uncertain(self, place: int, share: Fraction) -> int:
         """Return the node for a constant that may have been rounded by this share of its size."""
+        self.is_rough = True
         return place
 
     def is_whole(self, place: int) -> bool:

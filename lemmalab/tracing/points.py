@@ -10,14 +10,14 @@ from flint import arb, ctx
 
 from lemmalab.declaring.claims import Check
 from lemmalab.declaring.comparison import Sides
-from lemmalab.tracing.balls import enclose
+from lemmalab.tracing.balls import enclose, steps
 from lemmalab.tracing.batches import Batch
 from lemmalab.tracing.branches import (
     Branch,
     Requires,
     branches,
+    may_wrap,
     require_known,
-    require_no_wrap,
     tracing,
 )
 from lemmalab.tracing.equations import Substitution
@@ -26,8 +26,9 @@ from lemmalab.tracing.library import Excluded, Ordered
 from lemmalab.tracing.members import members
 from lemmalab.tracing.symbols import Symbol, array, constant, decimal
 
-PRECISIONS = (128, 512, 2048)
+PRECISIONS = (192, 512, 2048)
 NODE_LIMIT = 50_000
+_FAINT = arb(2) ** -1024
 
 
 class Settled(NamedTuple):
@@ -35,13 +36,15 @@ class Settled(NamedTuple):
 
     violated: every precondition holds, and the claim fails by however little.
     holds: the claim is true, or its sides agree as far as their digits are known.
-    excluded: a precondition fails.
+    excluded: a precondition fails, or the instance hangs on digits beyond any precision.
     singular: it divides by zero, or takes the logarithm of zero or the like.
     undefined: it takes a function outside its domain, as in the root of a negative number.
     undecided: a side may be undefined, or a branch hangs on an equality of irrational numbers.
 
     relative: the excess over the size of the sides, which serves where floats hold neither.
     is_tie: the sides could not be told apart.
+    is_guess: it rests on an equality of irrational numbers that was only seen to 300 digits.
+    wraps: NumPy's integers may overflow here, which these sides do not follow.
     readings: those of the lemma's own constants, as a graph has them.
     steps: the work that it took.
     """
@@ -54,6 +57,8 @@ class Settled(NamedTuple):
     excess: float = math.nan
     relative: float = 0.0
     is_tie: bool = False
+    is_guess: bool = False
+    wraps: bool = False
     readings: Mapping[float, str] = {}
     steps: int = 0
 
@@ -66,20 +71,42 @@ class InstanceGraph(Graph):
     """A graph without variables, in which a question has one answer.
 
     trusts_floats: a float that cannot be told is exactly its binary value.
-    allows_ties: an equation was solved, so two numbers that agree to every digit are equal.
+    has_guessed: a number was taken to be whole, or zero, since it is so to 300 digits.
     """
 
     def __init__(self, reading: Reading = "meant", trusts_floats: bool = True) -> None:
         super().__init__(NODE_LIMIT, reading)
         self._known: dict[int, dict[int, arb]] = {bits: {} for bits in PRECISIONS}
-        self.trusts_floats, self.is_one_direction, self.allows_ties = trusts_floats, False, False
+        self.trusts_floats, self.is_one_direction, self.has_guessed = trusts_floats, False, False
 
     def uncertain(self, place: int, share: Fraction) -> int:
         return place if self.trusts_floats else self.add("near", (place,), share)
 
     def ball(self, place: int, bits: int) -> arb:
         with ctx.workprec(bits):
-            return enclose(self, [place], self._known[bits])[place]
+            known = self._known[bits]
+            if bits != PRECISIONS[-1]:
+                return enclose(self, [place], known)[place]
+            for each, function, args in steps(self, [place], known):
+                balls = [known[arg] for arg in args]
+                if (op := self.nodes[each].op) in ("floor", "where", "sqrt"):
+                    balls[0] = self._guessed(
+                        balls[0], balls[0].unique_fmpz() if op == "floor" else 0
+                    )
+                known[each] = function(*balls)
+            return known[place]
+
+    def _guessed(self, ball: arb, whole: Any) -> arb:
+        """No precision shows that log(1000) / log(10) is 3."""
+        if whole is None or not (0 < ball.rad() < _FAINT and ball.contains(whole)):
+            return ball
+        self.has_guessed = True
+        return arb(whole)
+
+    def has_extremes(self) -> bool:
+        """Say whether a step is so large or so small that a guess may have missed it."""
+        balls = [each for each in self._known[PRECISIONS[-1]].values() if isinstance(each, arb)]
+        return any(abs(each) > 1 / _FAINT or 0 < abs(each) < _FAINT for each in balls)
 
     def is_less(self, left: int, right: int) -> bool:
         gap = (Symbol(right) - Symbol(left)).node
@@ -87,13 +114,13 @@ class InstanceGraph(Graph):
             ball = self.ball(gap, bits)
             if ball > 0 or ball <= 0 or (left == right and ball.is_finite()):
                 return ball > 0
-        if self.allows_ties and ball.rad() < arb(2) ** -1024:
+        if self._guessed(ball, 0).is_zero():
             return False
         require_known(self, reached(self.nodes, [gap]), in_balls=True)
         raise _Undecided
 
     def whole(self, place: int) -> int:
-        ball = self.ball(place, PRECISIONS[1])
+        ball = self.ball(place, PRECISIONS[-1])
         return int(ball.fmpz()) if ball.is_integer() else super().whole(place)
 
     def along_worst_direction(self, order: Ordered) -> Sides:
@@ -124,7 +151,11 @@ def settle(
             settled = _settled(graph, check, inputs, requires, substitution)
     except _Undecided:
         settled = Settled("undecided")
-    return settled._replace(readings=graph.readings, steps=graph.steps)
+    if graph.has_guessed and settled.verdict != "holds" and graph.has_extremes():
+        settled = Settled("excluded")
+    with ctx.workprec(PRECISIONS[0]):
+        settled = settled._replace(wraps=may_wrap(graph, {}))
+    return settled._replace(is_guess=graph.has_guessed, readings=graph.readings, steps=graph.steps)
 
 
 def _settled(
@@ -138,13 +169,10 @@ def _settled(
         exact = members(check.method.domain, inputs)  # type: ignore[attr-defined]
         graph.readings.clear()
         if substitution:
-            graph.allows_ties = True
             exact = substitution.corrected(exact)
     except Excluded:
         return Settled("excluded")
     found = branches(check.function, requires, exact, graph.along_worst_direction)
-    with ctx.workprec(PRECISIONS[0]):
-        require_no_wrap(graph, {})
     if not found or not found[0].lhs:
         return Settled("undecided" if found else "excluded")
     return _compare(graph, found[0], check.method.kind == "identity", check.options.strict)
@@ -155,10 +183,11 @@ def _compare(graph: InstanceGraph, branch: Branch, equal: bool, strict: bool) ->
     require_known(graph, used, in_balls=True)
     if set(branch.error) != {constant(0).node}:
         raise Untraceable("it allows for a numerical error")
-    is_rough = any(graph.nodes[place].op in ("near", "opaque") for place in used)
+    ops = {graph.nodes[place].op for place in used}
+    is_rough = not ops.isdisjoint(("near", "opaque"))
     pairs = list(zip(branch.lhs, branch.rhs, strict=True))
     gaps = [Symbol(a) - Symbol(b) for a, b in pairs]
-    for bits in PRECISIONS[: 2 if is_rough else None]:
+    for bits in PRECISIONS[: 1 if "opaque" in ops else None]:
         excess = [graph.ball((abs(gap) if equal else gap).node, bits) for gap in gaps]
         excess = [
             arb(0) if a == b and each.is_finite() else each

@@ -105,7 +105,7 @@ class Region:
         point = [Fraction(0)] * len(self.variables)
         for name, places in self._places.items():
             for place, value in zip(places.flat, np.ravel(inputs[name]).tolist(), strict=True):
-                point[place] = Fraction(str(value))
+                point[place] = Fraction(str(value)) if value == value else Fraction(0)
         return point
 
     def inputs(self, point: Sequence[Fraction], balls: Balls) -> dict[str, Any]:
@@ -119,13 +119,16 @@ class Region:
                 entries = [point[p] if p < len(point) else _fraction(known[p]) for p in places.flat]
             if self.variables[self._places[name].flat[0]].integer:
                 numbers = np.array([round(each) for each in entries])
-            elif all(Fraction(repr(float(each))) == each for each in entries):
+            elif all(self._read(float(each)) == each for each in entries):
                 numbers = np.array(entries, float)
             else:
                 numbers = np.array(entries, object)
             value = numbers.reshape(places.shape)[()]
             values[name] = int(value) if isinstance(value, np.integer) else value
         return {name: values[name] for name in (*self.domain.strategies, *self.domain.spaces)}
+
+    def _read(self, value: float) -> Fraction:
+        return Fraction(value if self.graph.reading == "binary" else repr(value))
 
     def gap(self, point: Balls) -> tuple[arb, arb] | None:
         """Return by how much the claim fails and the size of its sides, or None if excluded.
@@ -153,7 +156,7 @@ class Region:
         """
         graph = self.graph
         with tracing(graph):
-            tests = [each for branch in self.branches for each in branch.path]
+            tests = [each for branch in self.branches for each in branch.path] + self.assumptions
             places = [(Symbol(left) - Symbol(right)).node for left, _, right in tests]
             for place in reached(graph.nodes, self._roots):
                 places += [each.node for each in _delicate(graph, place)]
@@ -203,9 +206,11 @@ def _projected(space: Any, value: Any) -> Any:
 
 
 def _fraction(ball: arb) -> Fraction:
-    """Return a short decimal in the ball if there is one, and else one of 40 digits."""
+    """Return a short decimal or fraction that fits the ball, or else one of 40 digits."""
     if not math.isfinite(float(ball)) or abs(ball) < 1e-300:
         return Fraction(0)
-    short = Fraction(repr(float(ball)))
-    is_inside = (ball * short.denominator).overlaps(arb(short.numerator))
-    return short if is_inside else Fraction(ball.str(40, radius=False))
+    long = Fraction(ball.str(40, radius=False))
+    for short in (Fraction(repr(float(ball))), long.limit_denominator(10**6)):
+        if abs(short - long) <= abs(long) / 10**30:
+            return short
+    return long

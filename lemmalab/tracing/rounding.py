@@ -8,7 +8,7 @@ from flint import arb, ctx
 
 from lemmalab.declaring.claims import Check
 from lemmalab.declaring.comparison import Comparison, Sides
-from lemmalab.tracing.balls import enclose
+from lemmalab.tracing.balls import steps
 from lemmalab.tracing.branches import Requires, branches, tracing
 from lemmalab.tracing.graph import Graph, Untraceable
 from lemmalab.tracing.library import Ordered
@@ -16,7 +16,7 @@ from lemmalab.tracing.members import exactly
 from lemmalab.tracing.points import NODE_LIMIT
 from lemmalab.tracing.symbols import FLOAT, Symbol, symbol
 
-BITS = 42
+BITS = 44
 """A float has 53. The rest allows for libraries that sum or solve in another order."""
 
 
@@ -37,7 +37,13 @@ class _Rounded(Graph):
         return Symbol(self.add("near", (symbol(value).node,), Fraction(1, 2**BITS)), FLOAT)
 
     def ball(self, place: int) -> arb:
-        return enclose(self, [place], self.known)[place]
+        for each, function, args in steps(self, [place], self.known):
+            value = function(*[self.known[arg] for arg in args])
+            is_exact = self.nodes[each].op in ("const", "opaque") or (
+                self.is_whole(each) and abs(value) < 2**53
+            )
+            self.known[each] = value if is_exact else value * arb(1, 2.0**-BITS)
+        return self.known[place]
 
     def is_less(self, left: int, right: int) -> bool:
         gap = self.ball(right) - self.ball(left)
@@ -66,7 +72,7 @@ def rounding_explains(
     """Say whether rounding can take the trace to the sides that the function gave for `inputs`."""
     graph = _Rounded()
     try:
-        with tracing(graph), ctx.workprec(BITS):
+        with tracing(graph), ctx.workprec(2 * BITS):
             values = {name: exactly(value, graph.blurred) for name, value in inputs.items()}
             given = [abs(float(n.value or 0)) for n in graph.nodes if n.op == "const"]
             found = branches(check.function, requires, values, _no_order)

@@ -21,8 +21,8 @@ from lemmalab.tracing.branches import (
     Branch,
     Requires,
     branches,
+    may_wrap,
     require_known,
-    require_no_wrap,
     tracing,
 )
 from lemmalab.tracing.graph import Graph, NeedsValues, Untraceable, reached
@@ -280,7 +280,8 @@ def _written(
                 ),
             )
         )
-    require_no_wrap(graph, ranges(graph))
+    if may_wrap(graph, ranges(graph)):
+        raise Untraceable("NumPy's integers may overflow in it")
     if not all(_is_total(graph, place) for place in reached(graph.nodes, graph.taken_as_finite)):
         raise Untraceable("it compares infinity with a value that may be infinite or undefined")
     return tuple(statements)

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from lemmalab import run
 from lemmalab.declaring.claims import by_name
 from lemmalab.declaring.domain import Point
-from lemmalab.searching.strategies import without_local_constants
 
 pytestmark = pytest.mark.accuracy
 
@@ -78,7 +77,7 @@ def plain_hypothesis(case, seconds, number, *, targeted):
             target(float(margin.max()))
 
     try:
-        with np.errstate(all="ignore"), without_local_constants():
+        with np.errstate(all="ignore"):
             for attempt in range(1000):
                 seed(1000 * number + attempt)(holds)()
     except Over:

@@ -13,7 +13,7 @@ from lemmalab import check, identity, inequality, loewner, spaces, tracing
 from lemmalab.declaring.domain import Point
 
 unit = spaces.real(0, 1)
-COMPUTED, ROOT_TWO, SEEN = np.sqrt(2) + np.sqrt(3), np.sqrt(2), []
+SINGLE, BYTES, ROOT_TWO, SEEN = np.float32(3), np.int8([100]), np.sqrt(2), []
 
 
 def only_statement(lemma):
@@ -63,7 +63,7 @@ EXPRESSIONS = [
 
 
 @pytest.mark.parametrize("expression", EXPRESSIONS)
-def test_floats_balls_and_gradients_agree_with_the_function(expression):
+def test_floats_and_balls_agree_with_the_function(expression):
     @inequality(a=spaces.matrix(3, 3, -1, 1), x=spaces.vector(3, -1, 1))
     def lemma(a, x):
         return expression(a, x), 1000
@@ -76,25 +76,39 @@ def test_floats_balls_and_gradients_agree_with_the_function(expression):
     assert (settled.verdict, settled.lhs) == ("holds", pytest.approx(expected[0]))
     assert next(tracing.cases(lemma)).statements
 
-    slopes = batch.gradients(values, np.ones((20, 1)), np.zeros((20, 1)))
-    above, below = (batch(values | {"x": values["x"] + [h, 0, 0]}).lhs for h in (1e-6, -1e-6))
-    assert slopes["x"][:, 0] == pytest.approx((above - below)[:, 0] / 2e-6, rel=1e-4, abs=1e-6)
 
-
-def test_eigenvalues_are_batched_and_differentiated_but_never_exact():
-    @inequality(a=spaces.covariance(3, 0, 1))
-    def lemma(a):
-        return np.linalg.eigvalsh(a).sum(), 0
-
-    layout, coordinates = drawn(lemma)
-    values, batch = layout.batch(coordinates), tracing.batched(lemma, layout)
-    assert batch(values).lhs[:, 0] == pytest.approx(np.einsum("bii->b", values["a"]))
-    slopes = batch.gradients(values, np.ones((20, 1)), np.zeros((20, 1)))["a"]
-    assert slopes[3] == pytest.approx(np.eye(3), abs=1e-6)
-    with pytest.raises(tracing.Untraceable, match="eigenvalues"):
-        tracing.settle(lemma, {"a": np.eye(3)})
-    with pytest.raises(tracing.Untraceable, match="eigenvalues"):
+@pytest.mark.parametrize(
+    "expression",
+    [
+        lambda a: np.linalg.eigvalsh(a[:4, :4]) @ [1, 2, 4, 8],
+        lambda a: np.linalg.eigvalsh(a[0, 0] * np.eye(3))[1],
+        lambda a: np.linalg.svdvals(a[:3, :5]) @ [1, 2, 4],
+        lambda a: np.linalg.det(a) + np.linalg.solve(a, np.ones(7))[2],
+        lambda a: special.beta(a[0, 0], a[0, 1]) + 2 * special.betaln(a[1, 0], a[1, 1]),
+        lambda a: special.betainc(a[0, 0], a[0, 1], a[0, 2]) + special.binom(5 + a[1, 0], a[1, 1]),
+        lambda a: special.gammainc(a[0, 0], a[0, 1]) + 2 * special.gammaincc(a[1, 0], a[1, 1]),
+        lambda a: special.chdtr(a[0, 0], a[0, 1]) + 2 * special.chdtrc(a[1, 0], a[1, 1]),
+        lambda a: special.ndtri(a[0, 0]) + special.erfinv(a[0, 1]) + special.erfcinv(a[0, 2]),
+        lambda a: special.exp1(a[0, 0]) + special.expi(a[0, 1]) + special.kv(a[0, 2], a[0, 3]),
+        lambda a: special.i0(a[0, 0]) + special.i1(a[0, 1]) + special.iv(a[0, 2], a[0, 3]),
+        lambda a: special.j0(a[0, 0]) + special.j1(a[0, 1]) + special.jv(a[0, 2], a[0, 3]),
+    ],
+)
+def test_what_no_prover_knows_is_still_enclosed_in_balls(expression):
+    lemma = inequality(a=spaces.matrix(7, 7, 0, 1))(lambda a: (expression(a), 1000))
+    a = np.random.default_rng(1).random((7, 7))
+    assert tracing.settle(lemma, {"a": a}).lhs == pytest.approx(expression(a), rel=1e-11)
+    with pytest.raises(tracing.Untraceable, match=r"larger than|special function"):
         next(tracing.cases(lemma))
+
+
+def test_a_ball_round_zero_has_a_square_and_that_has_a_root():
+    @inequality(x=unit)
+    def lemma(x):
+        nothing = np.sin(x) ** 2 + np.cos(x) ** 2 - 1
+        return 1 + np.linalg.norm([nothing, nothing**3]), x
+
+    assert tracing.settle(lemma, {"x": 0.7}).texts[1] == "7/10"
 
 
 def test_a_literal_is_its_decimal_and_arithmetic_on_it_is_exact():
@@ -130,9 +144,11 @@ def catching(x):
 @pytest.mark.parametrize(
     ("function", "reason"),
     [
-        (lambda x: (x, COMPUTED), "computed in floats beforehand"),
-        (lambda x: (x, np.random.default_rng().random()), "calls default_rng"),
-        (lambda x: (np.float32(x), 1), "calls float32"),
+        (lambda x: (x * SINGLE, 1), "float32"),
+        (lambda x: (x * BYTES[0], 1), "int8"),
+        (lambda x: (np.exp(x > 0), 3), "truth values"),
+        (lambda x: (x, np.random.default_rng().random()), "draws random numbers"),
+        (lambda x: (np.float32(x), 1), "float32"),
         (lambda x: (x if isinstance(x, float) else 0, 0), "type of a number"),
         (remembering, "outside itself"),
         (catching, "catches exceptions"),
@@ -158,13 +174,14 @@ def test_an_endless_loop_is_given_up():
         list(tracing.cases(lemma))
 
 
-def test_a_function_that_wraps_round_disagrees_with_its_trace():
-    @inequality(x=unit)
-    def lemma(x):
-        return x, np.prod(np.arange(1, 26))
-
-    with pytest.raises(tracing.Untraceable, match="disagree"):
-        list(tracing.cases(lemma))
+@pytest.mark.parametrize(("top", "is_traced"), [(3_037_000_499, True), (3_037_000_600, False)])
+def test_integers_that_may_overflow_anywhere_have_no_statement(top, is_traced):
+    lemma = inequality(n=spaces.integer(top - 10**6, top))(lambda n: (0, np.array([n, 1]) ** 2))
+    if is_traced:
+        assert only_statement(lemma).goals
+    else:
+        with pytest.raises(tracing.Untraceable, match="overflow"):
+            only_statement(lemma)
 
 
 @pytest.mark.parametrize(
