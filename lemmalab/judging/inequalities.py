@@ -1,5 +1,6 @@
 """Inequalities and identities: claims about every instance of a domain."""
 
+import functools
 import inspect
 import warnings
 from collections.abc import Callable, Mapping
@@ -56,7 +57,7 @@ class Search:
         with np.errstate(all="ignore"), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Using `(assume|reject)` outside")
             try:
-                coverage = search(trials, examples, prover.attempt)
+                coverage = search(trials, examples, functools.cache(prover.attempt))
                 if trials.confirmed:
                     return refuted(trials, coverage, stores=is_asked)
                 if trials.referee.overflow:

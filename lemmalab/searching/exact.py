@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -15,6 +14,9 @@ from lemmalab.searching.lemma import Lemma, Trial
 
 OVERHEAD = 60
 """What one trace costs besides its steps."""
+
+ROUTINE, THOROUGH = 4_000, 50_000
+"""The most operations at an instance that passes in floats, and at one that fails."""
 
 
 class Ruling(NamedTuple):
@@ -36,25 +38,30 @@ class Exact:
         self.contested: dict[tracing.Reading, Trial] = {}
         self.wrapped: Point | None = None
         self.tie: Point | None = None
-        self._traced = 0
-        self._failed: Counter[tuple[int, ...]] = Counter()
+        self._traced = self._failed = 0
+        self._too_long: dict[tuple[int, ...], int] = {}
 
     @property
     def is_hopeless(self) -> bool:
-        return self.is_wrong or (not self._traced and self._failed.total() >= 4)
+        return self.is_wrong or (not self._traced and self._failed >= 4)
 
-    def at(self, point: Point, reading: tracing.Reading = "meant") -> tracing.Settled | None:
+    def at(
+        self, point: Point, reading: tracing.Reading = "meant", limit: int = ROUTINE
+    ) -> tracing.Settled | None:
+        """Decide an instance in at most `limit` operations."""
         lemma, sizes = self.lemma, tuple(point.layout.chosen.values())
-        if self.is_wrong or self._failed[sizes] >= 50:
+        if self.is_wrong or self._too_long.get(sizes, 0) >= limit:
             return None
         inputs = point.inputs()
         solved = lemma.substitution(sizes, inputs)
         try:
-            settled = tracing.settle(lemma.check, inputs, lemma.requires, reading, solved)
+            settled = tracing.settle(lemma.check, inputs, lemma.requires, reading, solved, limit)
         except tracing.Untraceable as error:
             is_long = "more than" in str(error)
-            self.spent += 50_000 if is_long else 5 * OVERHEAD
-            self._failed[sizes] += 50 if is_long and point.layout.continuous.all() else 1
+            self.spent += 2 * limit if is_long else 5 * OVERHEAD
+            self._failed += 1 + is_long
+            if is_long and not point.fixed and point.layout.continuous.all():
+                self._too_long[sizes] = limit
             return None
         self._traced += 1
         self.spent += OVERHEAD + settled.steps
@@ -62,7 +69,8 @@ class Exact:
 
     def rule(self, point: Point, result: Comparison | None) -> Ruling | None:
         """Decide an instance whose sides in floats are `result`, or return None if that fails."""
-        meant = self.at(point)
+        limit = THOROUGH if result and result.violated else ROUTINE
+        meant = self.at(point, limit=limit)
         if self.lemma.strict and result and not result.trivial and _is_tie(point, meant, result):
             self.tie = self.tie or point
         if not meant or meant.verdict not in ("violated", "holds", "excluded"):
@@ -77,7 +85,7 @@ class Exact:
         found = {"meant": self._violation(meant, result)}
         if not meant.readings:
             return Ruling(found["meant"])
-        binary = self.at(point, "binary")
+        binary = self.at(point, "binary", limit)
         found["binary"] = binary and self._violation(binary, result)
         # np.pi is written for pi, so its last digit alone takes nothing from a lemma.
         is_named = not any(re.fullmatch(r"[\d/]+|that decimal", t) for t in meant.readings.values())

@@ -101,7 +101,9 @@ class Hunt:
         for direction in directions:
             self._approach(centre, dict(zip(self.real, direction.tolist(), strict=True)))
 
-    def _approach(self, centre: Position, direction: dict[int, float], scales: Sequence[int] = SCALES) -> None:
+    def _approach(
+        self, centre: Position, direction: dict[int, float], scales: Sequence[int] = SCALES
+    ) -> None:
         for power, sign in itertools.product(scales, (1, -1)):
             point, step = list(centre), sign * arb(10) ** -power
             for k, share in direction.items():

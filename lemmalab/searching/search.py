@@ -46,7 +46,7 @@ def search(trials: Trials, examples: int, prove: Callable[[], tuple[bool, Leads]
     """Fill `trials`. Its first confirmed violation, if any, is then the one to show.
 
     examples: how many values Hypothesis draws from the plain strategies.
-    prove: called once the first climbs have found nothing. It says whether the lemma is proved,
+    prove: called when the first climbs have found nothing. It says whether the lemma is proved,
         and else where the attempt failed.
     """
     domain, budget = trials.lemma.domain, trials.lemma.budget
@@ -76,7 +76,13 @@ def _explore(trials: Trials, examples: int, prove: Callable[[], tuple[bool, Lead
             return coverage
         trials.spent = 0
 
-    draws, coverage = _draw(trials, domain, fixed)
+    if trials.lemma.check.statement:  # most steps of a paper have a quick proof
+        draws, coverage = _draw(trials, domain, fixed, most=64)
+        glance(trials)
+        if draws and not trials.confirmed and prove()[0]:
+            return coverage
+    if not (trials.confirmed and trials.lemma.check.statement):
+        draws, coverage = _draw(trials, domain, fixed)
     if shrunk and (shrunk := trials.referee.settle(shrunk)):  # now that the usual sizes are known
         trials.confirmed.insert(0, shrunk)
     if draws and not trials.confirmed:
@@ -167,11 +173,11 @@ def _draw_strategies(
 
 
 def _draw(
-    trials: Trials, domain: Domain, fixed: Sequence[Mapping[str, Any]]
+    trials: Trials, domain: Domain, fixed: Sequence[Mapping[str, Any]], most: float = math.inf
 ) -> tuple[list[Draws], Coverage]:
     """Draw at random, half uniformly and half with coordinates in special position."""
     largest = domain.layout(tuple(size.high for size in domain.dimensions))
-    wanted = max(40, int(trials.lemma.budget / 8 / weight(largest)))
+    wanted = max(40, int(min(most, trials.lemma.budget / 8 / weight(largest))))
     draws: list[Draws] = []
     attempts = drawn = informative = kept = 0
     # A small first round settles the plainly false lemmas, and shows up the random ones.

@@ -39,7 +39,7 @@ def _clarity(trials: Trials, result: Comparison) -> float:
     """The margin, beside the sides or their usual size. Sides that floats hold come first."""
     if not 0 < (size := max(abs(result.lhs), abs(result.rhs))) < np.inf:
         return 1e-30 * gap if 0 <= (gap := result.guide[0] - result.guide[1]) < np.inf else -1
-    return result.excess / max(size, trials.referee.usual)
+    return result.excess / max(size, min(trials.referee.usual, 1))
 
 
 def _rounded_exactly(trials: Trials, trial: Trial) -> Trial:
@@ -118,14 +118,17 @@ def round_off(trials: Trials, trial: Trial, least: float) -> Trial:
         best = Trial(point, result)
         return True
 
-    if not attempt(layout.origin):
-        any(attempt(best.point.coordinates.round(digits)) for digits in range(7))
+    until = trials.lemma.calls + max(100, trials.lemma.budget / 5)
+    given = trial.point.coordinates
+    wholes = [given.round().clip(-size, size) for size in (0, 1, 2, 4)]
+    any(map(attempt, [*wholes, *(given.round(digits) for digits in range(7))]))
     for index in range(min(len(layout.low), ONE_BY_ONE)):
         value, origin = best.point.coordinates[index], layout.origin[index]
-        small = np.sign(value) * np.array([0.1, 0.01, 0.001]) if abs(value) < 1e-3 else ()
-        simpler = [origin, round(value), *small, *(float(f"{value:.{k}g}") for k in (1, 2, 3))]
+        usual = [size for size in (1, 2, 0.5, 0.1, 0.01, 0.001) if size >= 0.5 or abs(value) < 1e-3]
+        simpler = [origin, *np.sign(value) * np.array(usual), round(value)]
+        simpler += [float(f"{value:.{k}g}") for k in (1, 2, 3)]
         coordinates = best.point.coordinates.copy()
         for coordinates[index] in dict.fromkeys(simpler):
-            if attempt(coordinates):
+            if trials.lemma.calls > until or attempt(coordinates):
                 break
     return trial if best is trial else trials.referee.settle(best) or trial

@@ -74,8 +74,10 @@ class InstanceGraph(Graph):
     has_guessed: a number was taken to be whole, or zero, since it is so to 300 digits.
     """
 
-    def __init__(self, reading: Reading = "meant", trusts_floats: bool = True) -> None:
-        super().__init__(NODE_LIMIT, reading)
+    def __init__(
+        self, reading: Reading = "meant", trusts_floats: bool = True, limit: int = NODE_LIMIT
+    ) -> None:
+        super().__init__(limit, reading)
         self._known: dict[int, dict[int, arb]] = {bits: {} for bits in PRECISIONS}
         self.trusts_floats, self.is_one_direction, self.has_guessed = trusts_floats, False, False
 
@@ -139,13 +141,14 @@ def settle(
     requires: Requires | None = None,
     reading: Reading = "meant",
     substitution: Substitution | None = None,
+    node_limit: int = NODE_LIMIT,
 ) -> Settled:
     """Decide the lemma at the member of its spaces that `inputs` rounds, with no tolerance.
 
     Raises `Untraceable` if any step would stay in floats.
     """
     requires = check.options.requires if requires is None else requires
-    graph = InstanceGraph(reading, trusts_floats=check.statement is not None)
+    graph = InstanceGraph(reading, check.statement is not None, node_limit)
     try:
         with tracing(graph):
             settled = _settled(graph, check, inputs, requires, substitution)

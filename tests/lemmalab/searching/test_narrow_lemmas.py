@@ -13,8 +13,6 @@ from scipy import special
 from lemmalab import Check, check, inequality, run, spaces
 from lemmalab.proving import prove
 
-FILE = runpy.run_path(str(Path(__file__).with_name("narrow_lemmas.py")))
-NAMES = [name for name, each in FILE.items() if isinstance(each, Check)]
 UNIT, LINE = spaces.real(0, 1), spaces.real(-3, 3)
 PEAK, QUARTER_TURN = math.sqrt(2) - math.log(3), np.pi / 2
 
@@ -24,10 +22,15 @@ def judge(function, *, proofs=False, options=None, **variables):
     return run(declared, profile="quick", proofs=proofs)
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_lemma_gets_the_answer_in_its_name(name):
-    answer = name.partition("_")[0]
-    outcome = run(FILE[name], profile="quick", proofs=answer in ("proved", "unproved"))
+def narrow_lemmas():
+    found = runpy.run_path(str(Path(__file__).with_name("narrow_lemmas.py")))
+    return [each for each in found.values() if isinstance(each, Check)]
+
+
+@pytest.mark.parametrize("lemma", narrow_lemmas(), ids=lambda lemma: lemma.__name__)
+def test_a_lemma_gets_the_answer_in_its_name(lemma):
+    answer = lemma.__name__.partition("_")[0]
+    outcome = run(lemma, profile="quick", proofs=answer in ("proved", "unproved"))
     verdicts = {"false": ["refuted"], "unheld": ["refuted", "error"]}.get(answer, ["holds"])
     assert outcome.verdict in verdicts, outcome.reason
     assert bool(outcome.proof) == (answer == "proved")
