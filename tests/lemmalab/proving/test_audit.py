@@ -26,7 +26,7 @@ def size(a):
 
 @inequality(x=spaces.vector(spaces.dimension(1, 3), 0, 1))
 def hidden(x):
-    return (len(x) > 2 and x[0] == 1 / 3) * 1, 0.5
+    return sum(x[0] / k for k in range(1, 600 if len(x) > 2 else 2)), 9  # too long to prove
 """
 
 
