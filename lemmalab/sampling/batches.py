@@ -11,7 +11,7 @@ from lemmalab.statements import terms
 from lemmalab.statements.terms import ENTRYWISE, Term, const
 
 _PRODUCTS = {(2, 2): "i...,i...->...", (3, 2): "ij...,j...->i...", (2, 3): "i...,ij...->j..."}
-_FOLDS = {"sum": np.sum, "product": np.prod, "maximum": np.max, "minimum": np.min}
+_FOLDS: dict[str, Any] = {"sum": np.sum, "product": np.prod, "maximum": np.max, "minimum": np.min}
 
 
 def _of_matrices(function: Callable[[Any], Any]) -> Callable[[Any], Any]:

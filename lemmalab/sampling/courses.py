@@ -2,8 +2,7 @@
 
 import math
 from dataclasses import dataclass
-
-from scipy import special
+from statistics import NormalDist
 
 from lemmalab.declaring.budgets import ERROR_LEVEL
 from lemmalab.declaring.failures import CheckFailure
@@ -24,8 +23,8 @@ PRECISE = 0.004
 SHORTEST = math.log(25)
 """Growth over a shorter range than this is no reason for doubt."""
 
-SURE = -float(special.ndtri(ERROR_LEVEL / 2))
-_SURE_OF_GROWTH = -float(special.ndtri(ERROR_LEVEL / LOOKS / 8))
+SURE = -NormalDist().inv_cdf(ERROR_LEVEL / 2)
+_SURE_OF_GROWTH = -NormalDist().inv_cdf(ERROR_LEVEL / LOOKS / 8)
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy import special
+import scipy
 
 from lemmalab.declaring.arrays import Array
 
@@ -22,8 +22,8 @@ _GROUPS = 8192
 def binomial_interval(failures: int, trials: int, level: float) -> tuple[float, float]:
     """Return the exact (Clopper-Pearson) interval that misses with probability at most `level`."""
     passes = trials - failures
-    low = special.betaincinv(failures, passes + 1, level / 2) if failures else 0.0
-    high = special.betainccinv(failures + 1, passes, level / 2) if passes else 1.0
+    low = scipy.special.betaincinv(failures, passes + 1, level / 2) if failures else 0.0
+    high = scipy.special.betainccinv(failures + 1, passes, level / 2) if passes else 1.0
     return float(low), float(high)
 
 
@@ -38,7 +38,7 @@ def mean_interval(samples: Array, level: float) -> tuple[Array, Array]:
     # The squares of numbers like 1e-170 vanish.
     scale = np.maximum(np.abs(samples).max(axis=0), np.finfo(float).tiny)
     spread = (samples / scale).std(axis=0, ddof=1) * scale
-    margin = -special.stdtrit(count - 1, level / 2) * spread / np.sqrt(count)
+    margin = -scipy.special.stdtrit(count - 1, level / 2) * spread / np.sqrt(count)
     return mean - margin, mean + margin
 
 
@@ -89,5 +89,5 @@ def least_mean(samples: Array, level: float, tail: float = 0.0, loss: float = 0.
     # The dual of that problem is a maximum over one number, and each value of it gives a bound.
     stakes = np.geomspace(1e-4, 1, 33)
     logs = np.log1p(stakes[:, None] * ((groups - mean) / reach)).mean(axis=1)
-    radius = special.ndtri(level) ** 2 / (2 * len(groups))
+    radius = scipy.special.ndtri(level) ** 2 / (2 * len(groups))
     return mean + reach * float((np.expm1(logs - radius) / stakes).max())

@@ -125,6 +125,8 @@ def order_of_ratio(check: Check, requires: Any, ray: Ray, ends: list[End]) -> se
             is_larger = left.size > right.size
             if (left if is_larger else right).sign <= 0 or Series() in (left, right):
                 return None
-            return tuple(a - b for a, b in zip(left.size, right.size, strict=True))
+            return tuple(
+                Fraction(a - b, series.UNIT) for a, b in zip(left.size, right.size, strict=True)
+            )
     except Untraceable:
         return None

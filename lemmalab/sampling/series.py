@@ -13,11 +13,14 @@ from typing import Any
 from flint import arb, arb_series, fmpq
 
 Order = tuple[Any, ...]
-"""The exponents p, q and r. Orders compare as tuples do."""
+"""The exponents p, q and r, times `UNIT`. Orders compare as tuples do."""
+
+UNIT = 720_000
+"""In this unit most exponents are integers, which are much faster than fractions."""
 
 ONE: Order = (0, 0, 0)
-_LOG, _LOG_LOG, _NOTHING = (0, 1, 0), (0, 0, 1), (float("-inf"), 0, 0)
-_VANISHING: Order = (-1000, 0, 0)
+_LOG, _LOG_LOG, _NOTHING = (0, UNIT, 0), (0, 0, UNIT), (float("-inf"), 0, 0)
+_VANISHING: Order = (-1000 * UNIT, 0, 0)
 _TERMS = 4
 
 
@@ -65,7 +68,7 @@ class Series:
         return _largest(self, -self)
 
 
-T = Series((((1, 0, 0), arb(1)),))
+T = Series((((UNIT, 0, 0), arb(1)),))
 
 
 def number(value: Any, order: Order = ONE) -> Series:
@@ -98,7 +101,8 @@ def _taylor(function: Callable[[Any], Any], x: Series) -> Series:
     small = Series(tuple(term for term in x.terms if term[0] < ONE), x.rest)
     total, power = Series(), number(1)
     for c in [*function(arb_series([limit, 1], prec=_TERMS)).coeffs(), *[0] * _TERMS][:_TERMS]:
-        total, power = total + number(c) * power, power * small
+        if power.size != _NOTHING:
+            total, power = total + number(c) * power, power * small
     return total + Series((), power.size)
 
 
@@ -111,7 +115,8 @@ def _leading(x: Series) -> tuple[Order, arb, Series]:
 
 
 def _scaled(order: Order, factor: Any) -> Order:
-    return tuple(factor * each for each in order)
+    scaled = (factor * each for each in order)
+    return tuple(int(each) if each == int(each) else each for each in scaled)
 
 
 def power(x: Series, exponent: Fraction) -> Series:
@@ -129,7 +134,8 @@ def _log(x: Series) -> Series:
     (p, q, r), c, unit = _leading(x)
     if r:
         raise Unknown
-    return number(p, _LOG) + number(q, _LOG_LOG) + number(c.log()) + _taylor(arb_series.log, unit)
+    logs = number(Fraction(p, UNIT), _LOG) + number(Fraction(q, UNIT), _LOG_LOG)
+    return logs + number(c.log()) + _taylor(arb_series.log, unit)
 
 
 def _exp(x: Series) -> Series:
@@ -139,7 +145,9 @@ def _exp(x: Series) -> Series:
     if set(large) - {_LOG, _LOG_LOG} or not all(c.is_exact() for c in large.values()):
         raise Unknown
     p, q = (Fraction(str(large.get(order, arb(0)).fmpq())) for order in (_LOG, _LOG_LOG))
-    return number(1, (p, q, 0)) * _taylor(arb_series.exp, Series(x.terms[len(large) :], x.rest))
+    return number(1, _scaled((p, q, 0), UNIT)) * _taylor(
+        arb_series.exp, Series(x.terms[len(large) :], x.rest)
+    )
 
 
 def _largest(first: Series, second: Series) -> Series:

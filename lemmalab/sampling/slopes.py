@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+import scipy
 
 from lemmalab.declaring.arrays import Array
 
@@ -47,7 +47,7 @@ def fit_slope(regressor: Array, samples: Array, level: float, rng: np.random.Gen
     # Heavy tails and a finite bootstrap both blur the standard error, and cost degrees of freedom.
     kurtosis = max(3.0, np.mean(influence**4) / np.mean(influence**2) ** 2)
     freedom = 1 / ((kurtosis - 1) / (2 * (count - 1)) + 1 / RESAMPLES)
-    margin = float(-special.stdtrit(freedom, level / 2) * error)
+    margin = float(-scipy.special.stdtrit(freedom, level / 2) * error)
     return Slope(slope, intercept, slope - margin, slope + margin)
 
 

@@ -121,5 +121,5 @@ def _has_nan(value: Any) -> bool:
     if isinstance(value, float | np.floating):
         return value != value
     if isinstance(value, np.ndarray):
-        return value.dtype.kind == "f" and np.count_nonzero(value != value) > 0
+        return value.dtype.kind == "f" and bool(np.count_nonzero(value != value))
     return isinstance(value, tuple) and any(map(_has_nan, value))

@@ -59,14 +59,13 @@ def test_verdicts_on_known_slopes(capsys):
     cases = {
         "-0.5, half-normal noise": (-0.5, None, "holds"),
         "-0.4, half-normal noise": (-0.4, None, "refuted"),
+        "-0.47, log-normal noise of shape 0.1": (-0.47, 0.1, "doubted"),
         "-0.6, half-normal noise": (-0.6, None, "refuted"),
         "-0.5, log-normal noise of shape 2.5": (-0.5, 2.5, "inconclusive"),
     }
     counts = {name: verdicts(slope, spread) for name, (slope, spread, _) in cases.items()}
     with capsys.disabled():
-        print(
-            "\n\n| True slope (claimed: -0.5) | holds | refuted | inconclusive |\n|---|---|---|---|"
-        )
+        print(f"\n\nVerdicts on {RUNS} seeds, for a claimed slope of -0.5")
         for name, count in counts.items():
-            print(f"| {name} | {count['holds']} | {count['refuted']} | {count['inconclusive']} |")
+            print(f"{name}: {dict(count)}")
     assert all(counts[name][right] == RUNS for name, (_, _, right) in cases.items())

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import special
+import scipy
 
 from lemmalab.declaring.arrays import Array
 from lemmalab.declaring.claims import Verdict
@@ -73,7 +73,8 @@ def measure(
     _require_faithful(trial, plain)
     chains = min(250 if trial.is_batched else 64, max(500_000 // trial.dimension, 16))
     found: list[Chance] = []
-    for score in (trial, *others):
+    scores: list[Score] = [trial, *others]
+    for score in scores:
         least = DEEPEST if score is trial else max(_CLEAR * bound, DEEPEST)
         ladder = splitting.climb(score, trial.dimension, chains, least, trial.rng)
         if ladder.is_reached:
@@ -174,7 +175,7 @@ def _lower(estimates: Array, level: float) -> float:
         return 0.0
     means = estimates.mean() * np.geomspace(1e-6, 1, 2000)
     gains = np.log1p(_STAKES[..., None] * (estimates / means[:, None] - 1)).sum(axis=2)
-    beaten = special.logsumexp(gains, axis=0) > math.log(len(_STAKES) / level)
+    beaten = scipy.special.logsumexp(gains, axis=0) > math.log(len(_STAKES) / level)
     return float(means[beaten].max(initial=0.0))
 
 
@@ -184,4 +185,4 @@ def _upper(estimates: Array, spread: float, level: float) -> float:
         return 1.0
     mean, count = float(estimates.mean()), len(estimates)
     error = max(float((estimates / mean).std(ddof=1)), spread) / math.sqrt(count)
-    return min(mean * math.exp(-special.stdtrit(count - 1, level) * error * (1 + error)), 1.0)
+    return min(mean * math.exp(-scipy.special.stdtrit(count - 1, level) * error * (1 + error)), 1.0)

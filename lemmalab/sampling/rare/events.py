@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from lemmalab.declaring.arrays import Array
 from lemmalab.declaring.figures import Plot, Series
 from lemmalab.sampling.intervals import binomial_interval
 from lemmalab.sampling.rare import chances
@@ -43,16 +42,13 @@ class RareEvent:
             trial = self._trial()
             written = Trial(
                 lambda rng, size: self.call(self.function, rng, size),
-                lambda event, rows: np.asarray(event, float),
+                lambda event, rows: np.asarray(event, bool),
                 self.takes_size,
                 self.rng,
             )
 
-            def plain(normals: Array) -> Array:
-                return written(normals) > 0
-
             most *= 8 if trial.is_batched and trial.dimension < 200 else 1
-            chance = chances.measure(trial, self.scorer, plain, bound, level, most)
+            chance = chances.measure(trial, self.scorer, written, bound, level, most)
             self._require_agreement(chance)
             return chance, trial.count + written.count
         except Unreachable:

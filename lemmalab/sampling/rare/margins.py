@@ -54,10 +54,10 @@ class Event(np.ndarray):
         picked = self.view(np.ndarray)[key]
         return picked if self.margin is None else _event(picked, np.asarray(self.margin)[key])
 
-    def any(self, axis: Any = None, *_: Any, **options: Any) -> Any:  # type: ignore[override]
+    def any(self, axis: Any = None, *_: Any, **options: Any) -> Any:
         return self._reduced(np.any, np.fmax, -np.inf, axis, options.get("keepdims", False))
 
-    def all(self, axis: Any = None, *_: Any, **options: Any) -> Any:  # type: ignore[override]
+    def all(self, axis: Any = None, *_: Any, **options: Any) -> Any:
         return self._reduced(np.all, np.fmin, np.inf, axis, options.get("keepdims", False))
 
     def _reduced(self, test: Any, join: Any, initial: float, axis: Any, keepdims: bool) -> Any:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy
 
 from lemmalab.declaring.arrays import Array
 
@@ -18,11 +18,11 @@ _LARGEST_TABLE = 300
 
 
 def uniform(z: Array) -> Any:
-    return np.minimum(special.ndtr(z), _BELOW_ONE)
+    return np.minimum(scipy.special.ndtr(z), _BELOW_ONE)
 
 
 def exponential(z: Array) -> Any:
-    return -special.log_ndtr(-z)
+    return -scipy.special.log_ndtr(-z)
 
 
 def gamma(z: Array, shape: Any, scale: Any = 1.0) -> Any:
@@ -34,7 +34,7 @@ def student(z: Array, df: Any) -> Any:
 
 
 def beta(z: Array, a: Any, b: Any) -> Any:
-    return _two_sided(special.betaincinv, special.betainccinv, z, a, b)
+    return _two_sided(scipy.special.betaincinv, scipy.special.betainccinv, z, a, b)
 
 
 def binomial(z: Array, n: Any, p: Any) -> Any:
@@ -50,8 +50,8 @@ def poisson(z: Array, mean: Any) -> Any:
 def _two_sided(lower: Any, upper: Any, z: Array, *parameters: Any) -> Any:
     """Each tail has its own inverse, since 1 - 1e-20 is no float."""
     if z.ndim == 0:
-        return (upper if z > 0 else lower)(*parameters, special.ndtr(-abs(z)))
-    result, tail = np.empty(z.shape), special.ndtr(-abs(z))
+        return (upper if z > 0 else lower)(*parameters, scipy.special.ndtr(-abs(z)))
+    result, tail = np.empty(z.shape), scipy.special.ndtr(-abs(z))
     for inverse, side in ((upper, z > 0), (lower, z <= 0)):
         result[side] = inverse(*_picked(parameters, side), tail[side])
     return result
@@ -63,11 +63,11 @@ def _picked(parameters: tuple[Any, ...], mask: Any) -> list[Any]:
 
 def _gamma(z: Array, shape: Any) -> Any:
     # NumPy allows a shape of 0, and SciPy does not.
-    return _two_sided(special.gammaincinv, special.gammainccinv, z, shape + 1e-300)
+    return _two_sided(scipy.special.gammaincinv, scipy.special.gammainccinv, z, shape + 1e-300)
 
 
 def _student(z: Array, df: Any) -> Any:
-    return np.copysign(special.stdtrit(df, special.ndtr(-abs(z))), z)
+    return np.copysign(scipy.special.stdtrit(df, scipy.special.ndtr(-abs(z))), z)
 
 
 @lru_cache(maxsize=32)
@@ -91,13 +91,13 @@ def _smooth(exact: Any, flatten: Any, restore: Any, z: Array, parameter: Any) ->
 
 
 def _edge(below: Any, above: Any) -> Any:
-    return np.where(below < 0.5, special.ndtri(below), -special.ndtri(above))
+    return np.where(below < 0.5, scipy.special.ndtri(below), -scipy.special.ndtri(above))
 
 
 def _binomial_edge(k: Any, n: Any, p: Any) -> Any:
     """The normal that has the same chance of not being passed as k has."""
     rest = np.maximum(n - k, 1)
-    edge = _edge(special.betainc(rest, k + 1, 1 - p), special.betainc(k + 1, rest, p))
+    edge = _edge(scipy.special.betainc(rest, k + 1, 1 - p), scipy.special.betainc(k + 1, rest, p))
     return np.where(k < n, edge, np.inf)
 
 
@@ -107,7 +107,7 @@ def _binomial_edges(n: int, p: float) -> Array:
 
 
 def _poisson_edge(k: Any, mean: Any) -> Any:
-    return _edge(special.gammaincc(k + 1, mean), special.gammainc(k + 1, mean))
+    return _edge(scipy.special.gammaincc(k + 1, mean), scipy.special.gammainc(k + 1, mean))
 
 
 def _count(

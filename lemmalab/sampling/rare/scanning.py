@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
+import scipy
 
 from lemmalab.declaring.arrays import Array
 from lemmalab.sampling.rare.trials import Score
@@ -32,13 +32,13 @@ class Scan(NamedTuple):
         masses = mass(*self.ends.T)
         low, high = self.ends[rng.choice(len(masses), count, p=masses / masses.sum())].T
         sign = np.where(low > 0, -1, 1)
-        first, last = special.ndtr(sign * low), special.ndtr(sign * high)
-        return (sign * special.ndtri(first + rng.random(count) * (last - first)))[:, None]
+        first, last = scipy.special.ndtr(sign * low), scipy.special.ndtr(sign * high)
+        return (sign * scipy.special.ndtri(first + rng.random(count) * (last - first)))[:, None]
 
 
 def mass(low: Array, high: Array) -> Array:
-    upper = special.ndtr(-low) - special.ndtr(-high)
-    return np.where(low > 0, upper, special.ndtr(high) - special.ndtr(low))
+    upper = scipy.special.ndtr(-low) - scipy.special.ndtr(-high)
+    return np.where(low > 0, upper, scipy.special.ndtr(high) - scipy.special.ndtr(low))
 
 
 def _cells(grid: Array) -> Array:
@@ -66,13 +66,13 @@ def scan(score: Score, halvings: int) -> Scan | None:
 
 def quantile(score: Score, chance: float) -> float:
     """Return the least score that is passed with at most this chance."""
-    reach = 1.5 - float(special.ndtri(chance / 100))
+    reach = 1.5 - float(scipy.special.ndtri(chance / 100))
     grid = np.linspace(-reach, reach, 97)
     scores = score(grid[:, None])
     for refinement in range(4):
         order = np.argsort(-scores, kind="stable")
         passed = np.searchsorted(np.cumsum(_cells(grid)[order]), chance, side="right")
-        level = scores[order[min(passed, len(order) - 1)]]
+        level = scores[order[min(int(passed), len(order) - 1)]]
         sides = np.sign(np.where(scores == level, 0, scores - level))
         changes = np.flatnonzero(sides[1:] != sides[:-1])[:_MOST_EDGES]
         if refinement == 3 or not len(changes):

@@ -6,8 +6,10 @@ normal law above that level fill it up again, and the next level is higher.
 
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lemmalab.declaring.arrays import Array
 from lemmalab.sampling.rare.trials import Score
@@ -20,16 +22,45 @@ _MOST_LEVELS = 150
 _MOST_FLOATS = 2**22
 
 
+@dataclass(frozen=True)
+class Moves:
+    """Moves that keep the normal law, so a chain accepts one whenever it stays above its level.
+
+    step: how far all normals move. share: how many are drawn afresh instead, at every other turn.
+    A count of many coins needs that, since small steps turn over the same few coins.
+    """
+
+    step: float = 0.6
+    share: float = 0.0
+
+    @classmethod
+    def suited_to(cls, scores: Array, dimension: int) -> "Moves":
+        is_discrete = dimension >= 4 and 2 * len(np.unique(scores)) < scores.size
+        return cls(share=0.3 * is_discrete)
+
+    def proposed(self, normals: Array, turn: int, rng: np.random.Generator) -> Array:
+        fresh = rng.standard_normal(normals.shape)
+        if self.share and turn % 2 == 0:
+            return np.where(rng.random(normals.shape) < self.share, fresh, normals)
+        return math.sqrt(1 - self.step**2) * normals + self.step * fresh
+
+    def adapted(self, turn: int, accepted: NDArray[Any]) -> "Moves":
+        factor = math.exp(0.7 * (float(accepted.mean()) - _ACCEPTANCE))
+        if self.share and turn % 2 == 0:
+            return Moves(self.step, min(self.share * factor**2, 1.0))
+        return Moves(min(self.step * factor, 1.0), self.share)
+
+
 @dataclass
 class Ladder:
     """The levels that one population found, with the chance of passing each.
 
-    steps: the chains' step above each level. undefined: about the chance of a score that is NaN.
+    steps: the chains' moves above each level. undefined: about the chance of a score that is NaN.
     """
 
     levels: list[float] = field(default_factory=list)
     chances: list[float] = field(default_factory=list)
-    steps: list[float] = field(default_factory=list)
+    steps: list[Moves] = field(default_factory=list)
     undefined: float = 0.0
 
     @property
@@ -46,16 +77,7 @@ class Ladder:
         return Ladder(self.levels[:count], self.chances[:count], self.steps[:count])
 
 
-def _proposed(normals: Array, step: float, rng: np.random.Generator) -> Array:
-    """This move keeps the normal law, so a chain accepts it whenever it stays above the level."""
-    return math.sqrt(1 - step * step) * normals + step * rng.standard_normal(normals.shape)
-
-
-def _adapted(step: float, accepted: Array) -> float:
-    return min(step * math.exp(0.7 * (float(accepted.mean()) - _ACCEPTANCE)), 1.0)
-
-
-def _seeds(passing: Array, count: int, rng: np.random.Generator) -> Array:
+def _seeds(passing: NDArray[Any], count: int, rng: np.random.Generator) -> NDArray[Any]:
     """Pick from each row's passing tapes, each as often as any other on average."""
     order = np.argsort(np.where(passing, rng.random(passing.shape), 2), axis=1)
     spread = (np.arange(count) + rng.random((len(passing), 1))) / count
@@ -67,7 +89,8 @@ def climb(
 ) -> Ladder:
     """Raise the level until the event happens, the chance is under `least`, or none is higher."""
     normals = rng.standard_normal((chains * CHAIN, dimension))
-    scores, ladder, step, stalls = score(normals), Ladder(), 0.6, 0
+    scores, ladder, stalls = score(normals), Ladder(), 0
+    step = Moves.suited_to(scores, dimension)
     level, ladder.undefined = -math.inf, float(np.isnan(scores).mean())
     scores[np.isnan(scores)] = -math.inf
     while len(ladder.levels) < _MOST_LEVELS and stalls < 4:
@@ -83,11 +106,11 @@ def climb(
             stalls += 1
         [seeds] = _seeds(scores[None] >= level, chains, rng)
         states = [(normals[seeds], scores[seeds])]
-        for _ in range(CHAIN - 1):
-            found = score(moved := _proposed(states[-1][0], step, rng))
+        for turn in range(CHAIN - 1):
+            found = score(moved := step.proposed(states[-1][0], turn, rng))
             ladder.undefined += ladder.chance * float(np.isnan(found).mean()) / CHAIN
             kept = found >= level
-            step, (before, known) = _adapted(step, kept), states[-1]
+            step, (before, known) = step.adapted(turn, kept), states[-1]
             states.append((np.where(kept[:, None], moved, before), np.where(kept, found, known)))
         normals, scores = (np.concatenate(each) for each in zip(*states, strict=True))
         ladder.steps[-1:] = [step] * bool(ladder.steps)
@@ -116,8 +139,8 @@ def estimates(
             break
         seeds = _seeds(passing, chains, rng)
         states = [(normals[rows, seeds], scores[rows, seeds])]
-        for _ in range(CHAIN - 1):
-            moved, (before, known) = _proposed(states[-1][0], step, rng), states[-1]
+        for turn in range(CHAIN - 1):
+            moved, (before, known) = step.proposed(states[-1][0], turn, rng), states[-1]
             found = score(moved.reshape(-1, dimension)).reshape(count, -1)
             kept = found >= level
             states.append((np.where(kept[..., None], moved, before), np.where(kept, found, known)))
@@ -140,18 +163,19 @@ def quantiles(
         found.imag = abs(normals).max(axis=2)
         return found
 
-    size, rows, step = chains * CHAIN, np.arange(count)[:, None], 0.6
+    size, rows = chains * CHAIN, np.arange(count)[:, None]
     scores = ranked(normals := rng.standard_normal((count, size, dimension)))
+    step = Moves.suited_to(scores.real, dimension)
     # The logarithm of the chance above the k-th largest of n has the mean -(1/k + ... + 1/n).
     depths, left = np.cumsum(1 / np.arange(size, 0, -1))[::-1], -math.log(chance)
     while left > depths[chains // 3]:
         order = np.argsort(scores, axis=1)[:, ::-1]
         seeds, levels = order[:, :chains], scores[rows, order[:, chains : chains + 1]]
         states, left = [(normals[rows, seeds], scores[rows, seeds])], left - depths[chains]
-        for _ in range(CHAIN - 1):
-            found = ranked(moved := _proposed(states[-1][0], step, rng))
+        for turn in range(CHAIN - 1):
+            found = ranked(moved := step.proposed(states[-1][0], turn, rng))
             kept = found > levels
-            step, (before, known) = _adapted(step, kept), states[-1]
+            step, (before, known) = step.adapted(turn, kept), states[-1]
             states.append((np.where(kept[..., None], moved, before), np.where(kept, found, known)))
         normals, scores = (np.concatenate(each, axis=1) for each in zip(*states, strict=True))
     rank = int(abs(depths - left).argmin())

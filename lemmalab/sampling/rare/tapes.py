@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy
 
 from lemmalab.declaring.arrays import Array
 from lemmalab.sampling.rare import quantiles
@@ -100,7 +100,7 @@ class Tape(np.random.Generator):
     gamma = _law(quantiles.gamma, 10, shape=None, scale=1.0)
     chisquare = _law(lambda z, df: quantiles.gamma(z, df / 2, 2), 10, df=None)
     standard_t = _law(quantiles.student, 10, df=None)
-    standard_cauchy = _law(lambda z: np.sign(z) / np.tan(np.pi * special.ndtr(-abs(z))))
+    standard_cauchy = _law(lambda z: np.sign(z) / np.tan(np.pi * scipy.special.ndtr(-abs(z))))
     beta = _law(quantiles.beta, 200, a=None, b=None)
     binomial = _law(quantiles.binomial, 100, n=None, p=None)
     poisson = _law(quantiles.poisson, 100, lam=1.0)
@@ -109,7 +109,7 @@ class Tape(np.random.Generator):
     )
     _integers = _law(lambda z, a, b: a + (_uniform(z) * (b - a)).astype(np.int64), a=None, b=None)
 
-    def integers(  # type: ignore[override]
+    def integers(
         self, low: Any, high: Any = None, size: Any = None, dtype: Any = int, endpoint: bool = False
     ) -> Any:
         low, high = (0, low) if high is None else (low, high)
@@ -129,11 +129,11 @@ class Tape(np.random.Generator):
             index = np.searchsorted(np.cumsum(p)[:-1], _uniform(self.take(size)), side="right")
         return np.asarray(a)[index] if np.ndim(a) else index
 
-    def permutation(self, x: Any, axis: int = 0) -> Any:  # type: ignore[override]
+    def permutation(self, x: Any, axis: int = 0) -> Any:
         items = np.asarray(x) if np.ndim(x) else np.arange(x)
         return items.take(self.take(items.shape[axis]).argsort(), axis)
 
-    def multinomial(self, n: Any, pvals: Any, size: Any = None) -> Any:  # type: ignore[override]
+    def multinomial(self, n: Any, pvals: Any, size: Any = None) -> Any:
         if np.ndim(n) or np.ndim(pvals) > 1 or n > _MOST_ITEMS:
             return super().multinomial(n, pvals, size)
         shape, cells = np.broadcast_shapes(size or ()), len(pvals)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy
 
 from lemmalab.declaring.arrays import Array
 from lemmalab.sampling.meter import DRAWS_A_CALL, NUMBERS_A_CALL, numbers_drawn
@@ -129,7 +129,10 @@ def _per_trial(margin: Any, rows: int) -> Array | None:
 
 
 def _margins(scorer: Scorer, place: str, rows: int) -> Array:
-    found = [_per_trial(margin, rows) for at, margin in scorer.margins if at == place]
+    own = [margin for at, margin in scorer.margins if at == place]
+    if not rows and all(isinstance(margin, float) for margin in own):
+        return np.array([own])
+    found = [_per_trial(margin, rows) for margin in own]
     return np.hstack([np.zeros((max(rows, 1), 0)), *(each for each in found if each is not None)])
 
 
@@ -180,7 +183,7 @@ def _towards(trial: Trial, scorer: Scorer, place: str, usual: float) -> Score:
 
 def _extremes(trial: Trial, bound: float) -> list[Score]:
     """Find the single normals which bring the event about when they are as rare as the bound."""
-    far, count = 0.3 - float(special.ndtri(max(bound, 1e-20))), trial.dimension
+    far, count = 0.3 - float(scipy.special.ndtri(max(bound, 1e-20))), trial.dimension
     tried = [(k, sign) for k in range(count) if not 32 <= k < count - 32 for sign in (1, -1)]
     normals = trial.rng.standard_normal((len(tried), 2, count))
     for row, (k, sign) in enumerate(tried):

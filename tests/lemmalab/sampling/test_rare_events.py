@@ -70,7 +70,7 @@ def test_a_rare_event_is_measured(name):
     assert evidence.figures[0]["log_y"]
 
 
-@pytest.mark.parametrize("name", ["one normal", "a sum", "all", "or, on two scales"])
+@pytest.mark.parametrize("name", ["one normal", "a sum", "coins", "all", "or, on two scales"])
 def test_a_true_bound_on_a_rare_event_holds(name):
     function, truth = EVENTS[name]
     assert judged(function, 30 * truth).verdict == "holds"
