@@ -177,6 +177,7 @@ class Options:
     assumed: tuple[str, ...] = ()
     expected: Verdict | None = None
     requires: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    steps: Callable[..., Any] | None = None
     strict: bool = False
     tolerance: float | None = None
     effort: float = 1.0
@@ -269,6 +270,7 @@ def check(
     assumed: tuple[str, ...] = (),
     expected: Verdict | None = None,
     requires: Mapping[str, Callable[..., Any]] | None = None,
+    steps: Callable[..., Any] | None = None,
     strict: bool = False,
     tolerance: float | None = None,
     effort: float = 1.0,
@@ -291,6 +293,8 @@ def check(
     expected: the verdict on record. It plays no part in computing the verdict.
     requires: named preconditions of a check that has spaces, each a predicate that takes any
         of the variables by name.
+    steps: takes any of the variables by name, and lists what a proof goes through: pairs
+        `(lhs, rhs)`, and pairs of another check and a dictionary of values for its variables.
     strict: an inequality claims `lhs < rhs`, so that equal sides refute it.
     tolerance: relative to the sides, or a rate's band (default 0.05). By default an inequality has
         none where exact arithmetic decides, and 1e-9 elsewhere.
@@ -315,6 +319,8 @@ def check(
         claim = Claim(id=claim, title=claim, statement="")
     if claim is not None and not isinstance(claim, Claim):
         raise TypeError(f"claim must be a Claim or its id, got {claim!r}")
+    if not (steps is None or callable(steps)):
+        raise TypeError(f"steps must be a function that returns pairs of sides, got {steps!r}")
     if not isinstance(strict, bool):
         raise TypeError(f"strict must be True or False, got {strict!r}")
     if role == "control" and finding:
@@ -341,6 +347,7 @@ def check(
         assumed=tuple(assumed),
         expected=expected,
         requires=requires,
+        steps=steps,
         strict=strict,
         tolerance=tolerance,
         effort=effort,

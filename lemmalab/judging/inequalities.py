@@ -17,6 +17,7 @@ from lemmalab.declaring.failures import CheckFailure
 from lemmalab.declaring.spaces import choice
 from lemmalab.declaring.spaces.space import describe
 from lemmalab.evidence.leads import Leads
+from lemmalab.judging.classes import worst_of_class
 from lemmalab.judging.searches import refuted, unrefuted
 from lemmalab.searching.lemma import Lemma
 from lemmalab.searching.mistakes import shared_generator
@@ -58,12 +59,15 @@ class Search:
             warnings.filterwarnings("ignore", "Using `(assume|reject)` outside")
             try:
                 coverage = search(trials, examples, functools.cache(prover.attempt))
+                worst = worst_of_class(trials) if is_asked else ""
                 if trials.confirmed:
-                    return refuted(trials, coverage, stores=is_asked)
+                    outcome = refuted(trials, coverage, stores=is_asked)
+                    return replace(outcome, reason=outcome.reason + worst)
                 if trials.referee.overflow:
                     raise trials.referee.overflow
                 proof, why_not = prover.upheld(trials)
                 outcome = unrefuted(trials, coverage, proof, why_not)
+                outcome = replace(outcome, reason=outcome.reason + worst)
             except CheckFailure as failure:
                 return Outcome("error", str(failure))
         if shared_generator() != generator and not self.domain.strategies:  # Hypothesis seeds it

@@ -34,7 +34,7 @@ def accepted(certificate: Json, id: str, kind: str) -> dict[str, Any]:
         require(certificate["seal"] == seal(certificate), "it was changed after it was made")
         proofs = [proof for case in certificate["cases"] for proof in case["proofs"]]
         require(proofs, "it holds no statement")
-        if any(proof["checker"] == "typed" for proof in proofs):
+        if is_typed(certificate):
             return _typed(certificate, proofs, kind)
         for proof in proofs:
             statement = parse(proof["statement"])
@@ -53,9 +53,18 @@ def accepted(certificate: Json, id: str, kind: str) -> dict[str, Any]:
         raise ValueError(f"it is malformed ({type(error).__name__}: {error})") from error
 
 
+def is_typed(certificate: Json) -> bool:
+    return any(p["checker"] == "typed" for case in certificate["cases"] for p in case["proofs"])
+
+
+def typed_statements(certificate: Json) -> list[Statement]:
+    proofs = (each for case in certificate["cases"] for each in case["proofs"])
+    return [records.parse(each["statement"]) for each in proofs if each["checker"] == "typed"]
+
+
 def _typed(certificate: Json, proofs: Sequence[Json], kind: str) -> dict[str, Any]:
     """Each statement is a typed one, which covers all its sizes at once."""
-    checker, statements = Checker(CHECKERS), [records.parse(each["statement"]) for each in proofs]
+    checker, statements = Checker(CHECKERS), typed_statements(certificate)
     for statement, proof in zip(statements, proofs, strict=True):
         is_absurd = statement.goal == Relation(const(1), "<=", const(0))
         is_equation = statement.goal.op == "==" or is_absurd
@@ -78,10 +87,15 @@ def _typed(certificate: Json, proofs: Sequence[Json], kind: str) -> dict[str, An
 def _generality(statement: Statement) -> list[str]:
     """Sizes that stay fixed are named, since "every dimension" alone would hide them."""
     ends = {each.name: getattr(each.domain, "high", None) for each in statement.variables}
+    lows = {each.name: getattr(each.domain, "low", None) for each in statement.variables}
     sizes = [(v.name, axis, size) for v in statement.variables for axis, size in enumerate(v.shape)]
     said = []
-    if any(size.free and not any(map(ends.get, size.free)) for _, _, size in sizes):
+    capped = {name for name, end in ends.items() if end and not end.free}
+    if any(size.free and not size.free & capped for _, _, size in sizes):
         said = ["every dimension"]
+        for name in sorted({name for _, _, size in sizes for name in size.free}):
+            if (low := lows[name]) and low.op == "const" and low.value > 1:
+                said.append(f"{name} >= {low.value}")
         for name, axis, size in (each for each in sizes if each[2].op == "const"):
             said.append(f"{name}.shape[{axis}]" if axis else f"len({name})")
             said[-1] += f" = {size.value}"

@@ -1,7 +1,7 @@
 """The cases into which a proof divides a lemma."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from lemmalab import tracing
@@ -14,18 +14,14 @@ MAX_CASES = 100
 Case = tuple[dict[str, Any], Sequence[Statement]]
 
 
-def traced(check: Check, gram: bool, listed: Sequence[str]) -> Iterator[Case]:
+def traced(check: Check, listed: Sequence[str]) -> Iterator[Case]:
     """Yield the cases that a certificate has to prove, in its order."""
-    for case in divided(check, gram, listed):
-        yield labels(case), case.statements
+    for case in tracing.cases(check, listed=listed):
+        yield labels(case.fixed), case.statements
 
 
-def divided(check: Check, gram: bool, listed: Sequence[str]) -> Iterator[tracing.Case]:
-    return tracing.gram(check) if gram else tracing.cases(check, listed=listed)
-
-
-def labels(case: tracing.Case) -> dict[str, Any]:
-    return {name: _label(value) for name, value in case.fixed.items()}
+def labels(fixed: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _label(value) for name, value in fixed.items()}
 
 
 def _label(value: Any) -> int | str:

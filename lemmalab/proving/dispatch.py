@@ -10,10 +10,10 @@ from lemmalab.declaring.stated import searched
 from lemmalab.evidence.leads import Leads
 from lemmalab.kernel import certificates
 from lemmalab.proving import boxes, scalars
-from lemmalab.proving.cases import MAX_CASES, divided, exponents, labels
+from lemmalab.proving.cases import MAX_CASES, exponents, labels
 from lemmalab.proving.effort import Effort
 from lemmalab.proving.scalars import ALLOWANCE, Unproved
-from lemmalab.proving.whole import of_statement
+from lemmalab.proving.whole import of_check
 
 MAX_CHARACTERS = 100_000
 Json = dict[str, Any]
@@ -38,36 +38,35 @@ class Attempt(NamedTuple):
 
 def prove(check: Check, *, allowance: float = ALLOWANCE) -> Attempt:
     """Try to prove an inequality or an identity, within `allowance` units of `Effort`."""
-    if check.statement:
-        if proof := of_statement(check.statement, check.id, effort := Effort(allowance / 3)):
-            return Attempt(proof)
-        if not searched(check.statement).is_whole:
-            return Attempt(None, "no proof for every size was found", effort.was_cut)
-        allowance /= 4
+    general = Effort(allowance / 3)
+    proof, hinges = of_check(check, general)
+    if proof:
+        return Attempt(proof, leads=Leads(has_readings=hinges))
+    if check.statement and not searched(check.statement).is_whole:
+        return Attempt(None, "no proof for every size was found", general.was_cut)
+    spent = max(allowance / 3 - general.left, 0)
+    # A statement in numbers alone has had its turn, and goes on for the sake of the leads.
+    allowance = allowance / 4 if check.statement else allowance - min(spent, allowance / 3)
     work = int(boxes.WORK * allowance / ALLOWANCE)
-    effort, intervals = Effort(allowance / 2), boxes.Budget(work)
-    general = _attempt(check, True, [], effort, intervals)
-    if general.is_complete:
-        return general
-    effort.left = max(effort.left, 0) + allowance / 2
-    sized = _attempt(check, False, listed := exponents(check), effort, intervals)
+    effort, intervals = Effort(allowance), boxes.Budget(work)
+    sized = _attempt(check, listed := exponents(check), effort, intervals)
     if sized.is_complete:
         return sized
-    if listed and (whole := _attempt(check, False, [], effort, boxes.Budget(work))).is_complete:
+    if listed and (whole := _attempt(check, [], effort, boxes.Budget(work))).is_complete:
         return whole
-    is_spent = effort.was_cut or intervals.left < work * 0.9
-    return (general if general.proof else sized)._replace(exhausted=is_spent, leads=sized.leads)
+    is_spent = general.was_cut or effort.was_cut or intervals.left < work * 0.9
+    return sized._replace(exhausted=is_spent)
 
 
 def _attempt(
-    check: Check, gram: bool, listed: Sequence[str], effort: Effort, intervals: boxes.Budget
+    check: Check, listed: Sequence[str], effort: Effort, intervals: boxes.Budget
 ) -> Attempt:
     done: list[Json] = []
     left_out, reason, room = None, "", MAX_CHARACTERS
     seen: list[tracing.Case] = []
     try:
-        for case in divided(check, gram, listed):
-            left_out = fixed = labels(case)
+        for case in tracing.cases(check, listed=listed):
+            left_out = fixed = labels(case.fixed)
             seen.append(case)
             effort.lowest.clear()
             intervals.unclosed.clear()
@@ -84,7 +83,7 @@ def _attempt(
     leads = _leads(seen, len(done), [*intervals.unclosed[-3:], *effort.lowest[:3]])
     if not any(case["proofs"] for case in done):
         return Attempt(None, reason or "no instance meets its preconditions", leads=leads)
-    certificate: Json = {"format": certificates.FORMAT, "check": check.id, "gram": gram}
+    certificate: Json = {"format": certificates.FORMAT, "check": check.id, "gram": False}
     certificate |= {"listed": list(listed), "cases": done, "first_left_out": left_out}
     readings = {repr(value): text for case in seen for value, text in case.readings.items()}
     certificate |= {"readings": readings} if readings else {}

@@ -2,16 +2,23 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import starmap, takewhile
 from typing import Any
 
+from lemmalab.declaring.claims import Check
 from lemmalab.kernel import certificates
 from lemmalab.proving import typed
+from lemmalab.proving.cases import labels
 from lemmalab.proving.effort import Effort, Exhausted
 from lemmalab.proving.scalars import ALLOWANCE
 from lemmalab.statements import records
 from lemmalab.statements.statement import Relation, Statement
+from lemmalab.tracing.typed import Goal, Use, readings
 
 Json = dict[str, Any]
+
+WITH_STEPS = 4
+"""A lemma whose author has written out steps gets so many times the allowance."""
 
 
 def composed(
@@ -42,17 +49,92 @@ def of_statement(
     if (steps := _steps(statement, effort, lemmas)) is None:
         return None
     kind = "identity" if statement.goal.op == "==" else "inequality"
-    return _accepted([{"fixed": {}, "proofs": [_stored(statement, steps)]}], id, kind)
+    return _accepted([{"fixed": {}, "proofs": [_stored(statement, steps)]}], id, kind, {})
+
+
+def of_check(check: Check, effort: Effort) -> tuple[Json | None, bool]:
+    """Prove its statement, or else the first reading of its function that can be proved.
+
+    Also say whether the proof takes a float in the function for another number, as 0.1 for 1/10.
+    """
+    if check.statement:
+        return of_statement(check.statement, check.id, effort), False
+    effort.left *= WITH_STEPS if check.options.steps else 1
+    ways = [*readings(check)]
+    for cases in ways:
+        with suppress(Exhausted), effort.limited(effort.left * (1 if cases is ways[-1] else 0.65)):
+            done = [*takewhile(bool, (_in_turn(case.goals, effort) for case in cases))]
+            if len(done) == len(cases):
+                stored = [
+                    {"fixed": labels(case.fixed), "proofs": [*starmap(_stored, proofs or ())]}
+                    for case, proofs in zip(cases, done, strict=True)
+                ]
+                floats = {repr(x): text for case in cases for x, text in case.readings.items()}
+                proof = _accepted(stored, check.id, check.method.kind, floats)
+                return proof, any(case.hinges for case in cases)
+    return None, False
+
+
+def _in_turn(goals: Sequence[Goal], effort: Effort) -> list[typed.Lemma] | None:
+    """Where a lemma returns several pairs of sides, each may rest on those before it."""
+    proved: list[typed.Lemma] = []
+    for statement, proposed in goals:
+        lemmas, through = _with_lemmas(proposed, effort)
+        earlier = [each for each in proved if each[0].hypotheses == statement.hypotheses][-2:]
+        steps = None
+        with suppress(Exhausted), effort.limited(effort.left / (3 if earlier else 1)):
+            steps = _steps(statement, effort, lemmas, through)
+        if earlier and not steps:
+            steps = _steps(statement, effort, lemmas + earlier, through)
+        if not steps:
+            return None
+        proved.append((statement, steps))
+    return proved
+
+
+def _with_lemmas(
+    proposed: Sequence[Relation | Use], effort: Effort
+) -> tuple[list[typed.Lemma], list[Relation | typed.Citation]]:
+    """Prove the checks that the steps use. One that has no proof is left out."""
+    lemmas: list[typed.Lemma] = []
+    through: list[Relation | typed.Citation] = []
+    for step in proposed:
+        if isinstance(step, Relation):
+            through.append(step)
+            continue
+        if step.check not in effort.memory:
+            effort.memory[step.check] = None  # in case it uses itself
+            goals = [
+                goal
+                for case in next(readings(step.check, in_numbers=True), [])
+                for goal in case.goals
+            ]
+            effort.memory[step.check] = _in_turn(goals, effort)
+        for lemma in effort.memory[step.check] or ():
+            lemmas += [lemma] * (lemma not in lemmas)
+            through.append(typed.Citation(lemmas.index(lemma), step.values))
+    return lemmas, through
+
+
+def is_about(check: Check, certificate: Json) -> bool:
+    """Say whether a typed certificate proves the statements that the check makes."""
+    stored = [(c["fixed"], [p["statement"] for p in c["proofs"]]) for c in certificate["cases"]]
+    if check.statement:
+        return stored == [({}, [records.record(check.statement)])]
+    return any(
+        stored == [(labels(c.fixed), [records.record(g.statement) for g in c.goals]) for c in cases]
+        for cases in readings(check)
+    )
 
 
 def _steps(
     statement: Statement,
     effort: Effort,
     lemmas: Sequence[typed.Lemma] = (),
-    through: Sequence[Relation] = (),
+    through: Sequence[Relation | typed.Citation] = (),
 ) -> Json | None:
-    # The checker's parts refuse, with a ValueError, what no rule speaks of.
-    with suppress(Exhausted, ValueError, RecursionError):
+    # The checker's parts refuse what no rule speaks of, and a fault here must cost no verdict.
+    with suppress(Exception):
         return typed.prove(statement, effort, lemmas, through)
     return None
 
@@ -61,9 +143,10 @@ def _stored(statement: Statement, steps: Json) -> Json:
     return {"statement": records.record(statement), "checker": "typed", "steps": steps}
 
 
-def _accepted(cases: list[Json], id: str, kind: str) -> Json | None:
+def _accepted(cases: list[Json], id: str, kind: str, floats: Json) -> Json | None:
     certificate: Json = {"format": certificates.FORMAT, "check": id, "gram": False}
     certificate |= {"listed": [], "cases": cases, "first_left_out": None}
+    certificate |= {"readings": floats} if floats else {}
     certificate["seal"] = certificates.seal(certificate)
     with suppress(ValueError):
         return certificates.accepted(certificate, id, kind)

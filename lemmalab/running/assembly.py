@@ -12,7 +12,7 @@ from pathlib import Path
 
 from lemmalab.declaring.bounds import Expression, Key
 from lemmalab.declaring.budgets import Context
-from lemmalab.declaring.claims import BOUND_IN_TEXT, Claim
+from lemmalab.declaring.claims import BOUND_IN_TEXT, Claim, Options, Outcome
 from lemmalab.evaluating.typeset import latex
 from lemmalab.evidence.records import (
     BoundRecord,
@@ -26,7 +26,9 @@ from lemmalab.evidence.records import (
 )
 from lemmalab.judging.links import EITHER
 from lemmalab.judging.status import with_statuses
+from lemmalab.kernel.certificates import typed_statements
 from lemmalab.running.catalogue import Catalogue, Listed
+from lemmalab.running.composing import with_composed_proofs
 from lemmalab.running.runner import Finished
 from lemmalab.storing.results import FORMAT
 
@@ -73,6 +75,7 @@ def assemble(
     seconds: float,
     interrupted: bool = False,
 ) -> Results:
+    finished = with_composed_proofs(catalogue, finished)
     claims = [
         _claim(listed, catalogue, finished, call, strengthened)
         for listed in catalogue.claims.values()
@@ -222,7 +225,9 @@ def _check(finished: Finished, call: Call, listed: Listed, catalogue: Catalogue)
         code=_code(check.function) if shows_code else "",
         location=link and Location(link.file, link.line),
         printed=link.printed if link else "",
-        reading=outcome.reading or EITHER.join(map(latex, readings)),
+        reading=outcome.reading
+        or EITHER.join(map(latex, readings))
+        or _as_proved(options, outcome),
         hint=link.hint if link else "",
         replay=str(replay),
         bounds=list(outcome.bounds),
@@ -239,3 +244,11 @@ def _code(function: Callable[..., object]) -> str:
     except (OSError, TypeError):
         return ""
     return text[text.find("\ndef ") + 1 :][:5000]
+
+
+def _as_proved(options: Options, outcome: Outcome) -> str:
+    """A function that claims to be a whole statement is shown as the checker read it."""
+    if options.covers != "whole" or not outcome.proof:
+        return ""
+    proved = typed_statements(outcome.proof["certificate"])
+    return r" \qquad \text{and} \qquad ".join(map(latex, proved))

@@ -7,9 +7,8 @@ from lemmalab.declaring.claims import Check
 from lemmalab.declaring.papers import registered
 from lemmalab.evidence.records import CheckRecord, ClaimRecord, Proof, Results
 from lemmalab.judging.status import with_statuses
-from lemmalab.kernel.certificates import accepted
+from lemmalab.kernel.certificates import accepted, is_typed
 from lemmalab.kernel.polynomials import require
-from lemmalab.statements.records import record
 
 
 class Report(NamedTuple):
@@ -40,7 +39,11 @@ def audited(results: Results, code: Mapping[str, Check]) -> Iterator[Report]:
     for claim, due in zip(results.claims, with_statuses(results.claims), strict=True):
         for check in claim.checks:
             if check.proof:
-                lemma = None if replaced & set(check.bounds) else code.get(check.id)
+                # No code makes the statements of a stored Gram matrix, or of a replaced bound.
+                stored = check.proof.certificate
+                is_gram = isinstance(stored, Mapping) and stored.get("gram") is True
+                is_apart = replaced & set(check.bounds) or is_gram
+                lemma = None if is_apart else code.get(check.id)
                 try:
                     _require_sound(claim, check, check.proof, lemma)
                 except ValueError as error:
@@ -78,17 +81,16 @@ def _require_sound(claim: ClaimRecord, check: CheckRecord, proof: Proof, lemma: 
 def _require_about(lemma: Check, certificate: Any) -> None:
     """Trace the lemma again, and compare it with the certificate case by case."""
     from lemmalab.proving.cases import traced
+    from lemmalab.proving.whole import is_about
     from lemmalab.tracing import Untraceable
 
-    if any(p["checker"] == "typed" for case in certificate["cases"] for p in case["proofs"]):
-        stored = [p["statement"] for case in certificate["cases"] for p in case["proofs"]]
-        is_same = lemma.statement and stored == [record(lemma.statement)]
-        require(is_same, "it proves other statements than the code makes")
+    if is_typed(certificate):
+        require(is_about(lemma, certificate), "it proves other statements than the code makes")
         return
     names, listed = lemma.method.domain.spaces, certificate["listed"]  # type: ignore[attr-defined]
     is_known = isinstance(listed, list) and all(type(n) is str and n in names for n in listed)
     require(is_known, "it takes cases of no variable")
-    cases = traced(lemma, certificate["gram"] is True, listed)
+    cases = traced(lemma, listed)
     try:
         for stored in certificate["cases"]:
             fixed, statements = next(cases, (None, ()))

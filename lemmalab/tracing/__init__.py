@@ -6,7 +6,7 @@ from lemmalab.tracing.graph import Reading, Untraceable
 from lemmalab.tracing.points import Settled, settle
 from lemmalab.tracing.regions import Region
 from lemmalab.tracing.rounding import rounding_explains
-from lemmalab.tracing.statements import Case, cases, gram
+from lemmalab.tracing.statements import Case, cases
 
 __all__ = [
     "DISAGREE",
@@ -19,7 +19,6 @@ __all__ = [
     "Untraceable",
     "batched",
     "cases",
-    "gram",
     "rounding_explains",
     "settle",
     "substitution",

@@ -171,15 +171,11 @@ def cross_check(
     requires: Requires,
     layout: Layout,
     fixed: Mapping[str, Any],
-    extended: Callable[..., dict[str, Any]] = dict,
 ) -> int:
-    """Count the random points at which the trace and the function agree, and raise if at any not.
-
-    `extended` adds to an instance whatever else the trace takes as an input.
-    """
+    """Count the random points at which the trace and the function agree. Raise if at any not."""
     units = np.random.default_rng(0).random((CROSS_CHECKS, len(layout.low)))
     points = [Point(layout, layout.from_unit(unit), {}) for unit in units]
-    drawn = [extended(point.inputs()) for point in points]
+    drawn = [point.inputs() for point in points]
     known, rows = batch.nodes({name: [each[name] for each in drawn] for name in drawn[0]})
     traced = batch.sides(known, rows)
     # Rounding is relative to the largest step on the way, not to a side that has cancelled.

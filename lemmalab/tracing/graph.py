@@ -91,6 +91,14 @@ class Graph:
         if self.steps > STEP_LIMIT:
             raise Untraceable(f"it takes more than {STEP_LIMIT:,} steps")
 
+    def library(self, function: Any, known: Callable[..., Any]) -> Callable[..., Any]:
+        """Return what to call for a library's function, of which `known` is the exact version."""
+        return known
+
+    def key(self, place: Any) -> Any:
+        """Return a symbol as an index."""
+        return place.__index__()
+
     def uncertain(self, place: int, share: Fraction) -> int:
         """Return the node for a constant that may have been rounded by this share of its size."""
         self.is_rough = True

@@ -116,7 +116,7 @@ def index(key: Any) -> Any:
     if isinstance(key, tuple):
         return tuple(map(index, key))
     if isinstance(key, Symbol):
-        return bool(key) if isinstance(key, Condition) else operator.index(key)
+        return bool(key) if isinstance(key, Condition) else current().key(key)
     if isinstance(key, np.ndarray | list):
         entries = np.array(key, dtype=object)
         return np.array([index(each) for each in entries.flat] or np.zeros(0, int)).reshape(
@@ -136,7 +136,8 @@ def compare(kind: str, left: Any, right: Any) -> Any:
             refuse("it compares numbers with `is`")
         return (left is right) == (kind == "Is")
     order = getattr(operator, _ORDERS[kind])
-    if isinstance(left, np.ndarray) or isinstance(right, np.ndarray):
+    kinds = {kind for kind in (np.ndarray, Abstract) for e in (left, right) if isinstance(e, kind)}
+    if kinds == {np.ndarray}:
         return entrywise(order, left, right)
     return order(left, right)
 
@@ -146,7 +147,7 @@ _TRACED = {Symbol, Condition, np.ndarray}
 
 def attribute(owner: Any, name: str) -> Any:
     if isinstance(owner, Abstract):
-        return library.Traced(owner.method(name))
+        return owner.attribute(name)
     if isinstance(owner, Symbol | np.ndarray):
         return load(library.member(owner, name, changed))
     if name.startswith("__") or isinstance(owner, int):
@@ -172,8 +173,9 @@ def callee(function: Any) -> Callable[..., Any]:
     if function is functools.partial:
         return function
     if known := library.version(function):
-        is_numpy = (getattr(function, "__module__", None) or "").startswith("numpy")
-        return functools.partial(_dispatch, function.__name__, known) if is_numpy else known
+        return current().library(function, known)
+    if isinstance(function, Abstract) and callable(function):
+        return function
     if isinstance(function, BuiltinMethodType) and type(function.__self__) in _CONTAINERS:
         return _container_method(function)
     if isinstance(function, MethodType):
@@ -226,12 +228,6 @@ def _unknown(function: Any, module: str) -> str:
 
 def _vectorized(function: Callable[..., Any], *arguments: Any) -> Any:
     return entrywise(function, *(array(a) if isinstance(a, Abstract) else a for a in arguments))
-
-
-def _dispatch(name: str, known: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
-    if arguments and isinstance(arguments[0], Abstract):
-        return arguments[0].method(name)(*arguments[1:], **options)
-    return known(*arguments, **options)
 
 
 def _is_record_type(kind: Any) -> bool:

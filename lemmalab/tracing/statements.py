@@ -13,7 +13,6 @@ import numpy as np
 from lemmalab.declaring.claims import Check
 from lemmalab.declaring.comparison import Sides
 from lemmalab.declaring.domain import Domain, Layout
-from lemmalab.declaring.spaces.space import Dimension, Space
 from lemmalab.kernel.statement import Node, Relation, Statement
 from lemmalab.tracing.balls import ranges
 from lemmalab.tracing.batches import Batch, cross_check, spectral_sides
@@ -31,7 +30,6 @@ from lemmalab.tracing.symbols import Symbol, array, constant
 from lemmalab.tracing.variables import Variables, new_variable
 
 NODE_LIMIT = 5_000
-GRAM = "<gram>"
 _TOTAL = (
     *("var", "const", "pi", "add", "sub", "mul", "neg", "abs", "min", "max", "where", "floor"),
     *("exp", "expm1", "sin", "cos", "atan", "sinh", "cosh", "tanh", "erf", "erfc"),
@@ -44,7 +42,7 @@ class Case:
 
     fixed: the sizes, the choices, and the whole numbers that it counts with, by name.
     sizes: as `Domain.layout` takes them.
-    inputs: for each other variable, the nodes of its entries; under `GRAM`, the Gram matrix.
+    inputs: for each other variable, the nodes of its entries.
     readings: as a graph has them. hinges: some are of the lemma's own floats, not of its ranges.
     """
 
@@ -79,57 +77,10 @@ def case_at(check: Check, sizes: Sequence[int], inputs: Mapping[str, Any]) -> Ca
     return next(lemma.listing(lemma.domain.layout(tuple(sizes)), {}, lemma.choices))
 
 
-def gram(check: Check, requires: Requires | None = None) -> Iterator[Case]:
-    """Like `cases`, but each case covers vectors of every length, through their inner products.
-
-    The range of a vector's entries, and its sparsity, are not assumed.
-    """
-    domain: Domain = check.method.domain  # type: ignore[attr-defined]
-    vectors = [name for name, space in domain.spaces.items() if _holds_vectors(space)]
-    if not vectors:
-        raise Untraceable("it has no vectors")
-    length = _length(domain.spaces[vectors[0]])
-    vectors = [name for name in vectors if _length(domain.spaces[name]) == length]
-    uses = [size for space in domain.spaces.values() for size in space.sizes + space.needs]
-    bounds = [size.at_most for size in domain.dimensions]
-    if isinstance(length, Dimension) and (uses + bounds).count(length) > len(vectors):
-        raise Untraceable("it uses the length of its vectors")
-    lemma = _Lemma(check, check.options.requires if requires is None else requires, tuple(vectors))
-    # Another array of that fixed length keeps it, which "every dimension" alone would hide.
-    kept = {
-        _size_label(name, axis): int(length)
-        for name, space in domain.spaces.items()
-        for axis, size in enumerate(space.sizes)
-        if name not in vectors and size == length
-    }
-    for sizes in domain.all_sizes():
-        layout = domain.layout(sizes)
-        # One length serves for the cross-check.
-        if not isinstance(length, Dimension) or layout.chosen[length] == _probed(length, layout):
-            for case in lemma.listing(layout, {}, lemma.choices):
-                yield replace(case, fixed={**kept, **_labels(domain, layout, length), **case.fixed})
-
-
-def _probed(length: Dimension, layout: Layout) -> int:
-    return max(length.low, min(4, layout.chosen[length.at_most] if length.at_most else length.high))
-
-
-def _holds_vectors(space: Space) -> bool:
-    inner = space.arguments["space"] if space.name == "stack" else space
-    return inner.name in ("vector", "ball", "sphere", "sparse")
-
-
-def _length(space: Space) -> Any:
-    return space.sizes[space.name == "stack"]
-
-
 @dataclass(frozen=True)
 class _Lemma:
-    """`vectors` names the variables that are known only by their inner products."""
-
     check: Check
     requires: Requires
-    vectors: tuple[str, ...] = ()
     instance: Mapping[str, Any] | None = None
 
     @property
@@ -180,10 +131,7 @@ class _Lemma:
     def _variables(self, layout: Layout, fixed: Mapping[str, Any], extra: int) -> Variables:
         variables = Variables(self.domain, layout, fixed)
         for name in self.domain.spaces:
-            if name not in self.vectors:
-                variables.declare(name)
-        if self.vectors:
-            variables.declare_vectors(self.vectors)
+            variables.declare(name)
         variables.direction = [new_variable(f"_v[{k}]", -1, 1) for k in range(extra)]
         for name in self.domain.in_order():
             variables.constrain(name)
@@ -198,10 +146,6 @@ class _Lemma:
             direction = array(variables.direction)
             return Sides(direction @ order.a @ direction, direction @ order.b @ direction)
 
-        def with_gram(drawn: dict[str, Any]) -> dict[str, Any]:
-            rows = np.vstack([drawn[name] for name in self.vectors])
-            return drawn | {GRAM: rows @ rows.T}
-
         check, requires = self.check, self.requires
         with tracing(Graph(NODE_LIMIT)) as graph:
             variables = self._variables(layout, fixed, extra)
@@ -212,42 +156,41 @@ class _Lemma:
                 statements = tuple(each for weak in statements for each in _strict(weak))
             inputs = {
                 name: np.vectorize(lambda entry: entry.node)(array(value))
-                for name, value in (variables.values | {GRAM: variables.gram}).items()
+                for name, value in variables.values.items()
                 if name not in fixed and isinstance(value, Symbol | np.ndarray)
             }
             if extra:
                 found = branches(check.function, requires, variables.values, spectral_sides)
             batch = Batch(graph, inputs, found)
-            extended, readings = with_gram if self.vectors else dict, dict(graph.readings)
-            if cross_check(batch, check, requires, layout, fixed, extended) < 3 and requires:
+            readings = dict(graph.readings)
+            if cross_check(batch, check, requires, layout, fixed) < 3 and requires:
                 # Random points seldom meet the preconditions, so the function is compared alone.
                 found = []
                 with suppress(Exception):  # it may need them to run at all
                     found = branches(check.function, {}, variables.values, spectral_sides)
                 if found:
-                    cross_check(Batch(graph, inputs, found), check, {}, layout, fixed, extended)
-        labels = {} if self.vectors else _labels(self.domain, layout)
+                    cross_check(Batch(graph, inputs, found), check, {}, layout, fixed)
+        labels = {label: layout.chosen[n] for n, label in size_labels(self.domain).items()}
         sizes = tuple(layout.chosen.values())
         return Case(statements, {**labels, **fixed}, sizes, inputs, ends | readings, bool(readings))
 
 
-def _size_label(name: str, axis: int) -> str:
-    return f"{name}.shape[{axis}]" if axis else f"len({name})"
-
-
-def _labels(domain: Domain, layout: Layout, left_out: Any = None) -> dict[str, int]:
+def size_labels(domain: Domain) -> dict[Any, str]:
     """Name each size after its variable, or else after the first array that has it."""
     labels = {}
     spaces = sorted(domain.spaces.items(), key=lambda each: each[1].name != "dimension")
-    for number, (size, value) in enumerate(layout.chosen.items()):
+    for number, size in enumerate(domain.dimensions):
         names = (
-            name if space.name == "dimension" else _size_label(name, axis)
+            name
+            if space.name == "dimension"
+            else f"{name}.shape[{axis}]"
+            if axis
+            else f"len({name})"
             for name, space in spaces
             for axis, each in enumerate(space.sizes)
             if each is size
         )
-        if size is not left_out:
-            labels[next(names, f"size {number + 1}")] = value
+        labels[size] = next(names, f"size {number + 1}")
     return labels
 
 

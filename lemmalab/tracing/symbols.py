@@ -287,8 +287,7 @@ class Symbol:
 class Abstract:
     """An array whose entries are not known. It does its own arithmetic."""
 
-    def method(self, name: str) -> Callable[..., Any]:
-        """Return the method, or the NumPy function with this as its first argument, so named."""
+    def attribute(self, name: str) -> Any:
         raise NotImplementedError
 
 
@@ -361,7 +360,7 @@ def array(value: Any) -> Any:
     if isinstance(value, np.ndarray) and type(value) is not np.ndarray:
         raise Untraceable(f"it computes with a {type(value).__name__}")
     if isinstance(value, Abstract):
-        value.method("array")
+        raise Untraceable("it needs the entries of an array one by one")
     if isinstance(value, np.ndarray | np.generic):
         require_wide(value.dtype)
     entries = np.array(value, dtype=object)  # it keeps the order in memory, on which views depend

@@ -15,12 +15,10 @@ from lemmalab.declaring.spaces.space import Space
 from lemmalab.kernel.statement import Matrix, Relation, Variable
 from lemmalab.tracing.balls import enclose, ranges
 from lemmalab.tracing.graph import Untraceable, current
-from lemmalab.tracing.inner_products import basis
 from lemmalab.tracing.members import RANGES, referred
 from lemmalab.tracing.symbols import (
     FLOAT,
     PYTHON,
-    Abstract,
     Symbol,
     array,
     constant,
@@ -43,8 +41,6 @@ class Variables:
     def __init__(self, domain: Domain, layout: Layout, fixed: Mapping[str, Any]) -> None:
         self.domain, self.layout, self.fixed = domain, layout, fixed
         self.values: dict[str, Any] = dict(fixed)
-        self.gram: Any = None
-        self._places: dict[str, Any] = {}
         self.direction: list[Symbol] = []
         self.assumptions: list[Relation] = []
         self.semidefinite: list[Matrix] = []
@@ -56,29 +52,7 @@ class Variables:
         elif name not in self.fixed:
             self.values[name] = _declared(name, space, sizes, ())
 
-    def declare_vectors(self, names: Sequence[str]) -> None:
-        """Declare the inner products of these vectors or stacks, in place of their entries."""
-        sizes = {
-            name: own[: space.name == "stack"]
-            for name, space, _, own in self.layout.parts
-            if name in names
-        }
-        labels = [_label(name, at) for name in names for at in np.ndindex(*sizes[name])]
-        gram = np.empty((len(labels), len(labels)), object)
-        for i, j in itertools.combinations_with_replacement(range(len(labels)), 2):
-            label, low = f"<{labels[i]},{labels[j]}>", 0 if i == j else -math.inf
-            gram[i, j] = gram[j, i] = new_variable(label, low, math.inf)
-        self.semidefinite.append(tuple(tuple(entry.node for entry in row) for row in gram))
-        places = iter(range(len(labels)))
-        self._places = {
-            name: np.fromiter(places, int, math.prod(shape)).reshape(shape)
-            for name, shape in ((name, sizes[name]) for name in names)
-        }
-        self.gram = gram
-
     def constrain(self, name: str) -> None:
-        if name in self._places:
-            self.values[name] = basis(self.gram, self._places[name])
         self._constrain(self.domain.spaces[name], self.values[name])
 
     def require(self, left: Any, op: str, right: Any) -> None:
@@ -105,8 +79,6 @@ class Variables:
             for pair in itertools.pairwise(x) if space.arguments.get("order") else ():
                 low, high = pair[:: 1 if space.arguments["order"] == "increasing" else -1]
                 self.require(low, "<=", high)
-        elif space.name == "vector" and isinstance(x, Abstract):
-            return
         elif space.name in RANGES:
             for side in ("low", "high") if space.needs else ():
                 self._bound(array(x).ravel(), side, self.argument(space, side))
@@ -120,7 +92,7 @@ class Variables:
         elif space.name in ("ball", "sparse"):
             if not is_infinite(radius := self.argument(space, "radius")):
                 self.require((x**2).sum(), "<=", radius**2)
-            if space.name == "sparse" and not isinstance(x, Abstract):
+            if space.name == "sparse":
                 self._sparse(x, space.arguments["s"])
         elif space.name == "orthogonal":
             for i, j in itertools.combinations_with_replacement(range(len(x)), 2):

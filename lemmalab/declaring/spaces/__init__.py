@@ -5,6 +5,7 @@ moves coordinates, so every instance that it tries meets the assumptions that th
 """
 
 from lemmalab.declaring.spaces.designs import design, signal
+from lemmalab.declaring.spaces.families import convex_family, smooth_family
 from lemmalab.declaring.spaces.functions import convex, lipschitz, smooth, strongly_convex
 from lemmalab.declaring.spaces.laws import bounded_law, finite_moment, sub_exponential, sub_gaussian
 from lemmalab.declaring.spaces.matrices import (
@@ -39,6 +40,7 @@ __all__ = [
     "complex_number",
     "complex_vector",
     "convex",
+    "convex_family",
     "covariance",
     "design",
     "dimension",
@@ -55,6 +57,7 @@ __all__ = [
     "signal",
     "simplex",
     "smooth",
+    "smooth_family",
     "sparse",
     "sphere",
     "stack",

@@ -7,6 +7,7 @@ there. Whatever lies deeper, inside an array or a sum, has its value from normal
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from lemmalab.kernel.polynomials import require
@@ -134,7 +135,8 @@ def definedness(normal: Normaliser, *sides: Term, surface: bool = False) -> list
                 else:
                     yield fact
         if term.op in terms.ENTRYWISE:
-            yield from () if on_surface or is_total(term) else [_computable(term)]
+            partial = 1 / term.args[1] if term.op == "div" else term
+            yield from () if on_surface or is_total(term) else [_computable(partial)]
         elif term.op in terms.INDEXED:
             require(all(map(normal.is_whole, term.args[1:3])), "a range may not be whole")
             if term.op not in ("sum", "product"):
@@ -150,6 +152,23 @@ def is_total(term: Term) -> bool:
     if term.op in ("div", "pow") and (last := term.args[1]).op == "const":
         return last.value != 0 if term.op == "div" else last.value >= 0 and last.value % 1 == 0
     return term.op in _TOTAL
+
+
+@lru_cache(maxsize=2**12)
+def has_total_surface(term: Term) -> bool:
+    is_deeper = term.op not in terms.ENTRYWISE
+    return is_deeper or (is_total(term) and all(map(has_total_surface, term.args)))
+
+
+def is_size(term: Term, normal: Normaliser) -> bool:
+    """Say whether no entry is negative, by the way it is written: expanding would hide a square."""
+    if term.op in ("sum", "stack"):
+        return is_size(substitute(term.args[3], {term.args[0].value: fresh(term)}), normal)
+    if term.op in ("add", "mul", "div", "dot", "where", "entry"):
+        parts = term.args[term.op == "where" : 1 if term.op == "entry" else None]
+        return all(is_size(each, normal) for each in parts)
+    is_square = term.op == "pow" and term.args[1] == const(2)
+    return is_square or (not term.shape and normal.sign(term) >= 0)
 
 
 def _computable(term: Term) -> Fact:

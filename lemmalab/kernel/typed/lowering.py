@@ -20,13 +20,20 @@ from lemmalab.statements.terms import Term, apply, const
 class Lowering:
     """atoms: the term for which each variable of `statement` stands.
 
-    With `roots` a Euclidean norm is no variable, but the root of an inner product.
+    With `roots` a Euclidean norm is no variable, but the root of an inner product. Without
+    `choices`, a choice between two values that lies below the surface is a variable too.
     """
 
     def __init__(
-        self, normal: Normaliser, known: Sequence[Relation | Gram], goal: Relation, roots: bool
+        self,
+        normal: Normaliser,
+        known: Sequence[Relation | Gram],
+        goal: Relation,
+        roots: bool,
+        choices: bool,
     ) -> None:
-        self._normal, self._roots, self._flat = normal, roots, dict[Term, Term]()
+        self._normal, self._roots, self._choices = normal, roots, choices
+        self._flat: dict[Term, Term] = {}
         self._leaves: dict[Term, Term] = {}
         goals = [self._flat_sides(_as_goal(goal))]
         given = [self._flat_sides(_as_given(e)) for e in known if isinstance(e, Relation)]
@@ -85,7 +92,7 @@ class Lowering:
         return parts[0] if parts else ZERO
 
     def _atom(self, atom: Term) -> Term:
-        if atom.op in ("pi", *terms.ENTRYWISE):
+        if atom.op in ("pi", *terms.ENTRYWISE) and (self._choices or atom.op != "where"):
             return self.flat(atom)
         if self._roots and atom.op in ("norm", "frobenius"):
             return apply("sqrt", self.flat(square(atom.args[0])))
@@ -94,7 +101,7 @@ class Lowering:
     def _variable(self, atom: Term, number: int) -> scalar.Variable:
         domain = self._normal.domain(atom)
         low, high = (e.value if e and e.op == "const" else None for e in (domain.low, domain.high))
-        low = Fraction(0) if low is None and self._normal.is_nonnegative(atom) else low
+        low = Fraction(0) if low is None and self._normal.sign(atom) >= 0 else low
         name = atom.value if atom.op == "var" else f"t[{number}]"
         return scalar.Variable(name, low, high, domain.whole)
 

@@ -143,22 +143,34 @@ class Normaliser:
                     end = self.domain(atom).low if coefficient > 0 else self.domain(atom).high
                     if end and self.is_evident(slack + coefficient * (end - atom), depth - 1):
                         return True
-        return self.is_nonnegative(slack)
+        return self.sign(slack) >= 0
 
-    def is_nonnegative(self, term: Term) -> bool:
-        """Say whether it is a sum of products of squares, sizes and non-negative variables."""
+    def sign(self, term: Term, counting: frozenset[Term] = frozenset()) -> int:
+        """Return 1 if its form makes it positive, 0 if not negative, and otherwise -1.
 
-        def is_size(atom: Term) -> bool:
-            if atom.op in ("div", *_PAIRWISE):
-                return self.is_nonnegative(atom.args[-1])
-            low = self.domain(atom).low
-            is_bounded = low is not None and low.op == "const" and low.value >= 0
-            return is_bounded or atom.op in ("abs", "sqrt", "exp", *NORMS)
+        counting: the bound indices that are positive.
+        """
 
-        return all(
-            coefficient > 0 and all(power % 2 == 0 or is_size(atom) for atom, power in monomial)
+        def of(atom: Term) -> int:
+            if atom.op in _PAIRWISE:
+                index, low, high, body = atom.args
+                inside = counting | {index} if self.sign(low, counting) > 0 else counting - {index}
+                return min(self.sign(body, inside), int(self.is_evident(high - low)))
+            if atom.op in ("div", "sqrt", "abs"):
+                return max(self.sign(atom.args[-1], counting), -(atom.op == "div"))
+            if atom.op in ("pow", "max", "min", "where"):
+                signs = [self.sign(each, counting) for each in atom.args]
+                return {"pow": signs[0], "max": max(signs)}.get(atom.op, min(signs[-2:]))
+            domain = self.domain(atom)
+            if domain.low and domain.low.op == "const" and domain.low.value >= 0:
+                return int(domain.low.value > 0 or domain.open_low)
+            return 1 if atom.op == "exp" or atom in counting else -(atom.op not in NORMS)
+
+        signs = [
+            min((max(of(a), -(p % 2)) for a, p in monomial), default=1) if coefficient > 0 else -1
             for monomial, coefficient in self.value(term).items()
-        )
+        ]
+        return -1 if -1 in signs else max(signs, default=0)
 
     def times(self, *forms: Form) -> Form:
         total = {UNIT: Fraction(1)}
@@ -173,7 +185,7 @@ class Normaliser:
         for atom, power in right:
             powers[atom] = powers.get(atom, 0) + power
         for atom, power in powers.items():
-            is_root = power > 1 and atom.op == "sqrt" and self.is_nonnegative(atom.args[0])
+            is_root = power > 1 and atom.op == "sqrt" and self.sign(atom.args[0]) >= 0
             if is_root or (power > 1 and atom.op in ("abs", "norm", "frobenius")):
                 rest = frozenset((a, p) for a, p in (powers | {atom: power - 2}).items() if p)
                 square = atom.args[0] if is_root else inner(atom.args[0], atom.args[0])
@@ -209,6 +221,8 @@ class Normaliser:
             case "pow" if exponent in range(-WRITTEN_OUT, WRITTEN_OUT + 1) and exponent is not None:
                 base = first if exponent >= 0 else self._multiplicative("div", first)
                 return self.times(*[base] * abs(int(exponent)))
+            case "pow" if exponent == Fraction(1, 2):
+                return self._atom(terms.apply("sqrt", written(first)))
             case "where" if (condition := number(first)) is not None:
                 return forms[1 if condition > 0 else 2]
         return self._atom(terms.apply(term.op, *map(written, forms)))
@@ -244,7 +258,7 @@ class Normaliser:
             case "identity", _:
                 if (gap := number(self.value(at[0] - at[1]))) is not None:
                     return self.value(const(gap == 0))
-                return self._atom(picked(term, *sorted(at, key=rank)))
+                return self._atom(picked(terms.identity(ONE), *sorted(at, key=rank)))  # of any size
             case "transpose", (matrix,):
                 return self.value(matrix, *at[::-1])
             case "outer", (left, right):
@@ -356,9 +370,10 @@ class Normaliser:
         return self._renamed(ranges, body, [*ends, *map(var, body.free - names)])
 
     def _runs_within(self, place: Term, ends: tuple[Term, Term], ranges: Ranges) -> bool:
-        if any(index.value in place.free for index in ranges):
-            return ranges.get(place) == ends
-        is_inside = self.is_evident(place - ends[0]) and self.is_evident(ends[1] - place)
+        if place not in ranges and any(index.value in place.free for index in ranges):
+            return False
+        low, high = ranges.get(place, (place, place))
+        is_inside = self.is_evident(low - ends[0]) and self.is_evident(ends[1] - high)
         return is_inside and self.is_whole(place)
 
     def _renamed(self, ranges: Ranges, body: Term, around: list[Term]) -> Form:
@@ -376,6 +391,7 @@ class Normaliser:
         require(math.prod(math.factorial(len(g)) for g in groups) <= 720, "a sum is too symmetric")
         candidates = []
         for order in itertools.product(*map(itertools.permutations, groups)):
+            self.meter.charge(10_000 * len(ranges))
             pairs = [*zip(itertools.chain(*order), names, strict=True)]
             scale, form = monic(self.value(substitute(body, {i.value: new for i, new in pairs})))
             atom = written(form)

@@ -108,19 +108,21 @@ class Scope:
 
     def is_evident(self, goal: Relation) -> bool:
         """Say whether a relation is true by the ranges of whole variables, or by its form alone."""
-        parts = [each for each in terms.walk(*goal.terms) if each.op in terms.ENTRYWISE]
-        if not all(map(facts.is_total, parts)):
+        if not all(map(facts.has_total_surface, goal.terms)):
             return False
         slack = goal.right - goal.left
+        if goal.op == "<":
+            return self.normal.sign(slack) > 0 or self.normal.is_evident(slack - 1)
         if goal.op == "==":
             return not self.normal.value(slack)
-        return goal.op in ("<=", "<") and self.normal.is_evident(slack - (goal.op == "<"))
+        is_size = goal.left == facts.ZERO and facts.is_size(goal.right, self.normal)
+        return goal.op == "<=" and (is_size or self.normal.is_evident(slack))
 
-    def lowered(self, uses: Sequence[str], goal: Relation, roots: bool) -> Lowering:
+    def lowered(self, uses: Sequence[str], goal: Relation, roots: bool, choices: bool) -> Lowering:
         known = [self.known[name] for name in uses]
         require(all(isinstance(k, list) or not any(k[1:]) for k in known), "a fact is general")
         return Lowering(
-            self.normal, [k if isinstance(k, list) else k.goal for k in known], goal, roots
+            self.normal, [k if isinstance(k, list) else k.goal for k in known], goal, roots, choices
         )
 
     def after(

@@ -1,8 +1,8 @@
 """Proves typed statements: for every size, and for every function of a class."""
 
 import itertools
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from lemmalab.kernel.typed import is_chain
 from lemmalab.kernel.typed.scopes import Scope
@@ -22,11 +22,18 @@ Lemma = tuple[Statement, Json]
 REACH, MAX_INSTANCES = 3, 6
 
 
+class Citation(NamedTuple):
+    """A step that takes one of the lemmas, with these terms for its variables or else namesakes."""
+
+    lemma: int
+    values: Mapping[str, Term]
+
+
 def prove(
     statement: Statement,
     effort: Effort,
     lemmas: Sequence[Lemma] = (),
-    steps: Sequence[Relation] = (),
+    steps: Sequence[Relation | Citation] = (),
 ) -> Json | None:
     """Return a proof for `kernel.typed`. It may cite the lemmas, and goes through the steps."""
     stored = [[records.record(stated), proof] for stated, proof in lemmas]
@@ -36,11 +43,16 @@ def prove(
     scope = Scope.of(statement, [stated for stated, _ in lemmas], Charged(effort))
     draft = Draft(scope, effort, solve, cones=declared_cones(statement))
     _assume(draft)
-    for number, (lemma, _) in enumerate(lemmas):
-        for values in itertools.islice(_instances(lemma, statement), MAX_INSTANCES):
+    named = {step.lemma for step in steps if isinstance(step, Citation)}
+    for number in (each for each in range(len(lemmas)) if each not in named):
+        for values in itertools.islice(_instances(lemmas[number][0], statement), MAX_INSTANCES):
             draft.claims += draft.add("cite", *values, of=number, reach=1, work=40) or []
     for step in steps:
-        draft.claims += draft.have(step, REACH, effort.left * 0.7) or []
+        if isinstance(step, Citation):
+            values = _completed(lemmas[step.lemma][0], statement, step.values)
+            draft.claims += draft.add("cite", *values, of=step.lemma, reach=1, work=400) or []
+        else:
+            draft.claims += draft.have(step, REACH, effort.left * 0.7) or []
     *beneath, goal = draft.scope.goals()
     proofs = []
     for fact in (*beneath, goal):
@@ -58,10 +70,21 @@ def _assume(draft: Draft) -> None:
             named = (side for side in given.terms if side.op == "var")
             if any(draft.add("define", side, of=number, reach=1) is not None for side in named):
                 del waiting[number]
+                draft.parts.clear()
     for number in [*waiting] * 2:
         if number in waiting and (found := draft.add("given", of=number, reach=1)):
             draft.claims += found
             del waiting[number]
+
+
+def _completed(lemma: Statement, statement: Statement, given: Mapping[str, Term]) -> list[Term]:
+    """The sizes of the lemma's arrays follow from those of the terms."""
+    wanted = [each for each in lemma.variables if not isinstance(each.domain, Functions)]
+    values = {each.name: each.term for each in statement.variables} | dict(given)
+    for variable in (each for each in wanted if each.shape):
+        pairs = zip(variable.shape, values[variable.name].shape, strict=True)
+        values |= {size.value: length for size, length in pairs if size.op == "var"}
+    return [values[each.name] for each in wanted]
 
 
 def _instances(lemma: Statement, statement: Statement) -> Iterator[list[Term]]:

@@ -59,7 +59,7 @@ class Network(NamedTuple):
         return body
 
 
-def network(normal: Normaliser, atom: Term) -> Network:
+def network(atom: Term) -> Network:
     ranges: dict[Term, tuple[Term, Term]] = {}
     while atom.op == "sum" and not any(i.value in e.free for i in ranges for e in atom.args[1:3]):
         index, low, high, atom = atom.args
@@ -74,7 +74,7 @@ def network(normal: Normaliser, atom: Term) -> Network:
 
 def halves(normal: Normaliser, atom: Term) -> Iterator[tuple[Term, Term]]:
     """Yield the evenest ways to read a sum as the inner product of two vectors or matrices."""
-    net = network(normal, atom)
+    net = network(atom)
     if not 2 <= len(net.parts) <= 8 or any(low != ONE for low, _ in net.ranges.values()):
         return
     cuts = []
@@ -83,7 +83,7 @@ def halves(normal: Normaliser, atom: Term) -> Iterator[tuple[Term, Term]]:
         right = [part for part, side in zip(net.parts[1:], sides, strict=True) if not side]
         shared = [i for i in net.ranges if all(i.value in product(s).free for s in (left, right))]
         is_pair = all(sum(i.value in part.free for part in net.parts) == 2 for i in shared)
-        if 1 <= len(shared) <= 2 and is_pair:
+        if (len(shared) == 1 and is_pair) or len(shared) == 2:
             cuts.append(((len(shared), abs(len(left) - len(right))), left, right, shared))
     for quality, left, right, shared in cuts:
         if quality == min(cut[0] for cut in cuts):
@@ -116,12 +116,11 @@ def arrays_in(normal: Normaliser, atoms: Sequence[Term]) -> list[Term]:
     return [*dict.fromkeys(found)]
 
 
-def term_of(normal: Normaliser, atom: Term, ends: tuple[Term, Term], index: Term) -> Term | None:
-    """Read an atom as a sum over this range, and return its term at the index."""
-    net = network(normal, atom)
-    for bound in (each for each, own in net.ranges.items() if own == ends):
-        return substitute(net.summed(net.parts, [bound]), {bound.value: index})
-    return None
+def terms_of(atom: Term, ends: tuple[Term, Term], index: Term) -> list[Term]:
+    """List the ways to read an atom as a sum over this range, by their terms at the index."""
+    net = network(atom)
+    bounds = [each for each, own in net.ranges.items() if own == ends]
+    return [substitute(net.summed(net.parts, [each]), {each.value: index}) for each in bounds]
 
 
 def total(ends: tuple[Term, Term], index: Term, body: Term) -> Term:

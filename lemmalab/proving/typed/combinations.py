@@ -8,8 +8,8 @@ as only a few of them multiply the others.
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
 
 from flint import fmpq_mpoly_ctx
 
@@ -18,6 +18,7 @@ from lemmalab.kernel.atoms import ANY, DEFINED_FOR, NEGATIVE, NONNEGATIVE, NONZE
 from lemmalab.kernel.polynomials import Meter, Polynomial
 from lemmalab.kernel.statement import Statement
 from lemmalab.proving import programs
+from lemmalab.proving.cones import Block
 from lemmalab.proving.derivation import Derivation
 from lemmalab.proving.effort import Effort
 from lemmalab.proving.problems import Problem, Term, added, variables
@@ -25,7 +26,10 @@ from lemmalab.proving.tactics import TACTICS, core, roots
 from lemmalab.proving.typed.multipliers import Multipliers
 from lemmalab.tracing.graph import reached
 
-MAX_PARAMETERS = 12
+Level = Literal["sum", "products", "squares"]
+"""Add up assumptions as they stand; or clear denominators, and multiply them; or add squares."""
+
+FEW_PARAMETERS, MAX_PARAMETERS = 4, 12
 
 
 class Charged(Meter):
@@ -46,24 +50,23 @@ class Found(NamedTuple):
     matrices: set[int]
 
 
-def prove(statement: Statement, effort: Effort, *, with_solver: bool) -> Found | None:
-    """Without a solver, the only squares are those of monomials."""
+def prove(statement: Statement, effort: Effort, level: Level) -> Found | None:
     effort.spend(1 + len(statement.nodes) / 100)
     case = Derivation(Branch(statement, Charged(effort)), effort, TACTICS)
     case.note_ranges()
-    search, values = _Search(with_solver), case.branch.values
+    search, values = _Search(level), case.branch.values
     gaps = [values[right] - values[left] for left, _, right in statement.assumptions]
     entries = {str(values[each]) for rows in statement.semidefinite for row in rows for each in row}
     for place in sorted(range(len(gaps)), key=lambda k: len(gaps[k])):
         left, op, right = statement.assumptions[place]
-        if _opened(case, (left, right)):
+        if _opened(case, (left, right), level):
             case.do("assume", place)
             search.given[place] = gaps[place]
             if len(gaps[place]) < 4 and op != "==" and not variables(gaps[place]) & entries:
                 case.note(gaps[place], SIGNS[op])
                 search.used |= {place} if case.branch.translation.atoms else set()
     [(left, op, right)] = statement.goals
-    if not _opened(case, (left, right)):
+    if not _opened(case, (left, right), level, search):
         return None
     if case.closed:
         return Found(case.steps, set(search.given), set())
@@ -94,8 +97,10 @@ def _in_cases(
     return bool(case.closed or then(case))
 
 
-def _opened(case: Derivation, places: Sequence[int]) -> bool:
-    """Show that the nodes are defined, where the short assumptions are enough for that."""
+def _opened(
+    case: Derivation, places: Sequence[int], level: Level, search: "_Search | None" = None
+) -> bool:
+    """Show that the nodes are defined, by the short assumptions or else by a search."""
     branch = case.branch
     for place in reached(branch.statement.nodes, places) if branch.translation.atoms else ():
         for name in branch.translation.needs[place]:
@@ -110,11 +115,20 @@ def _opened(case: Derivation, places: Sequence[int]) -> bool:
                     is_defined = bool(core.sign(case, args[0], strict=True))
                 else:
                     is_defined = needed == ANY or core.show(case, args[0], needed)
-            if not is_defined:
+            sides = (1, -1) if needed == NONZERO else (1,)
+            if not (
+                is_defined
+                or (search and any(search.show(case, s * args[0], 0 in needed) for s in sides))
+            ):
                 return False
+            if search and args:
+                search.used |= {
+                    k for k, e in search.given.items() if _is_multiple(case, e, args[0])
+                }
             core.open_atom(case, name)
             roots.note_positive(case, name)
-            core.eliminate(case)
+            if level != "sum":
+                core.eliminate(case)
     return True
 
 
@@ -122,10 +136,23 @@ def _opened(case: Derivation, places: Sequence[int]) -> bool:
 class _Search:
     """given: each assumption's slack. used, matrices: what the proof has taken so far."""
 
-    with_solver: bool
+    level: Level
     given: dict[int, Polynomial] = field(default_factory=dict)
     used: set[int] = field(default_factory=set)
     matrices: set[int] = field(default_factory=set)
+
+    def show(self, case: Derivation, polynomial: Polynomial, may_vanish: bool) -> bool:
+        """Prove it positive, or not negative. If it is at most 0, then so is something positive."""
+        signs = NONNEGATIVE if may_vanish else POSITIVE
+        other = case.fork(polynomial, ANY - signs)
+        other.note(polynomial, ANY - signs)
+        strict = [each for each in self.given.values() if case.knows(each, POSITIVE)]
+        targets = [polynomial] if may_vanish else [-each for each in (polynomial**0, *strict[:2])]
+        if not any(other.tried(self.refute, target) for target in targets):
+            return False
+        case.split(case.normal(polynomial), signs, other)
+        case.note(polynomial, signs)
+        return True
 
     def refute(self, case: Derivation, target: Polynomial, depth: int = 0) -> bool:
         """Close a case in which the checker knows that `target < 0`."""
@@ -159,16 +186,14 @@ class _Search:
         facts = [
             e for _, e in sources.values() if e not in squares and not plain.divided(e)[0].is_zero()
         ]
-        parameters = _parameters(case, [target, *facts, *equations], grams)
-        if len(parameters) > MAX_PARAMETERS:
-            return False
-        problem, vectors = _lifted(Problem(target, (*facts, -target), equations), grams)
-        choices = Multipliers(problem, parameters, [*vectors.values()])
-        for program, scale, slack, offered in self._plans(case, choices, facts, depth):
+        reduced = [plain.divided(each)[0] for each in (target, *facts, -target)]
+        parameters = _parameters(case, reduced, grams)
+        parameters = parameters if len(parameters) <= MAX_PARAMETERS and self.level != "sum" else []
+        problem, vectors = _lifted(Problem(reduced[0], (*reduced[1:],), equations), grams)
+        choices = Multipliers(problem, parameters, [*vectors.values()], case.effort)
+        for program, scale, blocks in self._plans(case, choices, facts, depth):
             scaled = math.prod((problem.inequalities[k] for k in scale), start=problem.target)
-            case.effort.spend(1 + len(offered) / 5)
-            wanted = Problem(scaled, problem.inequalities, problem.equations)
-            solution = program(wanted, choices.blocks(scale, slack, offered), case.effort)
+            solution = program(replace(problem, target=scaled), blocks, case.effort)
             if solution is None:
                 continue
             places = {k for block, _ in solution for k in block.factors if k < len(facts)}
@@ -187,27 +212,42 @@ class _Search:
 
     def _plans(
         self, case: Derivation, choices: Multipliers, facts: Sequence[Polynomial], depth: int
-    ) -> Iterator[tuple[Any, tuple[int, ...], int, list[int]]]:
-        """Yield a program, what multiplies the target, the slack in degree, and the facts to use.
+    ) -> Iterator[tuple[Any, tuple[int, ...], list[Block]]]:
+        """Yield a program, the conditions that multiply the target, and the terms to add up.
 
         The last fact is that the target is negative, which lets the program choose a multiplier.
         """
-        last = len(facts)
+
+        def plan(program: Any, scale: tuple[int, ...], slack: int, offered: list[int]) -> Any:
+            return program, scale, choices.blocks(scale, slack, offered)
+
+        last, given = len(facts), choices.problem.inequalities
         choices.extreme = [k for k in choices.extreme if k != last]
         others = [k for k in choices.facts if k != last]
-        strict = [k for k in choices.conditions if k != last and case.knows(facts[k], POSITIVE)]
-        yield programs.linear, (), 1, others
-        case.effort.spend(len(strict) * (1 + len(others) / 10))
-        first, *later = choices.scales(strict, others)
-        if first or later:
-            yield programs.linear, first or later[0], 1, [*others, last]
-        if not self.with_solver or not (choices.vectors or choices.columns):
+        places = {str(given[k]): k for k in choices.conditions}
+        for k in range(last):
+            quotient, rest = divmod(given[k], choices.problem.target)
+            if rest.is_zero() and len(quotient) == 1 and variables(quotient) <= places.keys():
+                scale = [places[str(v)] for v, power in quotient.factor()[1] for _ in range(power)]
+                yield programs.linear, tuple(scale), [Block((k,), given[k], [quotient**0])]
+        if self.level == "sum":
+            yield plan(programs.linear, (), 0, others)
             return
-        yield programs.determined, first, 1, []
-        yield programs.semidefinite, first, 1, others
-        if len(choices.extreme) > 1 and depth < 2:
-            for scale in choices.scales(choices.extreme, others)[:4]:
-                yield programs.semidefinite, scale, 2, [*others, last]
+        is_crowded = not 0 < len(choices.columns) <= FEW_PARAMETERS
+        strict = [k for k in choices.conditions if k != last and case.knows(facts[k], POSITIVE)]
+        first, *later = choices.scales([] if is_crowded else strict, others)
+        yield programs.linear, (), choices.matched(range(last))
+        if choices.columns:
+            yield plan(programs.linear, first, int(not is_crowded), others)
+        if later and not first:
+            yield plan(programs.linear, later[0], 1, [*others, last])
+        if self.level != "squares":
+            return
+        yield plan(programs.determined, first, 1, [])
+        yield plan(programs.semidefinite, first, int(not is_crowded), others)
+        if len(choices.extreme) > 1 and depth < 2 and not is_crowded:
+            for scale in choices.scales(choices.extreme, others)[:4]:  # type: ignore[assignment]
+                yield plan(programs.semidefinite, tuple(scale), 2, [*others, last])
 
     def _terms(
         self,

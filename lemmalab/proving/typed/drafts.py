@@ -1,18 +1,21 @@
 """A proof of a typed statement under construction."""
 
 import itertools
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from lemmalab.kernel.statement import Statement
 from lemmalab.kernel.typed.facts import Fact
 from lemmalab.kernel.typed.normal import Normaliser
 from lemmalab.kernel.typed.scopes import Scope
 from lemmalab.proving import boxes, scalars
 from lemmalab.proving.effort import Effort
-from lemmalab.proving.typed import combinations
+from lemmalab.proving.typed import atoms, combinations, screening
+from lemmalab.proving.typed.combinations import Level
 from lemmalab.statements import records
 from lemmalab.statements.statement import Relation
 from lemmalab.statements.terms import Term
@@ -36,6 +39,7 @@ class Proof(NamedTuple):
     roots: bool = False
     checker: str = ""
     scalar: Any = None
+    choices: bool = True
 
 
 Solver = Callable[["Draft", Relation], Proof | None]
@@ -48,6 +52,7 @@ class Draft:
     taken: the facts that each step gave, or None where it failed.
     cones: matrices that are known to be positive semidefinite.
     claims: the facts that were given or claimed, as opposed to those that rules brought in.
+    parts: the atoms of each term that was looked at.
     spare: facts that add next to nothing to the others, and would only slow a program down.
     """
 
@@ -61,11 +66,22 @@ class Draft:
     cones: list[Term] = field(default_factory=list)
     claims: list[str] = field(default_factory=list)
     spare: set[str] = field(default_factory=set)
+    parts: dict[Term, list[Term]] = field(default_factory=dict)
     counter: Iterator[int] = field(default_factory=itertools.count)
 
     @property
     def normal(self) -> Normaliser:
         return self.scope.normal
+
+    @property
+    def has_arrays(self) -> bool:
+        return any(each.shape for each in self.normal.variables.values())
+
+    def leaves(self, *roots: Term) -> list[Term]:
+        for root in roots:
+            if root not in self.parts:
+                self.parts[root] = atoms.leaves(self.normal, root)
+        return [*dict.fromkeys(atom for root in roots for atom in self.parts[root])]
 
     def prove(self, fact: Fact, reach: int, solve: Solver | None = None) -> Proof | None:
         if fact not in self.proved:
@@ -107,14 +123,18 @@ class Draft:
                 self.taken[key] = [each for each in after.known if each.startswith(f"{name}.")]
         return self.taken[key]
 
+    def witness(self, facts: Sequence[str]) -> Term:
+        """The variable that a step brought in bears the step's name."""
+        return self.normal.variables[facts[0].rpartition(".")[0]].term
+
     def have(self, claim: Relation, reach: int, work: float) -> list[str] | None:
         return self.add("have", *claim.terms, of=claim.op, reach=reach, work=work)
 
     def by_combination(
-        self, goal: Relation, uses: Sequence[str], *, with_solver: bool
+        self, goal: Relation, uses: Sequence[str], level: Level = "products"
     ) -> Proof | None:
         """Having found which facts it takes, prove it from those alone."""
-        found = self._combination(goal, uses, with_solver)
+        found = self._combination(goal, uses, level)
         if found is None:
             return None
         relations = [name for name in uses if isinstance(self.scope.known[name], Fact)]
@@ -123,35 +143,43 @@ class Draft:
         fewer += [grams[k] for k in sorted(found.matrices)]
         if len(fewer) < len(uses):
             with self.effort.limited(self.effort.left / 2):
-                if again := self._combination(goal, fewer, with_solver):
+                if again := self._combination(goal, fewer, level):
                     found, uses = again, fewer
-        return self._finished(Proof((), tuple(uses), False, "algebra", found.steps))
+        return self._finished(Proof((), tuple(uses), False, "algebra", found.steps, False))
 
-    def _combination(self, goal: Relation, uses: Sequence[str], with_solver: bool) -> Any:
-        statement = self.scope.lowered(uses, goal, False).statement
-        return combinations.prove(statement, self.effort, with_solver=with_solver)
+    def _combination(self, goal: Relation, uses: Sequence[str], level: Level) -> Any:
+        statement = self.scope.lowered(uses, goal, False, False).statement
+        if self._is_false(statement):
+            return None
+        if (key := (statement, level)) not in self.effort.memory:
+            self.effort.memory[key] = combinations.prove(statement, self.effort, level)
+        return self.effort.memory[key]
 
     def by_scalars(
         self, goal: Relation, uses: Sequence[str], work: float, *, roots: bool = False
     ) -> Proof | None:
         """Hand the goal to the general provers."""
-        statement = self.scope.lowered(uses, goal, roots).statement
-        if ("unproved", statement) in self.effort.memory and work <= self.effort.memory[
-            "unproved", statement
-        ]:
+        statement = self.scope.lowered(uses, goal, roots, True).statement
+        found, tried = self.effort.memory.get(statement, (None, 0))
+        work = min(work, self.effort.left)
+        if not found and work > 1.5 * tried and not self._is_false(statement):
+            # Branch and bound is slow to give up, and on polynomials it seldom helps.
+            is_apt = boxes.is_transcendental(statement) or not self.has_arrays
+            rate = boxes.WORK / scalars.ALLOWANCE
+            effort, intervals = Effort(work), boxes.Budget(granted := int(work * rate) * is_apt)
+            with suppress(scalars.Unproved):
+                found = scalars.proof(statement, effort, intervals)
+            self.effort.memory[statement] = found, work if effort.was_cut else math.inf
+            self.effort.was_cut |= effort.was_cut
+            spent = max(work - effort.left, (granted - intervals.left) / rate)
+            self.effort.spend(min(spent, self.effort.left))
+        if not found:
             return None
-        work, rate = min(work, self.effort.left), boxes.WORK / scalars.ALLOWANCE
-        effort, intervals = Effort(work), boxes.Budget(int(work * rate))
-        try:
-            found = scalars.proof(statement, effort, intervals)
-        except scalars.Unproved:
-            found, self.effort.memory["unproved", statement] = None, work
-        self.effort.was_cut |= effort.was_cut
-        spent = max(work - effort.left, work - intervals.left / rate)
-        self.effort.spend(min(spent, self.effort.left) if found else spent)
-        return found and self._finished(
-            Proof((), tuple(uses), roots, found["checker"], found["steps"])
-        )  # type: ignore[return-value]
+        return self._finished(Proof((), tuple(uses), roots, found["checker"], found["steps"]))
+
+    def _is_false(self, statement: Statement) -> bool:
+        self.effort.spend(0.3 + len(statement.nodes) / 200)
+        return screening.is_false(statement)
 
     def _finished(self, proof: Proof) -> Proof:
         return proof._replace(steps=needed(self.steps, [proof]))
@@ -202,7 +230,12 @@ def recorded(
         ]
 
     def proof(each: Proof) -> dict[str, Any] | None:
-        ending = {"roots": each.roots, "checker": each.checker, "proof": each.scalar}
+        ending = {
+            "roots": each.roots,
+            "choices": each.choices,
+            "checker": each.checker,
+            "proof": each.scalar,
+        }
         written = {"steps": [*map(step, each.steps)], "uses": [*each.uses], **ending}
         return written if each.checker else None
 

@@ -2,14 +2,15 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from lemmalab.kernel.typed.facts import Fact, put
-from lemmalab.kernel.typed.rules import square
-from lemmalab.proving.typed.atoms import arrays_in, closed, leaves
-from lemmalab.proving.typed.drafts import Draft
+from lemmalab.kernel.typed.normal import NORMS
+from lemmalab.kernel.typed.rules import square, squared
+from lemmalab.proving.typed.atoms import arrays_in, closed, network
+from lemmalab.proving.typed.drafts import Draft, Proof
 from lemmalab.statements import terms
-from lemmalab.statements.statement import Functions, Minimises, Relation
+from lemmalab.statements.statement import Functions, Minimises, Relation, Symmetric
 from lemmalab.statements.terms import Term
 
 MAX_VECTORS, MAX_POINTS, MAX_PLACES = 14, 9, 30
@@ -25,53 +26,76 @@ def _facts(draft: Draft) -> dict[str, Fact]:
         ends = vars(draft.normal.domain(terms.var(variable))).values()
         return goal.op == "<=" and any(side.op == "const" and side in ends for side in goal.terms)
 
-    known = [each for each in draft.scope.known.items() if each[0] not in draft.spare]
-    return {name: f for name, f in known if isinstance(f, Fact) and not is_range(name, f.goal)}
+    every = [each for each in draft.scope.known.items() if each[0] not in draft.spare]
+    return {name: f for name, f in every if isinstance(f, Fact) and not is_range(name, f.goal)}
 
 
 def is_claim(draft: Draft, name: str) -> bool:
-    return name in draft.claims or ":" in name
+    """A matrix's spectrum seldom matters, so it counts with what the rules bring in."""
+    declared = draft.normal.variables.get(name.rpartition(":")[0])
+    return name in draft.claims or bool(declared and not isinstance(declared.domain, Symmetric))
 
 
-def bearing(
-    draft: Draft, goal: Relation, *, all_rules: bool = False, near: bool = False
-) -> list[str]:
-    """Name the facts that a chain of shared variables ties to the goal.
+def claimed(draft: Draft, goal: Relation) -> list[str]:
+    """Name the claims that a chain of shared variables ties to the goal."""
+    return [*_tied(draft, goal, lambda name, _: is_claim(draft, name))]
 
-    near: only those with no atom beyond the goal's, apart from plain numbers.
-    """
-    normal, own = draft.normal, set(leaves(draft.normal, *goal.terms))
-    offered = {
-        name: (set(leaves(normal, *fact.goal.terms)), fact.goal)
-        for name, fact in _facts(draft).items()
-        if not fact.variables and (all_rules or is_claim(draft, name))
+
+def near(draft: Draft, goal: Relation) -> list[str]:
+    """Name those with no atom beyond the goal's, apart from plain numbers."""
+    own = set(draft.leaves(*goal.terms))
+
+    def is_near(name: str, atoms: set[Term]) -> bool:
+        return (name in draft.claims or ":" in name) and all(map(is_plain, atoms - own))
+
+    return [*_tied(draft, goal, is_near)]
+
+
+def known(draft: Draft, goal: Relation, *, pruned: bool = True) -> list[str]:
+    """Name what the rules gave too, unless it has an atom that nothing else could cancel."""
+    chosen, own = _tied(draft, goal, lambda *_: True), draft.leaves(*goal.terms)
+    while pruned:
+        counts = Counter(atom for atoms in chosen.values() for atom in atoms)
+        lone = {a for a, n in counts.items() if n == 1 and a not in own and a.op != "var"}
+        lone -= {
+            a
+            for a in lone
+            if any(len(v.shape) == 1 for v in arrays_in(draft.normal, [a])) and a.op == "sum"
+        }
+        kept = {n: atoms for n, atoms in chosen.items() if is_claim(draft, n) or not atoms & lone}
+        chosen, pruned = kept, len(kept) < len(chosen)
+    return [*chosen]
+
+
+def _tied(
+    draft: Draft, goal: Relation, test: Callable[[str, set[Term]], bool]
+) -> dict[str, set[Term]]:
+    ground = {
+        fact.goal: name for name, fact in reversed(_facts(draft).items()) if not fact.variables
     }
-    if near:
-        offered = {n: o for n, o in offered.items() if all(is_plain(a) for a in o[0] - own)}
-    sizes = {name for v in normal.variables.values() for size in v.shape for name in size.free}
+    ground |= {
+        f.goal: name
+        for name in draft.claims
+        if (f := draft.scope.known[name]) and isinstance(f, Fact) and not f.variables
+    }
+    every = {name: set(draft.leaves(*fact.terms)) for fact, name in reversed(ground.items())}
+    offered = {name: atoms for name, atoms in every.items() if test(name, atoms)}
+    draft.effort.spend(len(every) / 100)
+    sizes = {name for v in draft.normal.variables.values() for n in v.shape for name in n.free}
 
-    def ties(atoms: set[Term]) -> set[str]:
-        return {
-            name for atom in atoms for name in atom.free - (sizes if atom.op != "var" else set())
-        }
+    def ties(atoms: Iterable[Term]) -> set[str]:
+        return {name for a in atoms for name in (a.free if a.op == "var" else a.free - sizes)}
 
-    names, chosen = ties(own), set[str]()
-    while new := {
-        n
-        for n, (a, _) in offered.items()
-        if n not in chosen and (ties(a) & names or not names or not a)
-    }:
-        chosen |= new
-        names = names.union(*(ties(offered[name][0]) for name in new))
-    while True:
-        counts = Counter(atom for name in chosen for atom in offered[name][0])
-        lone = {
-            a for a, n in counts.items() if n == 1 and a not in own and a.op not in ("sum", "var")
-        }
-        if not (idle := {n for n in chosen if offered[n][0] & lone and not is_claim(draft, n)}):
-            break
-        chosen -= idle
-    return [*{offered[name][1]: name for name in offered if name in chosen}.values()]
+    names, reach, count = (
+        ties(draft.leaves(*goal.terms)),
+        {n: ties(a) for n, a in offered.items()},
+        -1,
+    )
+    if not names:
+        return offered
+    while count < len(names):
+        count, names = len(names), names.union(*(own for own in reach.values() if own & names))
+    return {name: atoms for name, atoms in offered.items() if reach[name] <= names}
 
 
 def is_plain(atom: Term) -> bool:
@@ -92,7 +116,7 @@ def _instance(draft: Draft, name: str, *values: Term) -> None:
 
 def at_indices(draft: Draft, roots: Sequence[Term], more: Sequence[Term] = ()) -> None:
     """Take each fact about all indices at those that occur, where that says something of them."""
-    normal, atoms = draft.normal, leaves(draft.normal, *roots)
+    normal, atoms = draft.normal, draft.leaves(*roots)
     parts = closed(normal, atoms, "entry", "call", "gradient")
     parts += [
         p
@@ -121,6 +145,7 @@ def at_arrays(draft: Draft, arrays: Sequence[Term], atoms: Sequence[Term]) -> No
         terms.identity(size)
         for size in dict.fromkeys(a.shape[0] for a in arrays if len(a.shape) == 2)
     ]
+    longest = max(3, *map(_length, atoms), 0)
     offered = [*vectors, *matrices, *(each for each in arrays if len(each.shape) == 2)]
     for name, fact in _facts(draft).items():
         if len(fact.variables) != 1 or not (shape := fact.variables[0].shape):
@@ -129,45 +154,79 @@ def at_arrays(draft: Draft, arrays: Sequence[Term], atoms: Sequence[Term]) -> No
             continue
         for array in (each for each in offered if each.shape == shape):
             instance = put(fact.goal, {fact.variables[0].name: array})
-            if not set(leaves(draft.normal, *instance.terms)).isdisjoint(atoms):
+            own = draft.leaves(*instance.terms)
+            is_short = instance.op == "==" or all(_length(each) <= longest for each in own)
+            if is_short and not set(own).isdisjoint(atoms):
                 _instance(draft, name, array)
 
 
-def grams(draft: Draft, atoms: Sequence[Term], *, weighted: bool = False) -> list[str]:
-    """Name a Gram matrix for each shape of array, and one for each semidefinite matrix too."""
-    arrays, names = arrays_in(draft.normal, atoms), list[str]()
-    for shape in dict.fromkeys(each.shape for each in arrays):
-        group = [each for each in arrays if each.shape == shape][:MAX_VECTORS]
-        names += draft.add("gram", *group) or []
-        for matrix in draft.cones if weighted else ():
-            if matrix.shape != shape * 2:
-                continue
-            inside = [v for v in group if set(leaves(draft.normal, v @ matrix @ v)) <= {*atoms}]
-            if len(inside) > 1:
-                names += draft.add("weighted_gram", matrix, *inside[:4]) or []
+def _length(atom: Term) -> int:
+    return len(network(atom).parts)
+
+
+def grams(draft: Draft, atoms: Sequence[Term]) -> list[str]:
+    """Name a Gram matrix for each shape of array. An entry is a product with a unit vector."""
+    arrays = arrays_in(draft.normal, atoms)
+    picks = [atom.args for atom in atoms if atom.op == "entry" and atom.args[0] in arrays]
+    arrays += dict.fromkeys(terms.entry(terms.identity(x.shape[0]), place) for x, place in picks)
+    groups = [
+        [a for a in arrays if a.shape == shape] for shape in dict.fromkeys(a.shape for a in arrays)
+    ]
+    return [name for group in groups for name in draft.add("gram", *group[:MAX_VECTORS]) or []]
+
+
+def weighted_grams(draft: Draft, central: Sequence[Term], atoms: Sequence[Term]) -> list[str]:
+    """Name one for each semidefinite matrix whose form occurs at several vectors."""
+    arrays, names = arrays_in(draft.normal, central), list[str]()
+    for matrix in draft.cones:
+        alike = [v for v in arrays if v.shape * 2 == matrix.shape]
+        inside = [v for v in alike if set(draft.leaves(v @ matrix @ v)) <= {*atoms}]
+        if len(inside) > 1:
+            names += draft.add("weighted_gram", matrix, *inside[:4], solve=by_order) or []
     return names
+
+
+def by_order(draft: Draft, goal: Relation) -> Proof | None:
+    """Prove a premise about a matrix from what is known of quadratic forms, or of entries."""
+    vector = [*draft.normal.variables.values()][-1]
+    before = set(draft.scope.known)
+    at_indices(draft, goal.terms)
+    at_arrays(draft, [vector.term] * (len(vector.shape) == 1), atoms := draft.leaves(*goal.terms))
+    new = [name for name in draft.scope.known if name not in before]
+    slack = draft.normal.value(goal.right - goal.left)
+    for name in new:
+        left, right = sides(draft, goal, [name])[2:]
+        if draft.normal.value(right - left) == slack:
+            return draft.by_combination(goal, [name])
+    # The bounds by extreme eigenvalues would only add parameters.
+    new = [
+        n
+        for n in new
+        if all(a in atoms or a.op != "eigmax" for a in draft.leaves(*sides(draft, goal, [n])))
+    ]
+    return draft.by_combination(goal, near(draft, goal) + new + grams(draft, atoms))
 
 
 def of_functions(draft: Draft, roots: Sequence[Term]) -> None:
     """Take what a function's class says of each two of its points."""
     normal = draft.normal
     least = [each for each in draft.scope.statement.hypotheses if isinstance(each, Minimises)]
-    readings = closed(normal, leaves(normal, *roots), "call", "gradient")
+    readings = closed(normal, draft.leaves(*roots), "call", "gradient")
     slopes = {(each.value, each.args) for each in readings if each.op == "gradient"}
     places = [(each.value, each.args) for each in readings]
     lowest = [(e.function, (normal.array(e.point),)) for e in least if not e.weights]
     places += [each for each in lowest if each[0] in {name for name, _ in places} or not places]
     places = [*dict.fromkeys(places)][:MAX_POINTS]
     for (name, x), (other, y) in itertools.permutations(places, 2):
-        known = normal.variables[name].domain
-        assert isinstance(known, Functions)
-        is_needless = (name, y) in lowest and (name, y) not in slopes and not known.smoothness
-        if (name, x[1:]) == (other, y[1:]) and not (is_needless and not known.lipschitz):
+        kind = normal.variables[name].domain
+        assert isinstance(kind, Functions)
+        is_needless = (name, y) in lowest and (name, y) not in slopes and not kind.smoothness
+        if (name, x[1:]) == (other, y[1:]) and not (is_needless and not kind.lipschitz):
             found = draft.add("interpolation", terms.call(name, *x), terms.call(name, *y)) or []
-            if known.smoothness:
+            if found and kind.smoothness and len(places) > 2:
                 # The others follow from the second, unless the modulus may equal the smoothness.
-                is_fixed = not (known.modulus and known.modulus.free)
-                draft.spare |= {found[k] for k in ((0, 2, 3, 5) if is_fixed else (5,)) if found}
+                is_apart = not (kind.modulus and kind.modulus.free) and normal.sign(kind.smoothness)
+                draft.spare |= {found[k] for k in ((0, 2, 3, 5) if is_apart else (5,))}
     for name, fact in _facts(draft).items():
         calls = closed(normal, fact.goal.terms, "call")
         if len(fact.variables) == 1 and calls and not fact.variables[0].domain.whole:  # type: ignore[union-attr]
@@ -176,21 +235,26 @@ def of_functions(draft: Draft, roots: Sequence[Term]) -> None:
                     draft.add("at", point, of=name)
 
 
-def of_norms(draft: Draft, roots: Sequence[Term]) -> None:
+def of_norms(draft: Draft, roots: Sequence[Term], more: Sequence[Term]) -> None:
     """Take Hölder's and the triangle inequality, where all their terms occur."""
-    normal, atoms = draft.normal, leaves(draft.normal, *roots)
-    kinds = ("norm", *terms.MATRIX_NORMS)
-    found = closed(normal, roots, *kinds) + [each for each in atoms if each.op in kinds]
-    norms = [*{frozenset(normal.value(each).items()): each for each in found}.values()][:8]
+    normal, atoms = draft.normal, draft.leaves(*roots, *more)
+    found = closed(normal, roots, *NORMS) + [each for each in atoms if each.op in NORMS]
+    # A length that occurs only squared is no atom.
+    found = [each for each in found if set(draft.leaves(each)) <= set(atoms)]
+    norms = [*{frozenset(normal.value(each).items()): each for each in found}.values()][
+        :MAX_VECTORS
+    ]
 
     def occurs(term: Term) -> bool:
-        return bool(own := leaves(normal, term)) and set(own) <= set(atoms)
+        return bool(own := draft.leaves(term)) and set(own) <= set(atoms)
 
     for first, second in itertools.combinations(norms, 2):
         (x, *order), (y, *other) = first.args, second.args
         if x.shape != y.shape:
             continue
-        if not set(leaves(normal, square(x + y) - square(x) - square(y))).isdisjoint(atoms):
+        if not set(draft.leaves(square(x + y) - square(x) - square(y))).isdisjoint(
+            draft.leaves(*roots)
+        ):
             draft.add("holder", first, second, work=20)
         for side in (1, -1) if (first.op, order) == (second.op, other) else ():
             if occurs(terms.rebuilt(first.op, (x + side * y, *order))):
@@ -217,4 +281,5 @@ def loses_roots(draft: Draft, relation: Relation) -> bool:
         and is_small
         and has_root(left, right)
         and not has_root(left * left, right * right)
+        and all(a.op != "norm" for a in draft.leaves(*map(squared, relation.terms)))
     )

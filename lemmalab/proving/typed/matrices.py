@@ -3,8 +3,9 @@
 import itertools
 from collections.abc import Sequence
 
-from lemmalab.proving.typed.atoms import closed, components, halves, leaves, network
+from lemmalab.proving.typed.atoms import closed, components, halves, network
 from lemmalab.proving.typed.drafts import Draft
+from lemmalab.proving.typed.instances import by_order
 from lemmalab.statements import terms
 from lemmalab.statements.statement import Relation, Statement, Symmetric
 from lemmalab.statements.terms import Term, identity, of_matrix
@@ -28,58 +29,75 @@ def declared_cones(statement: Statement) -> list[Term]:
 
 def of_matrices(draft: Draft, roots: Sequence[Term]) -> list[Term]:
     """Take the rules, and return the vectors at which extreme values are attained."""
-    normal, atoms = draft.normal, leaves(draft.normal, *roots)
+    normal, atoms = draft.normal, draft.leaves(*roots)
     by_op = {
         op: [*dict.fromkeys(each.args[0] for each in closed(normal, atoms, op))][:MAX_MATRICES]
         for op in ("eigmax", "operator", "nuclear", "det", "inverse", "root")
     }
-    traced = [m for m in map(_traced(draft), atoms) if m]
+    traced = [matrix for atom in atoms if (matrix := _traced(atom))]
     pairs = [p for a in atoms if a.op == "sum" for p in halves(normal, a) if len(p[0].shape) == 2]
-    witnesses = []
+    witnesses = [_witness(draft, "eigenvalue", each) for each in by_op["eigmax"]]
     for matrix in by_op["root"]:
-        draft.add("root", matrix)
-    for matrix in by_op["inverse"]:
-        if draft.add("definite", matrix):
-            draft.cones.append(of_matrix("inverse", matrix))
-        draft.add("inverse", matrix)
+        _if_ordered(draft, "root", matrix)
     for matrix in by_op["det"]:
-        draft.add("determinant", matrix)
-        draft.add("definite", matrix, work=60)
+        _if_ordered(draft, "determinant", matrix)
+    for matrix in dict.fromkeys(by_op["inverse"] + by_op["det"]):
+        if _is_symmetric(draft, matrix) and draft.add("definite", matrix, work=300):
+            draft.cones += [of_matrix("inverse", matrix)] * (matrix in by_op["inverse"])
+    for matrix in by_op["inverse"]:
+        draft.add("inverse", matrix)
     for matrix in by_op["operator"] + by_op["nuclear"]:
-        witnesses += _witness(draft, "operator_norm", matrix)
+        attaining = _witness(draft, "operator_norm", matrix)
+        if not (_is_symmetric(draft, matrix) and pairs) and of_matrix(
+            "operator", matrix
+        ) in draft.leaves(roots[0]):
+            witnesses.append(attaining)
     for matrix in dict.fromkeys(by_op["operator"] + by_op["nuclear"] + traced):
-        if _is_symmetric(draft, matrix) and not draft.add("semidefinite", matrix, work=60):
-            draft.add("symmetric", matrix)
-            by_op["eigmax"] += [matrix, -matrix] * (matrix in by_op["operator"])
-    for matrix in by_op["eigmax"] + [side * each for each in traced for side in (1, -1)]:
-        witnesses += _witness(draft, "eigenvalue", normal.array(matrix))
+        if _is_symmetric(draft, matrix):
+            _ = _if_ordered(draft, "semidefinite", matrix) or draft.add("symmetric", matrix)
+        for side in (matrix, -matrix) if len(set(matrix.shape)) == 1 else ():
+            _witness(draft, "eigenvalue", normal.array(side))
     _of_pairs(draft, by_op, atoms)
-    for first, second in pairs + [pair[::-1] for pair in pairs]:
-        _of_trace(draft, first, second, bool(by_op["eigmax"] or by_op["operator"]))
-    return witnesses
+    _spare_other_powers(draft, roots)
+    for first, second in pairs + [pair[::-1] for pair in pairs if pair[0] != pair[1]]:
+        _of_trace(draft, first, second, bool(by_op["eigmax"] or by_op["operator"] or traced))
+    return [each for each in witnesses if each]
 
 
-def _traced(draft: Draft):  # type: ignore[no-untyped-def]
-    def matrix(atom: Term) -> Term | None:
-        net = network(draft.normal, atom)
-        if len(net.ranges) == len(net.parts) == 1 and (part := net.parts[0]).op == "entry":
-            row, [index] = part.args[0], net.ranges
-            is_diagonal = row.op == "entry" and row.args[1] == part.args[1] == index
-            return row.args[0] if is_diagonal else None
-        return None
+def _spare_other_powers(draft: Draft, roots: Sequence[Term]) -> None:
+    """A power or a logarithm of a determinant takes work, and helps only where it occurs."""
 
-    return matrix
+    def powers(*sides: Term) -> set[Term]:
+        atoms = {atom for side in sides for each in draft.normal.value(side) for atom, _ in each}
+        return {each for each in terms.walk(*atoms) if each.op in ("pow", "sqrt", "log")}
+
+    for (rule, *_), names in draft.taken.items():
+        for name in names or () if rule in ("determinant", "minkowski") else ():
+            is_wanted = powers(*draft.scope.known[name][0].terms) <= powers(*roots)  # type: ignore[union-attr]
+            (draft.spare.discard if is_wanted else draft.spare.add)(name)
+
+
+def _if_ordered(draft: Draft, rule: str, *matrices: Term) -> list[str] | None:
+    return draft.add(rule, *matrices, solve=by_order)
+
+
+def _traced(atom: Term) -> Term | None:
+    net = network(atom)
+    if len(net.ranges) == len(net.parts) == 1 and (part := net.parts[0]).op == "entry":
+        row, [index] = part.args[0], net.ranges
+        return row.args[0] if row.op == "entry" and row.args[1] == part.args[1] == index else None
+    return None
 
 
 def _is_symmetric(draft: Draft, matrix: Term) -> bool:
     return len(set(matrix.shape)) == 1 and draft.normal.is_symmetric(matrix)
 
 
-def _witness(draft: Draft, rule: str, matrix: Term) -> list[Term]:
+def _witness(draft: Draft, rule: str, matrix: Term) -> Term | None:
     found = draft.add(rule, matrix)
     if found and rule == "eigenvalue":
         draft.spare |= {*found[-2:]}
-    return [draft.normal.variables[found[0].rpartition(".")[0]].term] if found else []
+    return draft.witness(found) if found else None
 
 
 def _of_pairs(draft: Draft, by_op: dict[str, list[Term]], atoms: Sequence[Term]) -> None:
@@ -88,7 +106,7 @@ def _of_pairs(draft: Draft, by_op: dict[str, list[Term]], atoms: Sequence[Term])
 
     def occurs(op: str, matrix: Term) -> bool:
         is_typed = op != "det" or len(set(matrix.shape)) == 1
-        return is_typed and set(leaves(draft.normal, of_matrix(op, matrix))) <= set(atoms)
+        return is_typed and set(draft.leaves(of_matrix(op, matrix))) <= set(atoms)
 
     for a, b in itertools.product(dict.fromkeys(sized), repeat=2):
         if a.shape[1] == b.shape[0] and any(
@@ -97,13 +115,13 @@ def _of_pairs(draft: Draft, by_op: dict[str, list[Term]], atoms: Sequence[Term])
             draft.add("product", a, b)
     for a, b in itertools.combinations(by_op["det"], 2):
         if a.shape == b.shape and occurs("det", a + b):
-            draft.add("minkowski", a, b)
+            _if_ordered(draft, "minkowski", a, b)
     for a, b in itertools.permutations(by_op["det"], 2):
         if a.shape == b.shape and any(
             not draft.normal.entries(b - a - c)[1] for c in draft.cones if c.shape == a.shape
         ):
-            draft.add("minkowski", a, b - a)
-            draft.add("determinant", b - a)
+            _if_ordered(draft, "minkowski", a, b - a)
+            _if_ordered(draft, "determinant", b - a)
 
 
 def _of_trace(draft: Draft, first: Term, second: Term, with_spectrum: bool) -> None:
@@ -123,7 +141,9 @@ def _of_trace(draft: Draft, first: Term, second: Term, with_spectrum: bool) -> N
     plain = [
         each for each in around(second) if not any(p.op == "identity" for p in terms.walk(each))
     ]
+    for side in (first, -first) if plain else ():
+        _witness(draft, "eigenvalue", draft.normal.array(side))
     for left, right in itertools.product(
         spectral + ([] if with_spectrum else around(first)), plain
     ):
-        draft.add("trace_of_product", left, right)
+        _if_ordered(draft, "trace_of_product", left, right)

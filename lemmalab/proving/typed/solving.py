@@ -1,16 +1,18 @@
 """The strategies for one goal between numbers, from the cheapest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import wraps
 
 from lemmalab.kernel.typed.facts import at_most
+from lemmalab.kernel.typed.rules import square
 from lemmalab.proving.typed import instances, sums, triples
-from lemmalab.proving.typed.atoms import arrays_in, halves, leaves
+from lemmalab.proving.typed.atoms import arrays_in, halves
 from lemmalab.proving.typed.drafts import Draft, Proof
-from lemmalab.proving.typed.instances import bearing, is_plain, sides
+from lemmalab.proving.typed.instances import claimed, is_plain, known, near, sides
 from lemmalab.proving.typed.matrices import of_matrices
-from lemmalab.statements.statement import Relation
-from lemmalab.statements.terms import Term
+from lemmalab.statements.statement import Functions, Relation
+from lemmalab.statements.terms import INDEXED, Term, walk
 
 Strategy = Callable[[Draft, Relation], Proof | None]
 
@@ -18,8 +20,14 @@ Strategy = Callable[[Draft, Relation], Proof | None]
 def solve(draft: Draft, goal: Relation) -> Proof | None:
     """Each strategy gets a share of the work that is left, and keeps the steps that it took."""
     instances.at_indices(draft, goal.terms)
-    if all(map(is_plain, _atoms(draft, goal))) and not _has_general_facts(draft):
-        return draft.by_scalars(goal, bearing(draft, goal), draft.effort.left)
+    sums.signs(draft, sides(draft, goal, claimed(draft, goal)))
+    if not draft.has_arrays and all(map(is_plain, _atoms(draft, goal, claimed(draft, goal)))):
+        names, has_steps = (
+            claimed(draft, goal),
+            any(key[0] in ("have", "cite") for key in draft.taken),
+        )
+        short = draft.by_combination(goal, names) if has_steps else None
+        return short or draft.by_scalars(goal, names, draft.effort.left)
     for strategy, reach, share in _STRATEGIES:
         if draft.reach >= reach:
             with draft.effort.limited(draft.effort.left * share), suppress(ValueError):
@@ -28,16 +36,8 @@ def solve(draft: Draft, goal: Relation) -> Proof | None:
     return None
 
 
-def _has_general_facts(draft: Draft) -> bool:
-    return any(each.shape for each in draft.normal.variables.values())
-
-
-def _roots(draft: Draft, goal: Relation, *, all_rules: bool = False) -> list[Term]:
-    return sides(draft, goal, bearing(draft, goal, all_rules=all_rules))
-
-
-def _atoms(draft: Draft, goal: Relation, *, all_rules: bool = False) -> list[Term]:
-    return leaves(draft.normal, *_roots(draft, goal, all_rules=all_rules))
+def _atoms(draft: Draft, goal: Relation, names: Sequence[str]) -> list[Term]:
+    return draft.leaves(*sides(draft, goal, names))
 
 
 def _from(draft: Draft, goal: Relation, names: list[str] | None, work: float = 200) -> Proof | None:
@@ -45,54 +45,64 @@ def _from(draft: Draft, goal: Relation, names: list[str] | None, work: float = 2
     if names is None:
         return None
     draft.claims += names
-    if proof := draft.by_combination(goal, names, with_solver=False):
+    if proof := draft.by_combination(goal, names):
         return proof
-    uses = [*dict.fromkeys([*bearing(draft, goal, near=True), *names])]
-    return draft.by_combination(goal, uses, with_solver=False) or draft.by_scalars(goal, uses, work)
+    uses = [*dict.fromkeys([*near(draft, goal), *names])]
+    return draft.by_combination(goal, uses) or draft.by_scalars(goal, uses, work)
 
 
 def _directly(draft: Draft, goal: Relation) -> Proof | None:
-    own = leaves(draft.normal, *goal.terms)
-    generic = [
-        v.term for v in draft.normal.variables.values() if v.name.rstrip("'") == "v" and v.shape
-    ]
-    instances.at_arrays(draft, generic if draft.scope.depth > 1 else [], own)
-    if proof := draft.by_combination(goal, bearing(draft, goal, near=True), with_solver=False):
+    """In a claim about one term of a sum, the whole sums are numbers like any other."""
+    own, last = draft.leaves(*goal.terms), [*draft.normal.variables.values()][-1]
+    is_new = last not in draft.scope.statement.variables
+    instances.at_arrays(draft, [last.term] * (is_new and len(last.shape) == 1), own)
+    if proof := draft.by_combination(goal, near(draft, goal)):
         return proof
-    if all(map(is_plain, own)):
-        return draft.by_scalars(goal, bearing(draft, goal, near=True), draft.effort.left)
+    varying = [each for each in own if last.name in each.free] if is_new else own
+    if all(map(is_plain, varying or own)):
+        return draft.by_scalars(goal, near(draft, goal), draft.effort.left)
     return None
+
+
+def _from_claims(draft: Draft, goal: Relation) -> Proof | None:
+    """An author's steps are often all that it takes."""
+    sums.summed_claims(draft, goal.terms)
+    summed = [names[0] for key, names in draft.taken.items() if key[0] == "termwise" and names]
+    return draft.by_combination(goal, claimed(draft, goal) + summed) if draft.claims else None
 
 
 def _by_rules(draft: Draft, goal: Relation) -> Proof | None:
     """A premise is meant to be easy, so only its own atoms bring in rules."""
 
     def roots() -> list[Term]:
-        names = [name for name in bearing(draft, goal) if name in draft.claims and draft.reach]
-        return sides(draft, goal, names)
+        return sides(draft, goal, claimed(draft, goal) if draft.reach else [])
+
+    def everything() -> list[Term]:
+        return sides(draft, goal, known(draft, goal, pruned=False))
 
     sums.of_sums(draft, roots())
+    sums.summed_claims(draft, goal.terms if draft.reach else [])
     instances.of_functions(draft, roots())
     witnesses = of_matrices(draft, roots())
-    instances.of_norms(draft, roots())
-    for _ in range(2 if draft.reach else 1):
-        atoms = _atoms(draft, goal, all_rules=True)
-        inner = [
-            a for a in atoms if a in leaves(draft.normal, *roots()) or a.free & _functions(draft)
-        ]
-        instances.at_arrays(
-            draft, [*dict.fromkeys(witnesses + arrays_in(draft.normal, inner))], atoms
-        )
-    instances.at_indices(draft, _roots(draft, goal, all_rules=True))
-    return draft.by_combination(goal, _all_facts(draft, goal), with_solver=False)
+    arrays = witnesses + arrays_in(draft.normal, _central(draft, goal, roots()))
+    for _ in range(2):
+        instances.at_arrays(draft, [*dict.fromkeys(arrays)], draft.leaves(*everything()))
+    instances.of_norms(draft, roots(), everything())
+    instances.at_indices(draft, everything())
+    return draft.by_combination(goal, known(draft, goal))
 
 
-def _functions(draft: Draft) -> set[str]:
-    return {v.name for v in draft.normal.variables.values() if hasattr(v.domain, "modulus")}
+def _central(draft: Draft, goal: Relation, roots: Sequence[Term]) -> list[Term]:
+    """List these terms' atoms, and those that the classes of their functions bring in."""
+    domains = draft.normal.variables.values()
+    functions = {each.name for each in domains if isinstance(each.domain, Functions)}
+    facts = (sides(draft, goal, [name])[2:] for name in known(draft, goal, pruned=False))
+    more = [side for pair in facts if any(each.free & functions for each in pair) for side in pair]
+    return draft.leaves(*roots, *more)
 
 
-def _all_facts(draft: Draft, goal: Relation) -> list[str]:
-    return bearing(draft, goal, all_rules=True)
+def _has_functions(draft: Draft, goal: Relation) -> bool:
+    return any(each.op in ("call", "gradient") for each in walk(*draft.leaves(*goal.terms)))
 
 
 def _by_parts(draft: Draft, goal: Relation) -> Proof | None:
@@ -117,40 +127,55 @@ def _by_parts(draft: Draft, goal: Relation) -> Proof | None:
 def _by_squaring(draft: Draft, goal: Relation) -> Proof | None:
     if goal.op != "<=" or not instances.loses_roots(draft, goal):
         return None
-    found = draft.add("from_squares", *goal.terms, reach=draft.reach, work=draft.effort.left)
+    found = draft.add(
+        "from_squares", *goal.terms, reach=min(draft.reach, 2), work=draft.effort.left
+    )
     return _from(draft, goal, found)
 
 
 def _by_forms(draft: Draft, goal: Relation) -> Proof | None:
-    if draft.reach:
-        instances.in_squares(draft, bearing(draft, goal))
-    names = _all_facts(draft, goal)
-    grams = instances.grams(draft, _atoms(draft, goal, all_rules=True), weighted=True)
-    return draft.by_combination(goal, names + grams, with_solver=True)
+    """A length that no squaring removes is better left to the general prover."""
+    if any(a.op == "norm" for a in draft.leaves(*goal.terms)) and not _has_functions(draft, goal):
+        return None
+    instances.in_squares(draft, claimed(draft, goal) if draft.reach else [])
+    central = _central(draft, goal, sides(draft, goal, claimed(draft, goal)))
+    grams = instances.grams(draft, central)
+    grams += instances.weighted_grams(draft, central, _atoms(draft, goal, known(draft, goal)))
+    if not grams:
+        return None
+    return draft.by_combination(goal, known(draft, goal) + grams, "squares")
+
+
+def _is_euclidean(draft: Draft, goal: Relation) -> bool:
+    """Say whether it has only inner products and lengths, which are the Gram matrix's business."""
+
+    def is_whole(array: Term) -> bool:
+        return array.op != "stack" or array.args[3].op == "sum"
+
+    return all(
+        atom.op not in INDEXED
+        or any(all(map(is_whole, pair)) for pair in halves(draft.normal, atom))
+        for atom in draft.leaves(*goal.terms)
+    )
+
+
+def _is_equation(draft: Draft, goal: Relation) -> bool:
+    return goal.op == "=="
+
+
+def _when(test: Callable[[Draft, Relation], bool], answer: bool, strategy: Strategy) -> Strategy:
+    @wraps(strategy)
+    def tried(draft: Draft, goal: Relation) -> Proof | None:
+        return strategy(draft, goal) if test(draft, goal) == answer else None
+
+    return tried
 
 
 def _termwise(draft: Draft, goal: Relation) -> Proof | None:
-    """Inner products alone are the Gram matrix's business."""
-    own = [atom for atom in leaves(draft.normal, *goal.terms) if atom.op == "sum"]
-    is_plain_product = all(
-        all(h.op != "stack" for h in next(halves(draft.normal, a), [a]))
-        and any(halves(draft.normal, a))
-        for a in own
-    )
-    has_entrywise_facts = any(getattr(draft.scope.known[n], "variables", ()) for n in draft.claims)
-    is_bounded = any(
-        draft.normal.variables[n].domain != type(draft.normal.variables[n].domain)()
-        for a in own
-        for n in a.free
-        if draft.normal.variables[n].shape
-    )
-    has_extremes = any(a.op in ("maximum", "minimum") for a in leaves(draft.normal, *goal.terms))
-    if goal.op != "<=" or (
-        is_plain_product and not (has_entrywise_facts or is_bounded or has_extremes)
-    ):
+    if goal.op != "<=" or (_has_functions(draft, goal) and _is_euclidean(draft, goal)):
         return None
-    for claim in sums.termwise_claims(draft, goal, bearing(draft, goal)):
-        work = min(draft.effort.left * 0.6, 400)
+    for claim in sums.termwise_claims(draft, goal, claimed(draft, goal)):
+        work = draft.effort.left * 0.85
         found = draft.add("termwise", claim, reach=draft.reach - 1, work=work)
         if proof := _from(draft, goal, found and found[:1]) or (found and _by_rules(draft, goal)):
             return proof
@@ -162,20 +187,34 @@ def _by_cauchy(draft: Draft, goal: Relation) -> Proof | None:
 
 
 def _by_lengths(draft: Draft, goal: Relation) -> Proof | None:
-    """Give the general prover the Gram matrix, and each length as a root."""
-    atoms, names = _atoms(draft, goal), bearing(draft, goal)
+    """Give the general prover a Gram matrix, and each length as a root."""
+    atoms = _atoms(draft, goal, names := claimed(draft, goal))
     if not all(is_plain(atom) or arrays_in(draft.normal, [atom]) for atom in atoms):
         return None
-    grams = instances.grams(draft, atoms)
+    grams = instances.weighted_grams(draft, atoms, atoms)[:1] or instances.grams(draft, atoms)
     return draft.by_scalars(goal, names + grams, draft.effort.left, roots=True) if grams else None
+
+
+def _by_one_length(draft: Draft, goal: Relation) -> Proof | None:
+    """Where a claim has the square of a length in the goal, that length may cancel."""
+    own, plain = draft.leaves(*goal.terms), near(draft, goal)
+    vectors = [each.args[0] for each in own if each.op == "norm"]
+    squares = draft.leaves(*map(square, vectors))
+    atoms = {name: {*_atoms(draft, goal, [name])} for name in claimed(draft, goal)}
+    names = [n for n in atoms if n not in plain and atoms[n] <= {*own, *squares}]
+    names = [n for n in names if {*own} <= {*draft.leaves(*sides(draft, goal, [n])[2:])}]
+    if not names or len(vectors) > 2:
+        return None
+    grams = [name for each in vectors for name in draft.add("gram", each) or []]
+    return draft.by_scalars(goal, plain + names + grams, draft.effort.left, roots=True)
 
 
 def _in_general(draft: Draft, goal: Relation) -> Proof | None:
     """Give it all facts, with each length as a number like any other."""
-    names = _all_facts(draft, goal)
-    if proof := draft.by_combination(goal, names, with_solver=False):
+    names = known(draft, goal)
+    if proof := draft.by_combination(goal, names):
         return proof
-    for uses in (bearing(draft, goal), names):
+    for uses in (claimed(draft, goal), names):
         if proof := draft.by_scalars(goal, uses, draft.effort.left * (0.5 if uses != names else 1)):
             return proof
     return None
@@ -185,8 +224,19 @@ def _by_triples(draft: Draft, goal: Relation) -> Proof | None:
     return _from(draft, goal, triples.lemmas(draft, goal), draft.effort.left)
 
 
+def _by_increment(draft: Draft, goal: Relation) -> Proof | None:
+    def in_numbers(inner: Draft, claim: Relation) -> Proof | None:
+        return inner.by_scalars(claim, near(inner, claim), inner.effort.left)
+
+    if not (rise := sums.increment(draft, goal)):
+        return None
+    found = draft.add("have", *rise.terms, of="<=", work=draft.effort.left, solve=in_numbers)
+    return found and draft.by_combination(goal, claimed(draft, goal) + found, "sum")  # type: ignore[return-value]
+
+
 def _by_induction(draft: Draft, goal: Relation) -> Proof | None:
-    for count, claim in sums.inductions(draft, goal) if goal.op == "<=" else ():
+    is_apt = goal.op == "<=" and (sums.is_recursive(draft, goal) or not _is_euclidean(draft, goal))
+    for count, claim in sums.inductions(draft, goal) if is_apt else ():
         found = draft.add("induction", claim, reach=1, work=draft.effort.left)
         if proof := _from(draft, goal, found and draft.add("at", count, of=found[0])):
             return proof
@@ -194,15 +244,22 @@ def _by_induction(draft: Draft, goal: Relation) -> Proof | None:
 
 
 _STRATEGIES: tuple[tuple[Strategy, int, float], ...] = (
-    (_directly, 0, 0.6),
+    (_directly, 0, 0.85),
+    (_from_claims, 3, 0.3),
+    (_by_one_length, 1, 0.3),
     (_by_rules, 0, 0.8),
-    (_by_squaring, 1, 0.7),
-    (_by_forms, 0, 0.8),
-    (_by_parts, 1, 0.6),
+    (_when(sums.is_recursive, True, _by_induction), 3, 0.7),
+    (_by_increment, 1, 0.6),
+    (_when(_is_equation, False, _by_parts), 1, 0.7),
+    (_by_squaring, 1, 0.85),
+    (_when(_is_euclidean, False, _by_cauchy), 1, 0.3),
+    (_by_forms, 0, 0.9),
+    (_when(_is_equation, True, _by_parts), 1, 0.6),
     (_by_triples, 2, 0.7),
-    (_by_cauchy, 1, 0.3),
-    (_termwise, 2, 0.5),
-    (_by_lengths, 0, 0.85),
-    (_in_general, 0, 0.5),
-    (_by_induction, 3, 1),
+    (_when(_is_euclidean, False, _termwise), 2, 0.8),
+    (_by_lengths, 0, 0.9),
+    (_in_general, 0, 0.7),
+    (_when(_is_euclidean, True, _termwise), 2, 0.6),
+    (_when(sums.is_recursive, False, _by_induction), 3, 1),
 )
+"""Each with the reach that it needs, and the share of the remaining work that it may use."""

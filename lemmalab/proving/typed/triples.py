@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from lemmalab.kernel.typed.facts import ZERO
 from lemmalab.kernel.typed.rules import length_of, square
-from lemmalab.proving.typed.atoms import arrays_in, leaves
+from lemmalab.proving.typed.atoms import arrays_in
 from lemmalab.proving.typed.drafts import Draft, Solver
 from lemmalab.statements.statement import Relation
 from lemmalab.statements.terms import Term
@@ -17,11 +17,11 @@ from lemmalab.statements.terms import Term
 
 def lemmas(draft: Draft, goal: Relation) -> list[str] | None:
     """Name the facts that a construction gives, where the goal has all their terms."""
-    atoms = leaves(draft.normal, *goal.terms)
+    atoms = draft.leaves(*goal.terms)
     measured = [atom.args[0] for atom in atoms if atom.op == "norm"]
 
     def occur(*terms: Term) -> bool:
-        return set(leaves(draft.normal, *terms)) <= set(atoms)
+        return set(draft.leaves(*terms)) <= set(atoms)
 
     if len({each.shape for each in measured}) != 1:
         return None
@@ -62,11 +62,10 @@ def _inverted(draft: Draft, points: Sequence[Term], goal: Relation) -> list[str]
         names += draft.add("from_squares", a * b * c * c * length_of(x - y), length_of(u - v)) or []
         scaled = draft.add("have", ZERO, a * b * c * slack, of="<=", solve=_only(names))
         names = scaled or []
-        for one, other in ((x, -y), (x - z, z), (z - x, x), (y - z, z), (z - y, y)):
-            names += draft.add("triangle", length_of(one), length_of(other)) or []
-        names += draft.add("triangle", length_of(x), length_of(-z)) or []
+    for p, q, r in itertools.permutations((0 * points[0], *points), 3) if names else ():
+        names += draft.add("triangle", length_of(p - q), length_of(q - r)) or []
     return names or None
 
 
 def _only(names: Sequence[str]) -> Solver:
-    return lambda draft, goal: draft.by_combination(goal, names, with_solver=False)
+    return lambda draft, goal: draft.by_combination(goal, names)

@@ -90,12 +90,12 @@ TIGHT = {
     quartic_with_isolated_zeros: "the whole domain",
     relu: "the whole domain",
     branches: "the whole domain",
-    variance: "the whole domain",
+    variance: "every dimension",
     whole_numbers: "the whole domain",
     powers: "2 <= n <= 5",
     three_lengths: "every dimension",
     gradient_step: "every dimension",
-    largest_entry: "len(x) <= 3",
+    largest_entry: "every dimension",
     determinant: "the whole domain",
 }
 

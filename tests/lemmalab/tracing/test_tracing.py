@@ -262,24 +262,6 @@ def test_a_dependent_range_becomes_an_assumption():
     assert statement.variables[1][1:3] == (0, 2)
 
 
-def test_inner_products_stand_for_vectors_only_while_no_entry_is_read():
-    vector = spaces.vector(spaces.dimension(1, 5), -1, 1)
-    triangle = inequality(x=vector, y=vector)(
-        lambda x, y: (np.linalg.norm(x - 2 * y), (x * y).sum())
-    )
-    [case] = tracing.gram(triangle)
-    assert [v.name for v in case.statements[0].variables] == ["<x,x>", "<x,y>", "<y,y>"]
-    for function in (
-        lambda x, y: (x[0], 1),
-        lambda x, y: (x @ y, len(x)),
-        lambda x, y: ((x * y).mean(), 1),
-        lambda x, y: ((x + 1) @ y, 9),
-        lambda x, y: (np.linalg.norm(x, 1), 9),
-    ):
-        with pytest.raises(tracing.Untraceable):
-            list(tracing.gram(inequality(x=vector, y=vector)(function)))
-
-
 def test_a_strategy_has_no_statement_but_its_instances_are_settled():
     lemma = inequality(x=strategies.lists(strategies.floats(0, 1)))(lambda x: (sum(x), 0.3))
     with pytest.raises(tracing.Untraceable, match="strategy"):

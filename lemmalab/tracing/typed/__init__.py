@@ -1,0 +1,232 @@
+"""Writes a lemma as typed statements, whose sizes are symbols. See docs/proofs.md."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lemmalab.declaring.claims import Check
+from lemmalab.declaring.comparison import unpack
+from lemmalab.declaring.domain import Domain
+from lemmalab.declaring.spaces.space import Dimension, Size
+from lemmalab.statements import terms
+from lemmalab.statements.statement import Numbers, Relation, Statement, Variable
+from lemmalab.statements.terms import const
+from lemmalab.tracing import hooks
+from lemmalab.tracing.balls import ranges
+from lemmalab.tracing.branches import Requires, call, may_wrap, tracing
+from lemmalab.tracing.graph import NeedsValues
+from lemmalab.tracing.library import Excluded
+from lemmalab.tracing.statements import size_labels
+from lemmalab.tracing.typed.arrays import ONE, term_of
+from lemmalab.tracing.typed.checking import Path, Use, agreements
+from lemmalab.tracing.typed.graph import TypedGraph, graph, require
+from lemmalab.tracing.typed.library import Order, member, versions
+from lemmalab.tracing.typed.variables import FUNCTIONS, Variables, innermost
+
+__all__ = ["Case", "Goal", "Use", "readings"]
+
+MAX_CASES = 12
+_ABSURD = Relation(const(1), "<=", const(0))
+
+
+class Goal(NamedTuple):
+    """steps: what the lemma's author proposes to prove on the way."""
+
+    statement: Statement
+    steps: tuple[Relation | Use, ...]
+
+
+class Case(NamedTuple):
+    """The lemma is true at these choices if all the statements are.
+
+    readings: as a graph has them. hinges: some are of the lemma's own floats, not of its ranges.
+    """
+
+    fixed: Mapping[str, Any]
+    goals: Sequence[Goal]
+    readings: Mapping[float, str]
+    hinges: bool
+
+
+def readings(check: Check, *, in_numbers: bool = False) -> Iterator[list[Case]]:
+    """Yield ways to cover a lemma's domain with typed statements, from the most general.
+
+    The first frees each length from its range. The next keeps fixed sizes and least sizes, and the
+    last takes the height of each stack one value at a time. A lemma without arrays or
+    functions is read only if it has steps, or `in_numbers`.
+    """
+    domain: Domain = check.method.domain  # type: ignore[attr-defined]
+    spaces = [(space, *innermost(space)) for space in domain.spaces.values()]
+    inner = [
+        n
+        for space, depth, own in spaces
+        if own.name not in ("dimension", "simplex")
+        for n in space.sizes[depth:]
+    ]
+    has_functions = any(own.name in FUNCTIONS for _, _, own in spaces)
+    if domain.strategies:
+        return
+    in_numbers = in_numbers or bool(check.options.steps)
+    constant = [n for n in inner[:1] if not isinstance(n, Dimension)]
+    stacked = [n for space, depth, own in spaces if own.sizes for n in space.sizes[:depth]]
+    lengths = [space.sizes[-1] for space, depth, own in spaces if depth and own.sizes]
+    heights = [n for n in domain.dimensions if n in stacked and n not in lengths]
+    ways = [_Lemma(check, domain, constant, False)] * (
+        in_numbers or bool(constant or domain.dimensions or has_functions)
+    )
+    is_spectral = any(own.name == "covariance" for _, _, own in spaces)
+    if (constant and is_spectral) or any(n.low > 1 for n in domain.dimensions):
+        ways.append(_Lemma(check, domain, [], True))
+    for lemma, listed in [
+        *((each, []) for each in ways),
+        *((each, heights) for each in ways[:1] if heights),
+    ]:
+        with suppress(Exception):  # whatever stops this reading, the next may do
+            choices = [name for name, space in domain.spaces.items() if space.name == "choice"]
+            yield lemma.cases([*choices, *listed])
+
+
+@dataclass(frozen=True)
+class _Lemma:
+    """freed: a fixed length that is read as any length. keeps_least: no size is lowered to 1."""
+
+    check: Check
+    domain: Domain
+    freed: Sequence[Size]
+    keeps_least: bool
+
+    def cases(self, listed: Sequence[Any]) -> list[Case]:
+        levels = [*map(self._levels, listed)]
+        require(math.prod(map(len, levels)) <= MAX_CASES, "it has too many cases")
+        try:
+            return [
+                self._case(dict(zip(listed, v, strict=True))) for v in itertools.product(*levels)
+            ]
+        except NeedsValues as need:
+            sizes = {v.name: n for n, v in self._sizes({}).items() if isinstance(v, Variable)}
+            more = [sizes.get(name, name) for name in dict.fromkeys(need.names)]
+            require(
+                len({*more, *listed} & {*sizes.values()}) < max(len(sizes), 1), "it counts entries"
+            )
+            return self.cases([*listed, *more])
+
+    def _levels(self, key: Any) -> Sequence[Any]:
+        if isinstance(key, Dimension):
+            require(not key.at_most, "a size depends on another")
+            return range(key.low, key.high + 1)
+        require(isinstance(key, str), "it counts entries")
+        given = self.domain.spaces[key].arguments
+        if "options" in given:
+            return given["options"]
+        require(type(given["low"]) is type(given["high"]) is int, f"{key} has too many values")
+        return range(given["low"], min(given["high"], given["low"] + MAX_CASES) + 1)
+
+    def _sizes(self, fixed: Mapping[Any, Any]) -> dict[Size, Variable | int]:
+        named = {
+            s.sizes[0]: name for name, s in self.domain.spaces.items() if s.name == "dimension"
+        }
+        letters = (a + "'" * k for k in itertools.count() for a in "dnm")
+        spare = (name for name in letters if name not in self.domain.spaces)
+        found: dict[Size, Variable | int] = {}
+        lengths = [s.sizes[-1] for s in self.domain.spaces.values() if len(s.sizes) > 1][:1]
+        sizes = (*self.freed, *self.domain.dimensions)
+        names = {
+            n: named.get(n) or next(spare) for n in sorted(sizes, key=lambda n: n not in lengths)
+        }
+        for size in sizes:
+            above = found.get(getattr(size, "at_most", None))  # type: ignore[arg-type]
+            high = above.term if isinstance(above, Variable) else above and const(above)
+            low = const(size.low) if self.keeps_least and isinstance(size, Dimension) else ONE
+            domain = Numbers(low, high or None, whole=True)
+            found[size] = fixed.get(size) or Variable(names[size], (), domain)
+        return found
+
+    def _case(self, chosen: Mapping[Any, Any]) -> Case:
+        sizes, requires = self._sizes(chosen), self.check.options.requires
+        fixed = {name: value for name, value in chosen.items() if isinstance(name, str)}
+        traced, paths = self._paths(sizes, fixed, requires)
+        if agreements(self.check, sizes, fixed, requires, traced, paths) < 3 and requires:
+            # Random points seldom meet the preconditions, so the function is compared alone.
+            agreements(self.check, sizes, fixed, {}, *self._paths(sizes, fixed, {}))
+        variables = tuple(traced.normal.variables.values())
+        goals = [
+            Goal(Statement(variables, (*traced.hypotheses, *path.given), goal), path.steps)
+            for path in paths
+            for goal in dict.fromkeys(path.goals or [_ABSURD])
+        ]
+        require(goals, "no instance meets its preconditions")
+        labels = size_labels(self.domain)
+        named = {labels.get(key, key): value for key, value in chosen.items()}
+        return Case(named, goals, traced.ends | traced.readings, bool(traced.readings))
+
+    def _paths(
+        self, sizes: Mapping[Size, Variable | int], fixed: Mapping[str, Any], requires: Requires
+    ) -> tuple[TypedGraph, list[Path]]:
+        names = {*self.domain.spaces, *(v.name for v in sizes.values() if isinstance(v, Variable))}
+        traced, found, options = TypedGraph(versions, member, names), [], self.check.options
+        op = "==" if self.check.method.kind == "identity" else "<" if options.strict else "<="
+        with tracing(traced):
+            values = Variables(self.domain, sizes, fixed).values
+            traced.ends, traced.readings = traced.readings, {}
+            hooks.share([each for each in values.values() if not isinstance(each, np.ndarray)])
+            for _ in traced.paths():
+                try:
+                    if all(call(predicate, values) for predicate in requires.values()):
+                        goals = _relations(call(self.check.function, values), op)
+                        pairs = call(options.steps, values) if options.steps else ()
+                        steps = tuple(step for pair in pairs for step in _proposed(pair))
+                        found.append(Path(_given(), goals, steps))
+                except Excluded:
+                    continue
+                except hooks.Raised:
+                    found.append(Path(_given(), [], ()))
+            require(not may_wrap(traced, ranges(traced)), "its integers may wrap")
+            require(not traced.taken_as_finite, "it compares a number with infinity")
+        return traced, found
+
+
+def _given() -> tuple[Relation, ...]:
+    """The answers that led here. One about all entries of an array becomes a relation of arrays."""
+    found = []
+    for left, op, right in graph().path:
+        relation = Relation(graph().term(left), op, graph().term(right))  # type: ignore[arg-type]
+        meant = graph().meanings.get(relation.right)
+        is_meant = meant and relation.left == const(0) and op == meant.op.replace("==", "<=")
+        found.append(meant if meant and is_meant else relation)
+    return tuple(found)
+
+
+def _proposed(pair: Any) -> Sequence[Relation | Use]:
+    if isinstance(pair, tuple) and isinstance(pair[0], Check):
+        return [Use(pair[0], {name: term_of(value) for name, value in pair[1].items()})]
+    return _relations(pair, "<=")
+
+
+def _relations(returned: Any, op: Any) -> list[Relation]:
+    """A short list of sides gives a relation for each place."""
+    if isinstance(returned, Order):
+        require(op == "<=", "the Loewner order is strict")
+        pair = [*map(term_of, returned)]
+        unit = terms.identity(max((side.shape for side in pair), key=len)[0])
+        left, right = (side if side.shape else side * unit for side in pair)
+        return [Relation(left, "<<", right)]
+    sides = unpack(returned)
+    pair = [each[()] if isinstance(each, np.ndarray) else each for each in (sides.lhs, sides.rhs)]
+    counts = {len(each) for each in pair if isinstance(each, list | tuple | np.ndarray)}
+    if not counts:
+        return [Relation(term_of(pair[0]), op, term_of(pair[1]))]
+    ranks = {_rank(each) for each in pair}
+    require(len(counts) == len(ranks - {0}) == 1, "its sides differ in shape")
+    rows = zip(*(each if _rank(each) else [each] * max(counts) for each in pair), strict=True)
+    return [relation for row in rows for relation in _relations(row, op)]
+
+
+def _rank(side: Any) -> int:
+    if isinstance(side, np.ndarray):
+        return side.ndim
+    return 1 + _rank(side[0]) if isinstance(side, list | tuple) else len(term_of(side).shape)
