@@ -43,7 +43,7 @@ These are (3.1) to (3.3), reconstructed; $q$ survives in our copy.""",
     lower_bounds=("q",),
     sharper={"q": (sympy.log(2) + T * (_W - sympy.log(1 + _W)) / 2) / sympy.log(M)},
     uses=("multitask/kkt#necessary", "multitask/lemmaA1"),
-    assumed=("The steps for one row are summed over the rows, and their tails by a union bound.",),
+    assumed=("For (3.3) the steps for one row are summed, and their tails by a union bound.",),
 )
 reconstructed = partial(check, claim=CLAIM, role="reconstructed", covers="case")
 

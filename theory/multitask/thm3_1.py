@@ -44,7 +44,7 @@ These are (3.6) to (3.9), reconstructed.""",
         "euclidean": 3 * sqrt(s) * u / kappa**2,
     },
     uses=("multitask/lemma3.1",),
-    assumed=("The lines (3.10) to (3.13), which feed the algebra of each constant.",),
+    assumed=("For the last two bounds, (3.3), (3.12) and (3.13), which feed their algebra.",),
 )
 reconstructed = partial(check, claim=CLAIM, role="reconstructed", covers="case")
 

@@ -1,7 +1,6 @@
 """Appendix A: five facts of convex optimisation.
 
-Facts 1 to 4 are each searched on explicit functions. Their algebra is stated apart, on a function's
-readings at two points x and y: `step` is x - y, and `change` the difference of the gradients.
+Facts 1 to 4 are each searched on explicit functions, and proved for their whole classes.
 """
 
 from fractions import Fraction
@@ -44,10 +43,7 @@ POINT, CONSTANT = spaces.vector(d, -2, 2), spaces.log_real(0.01, 100)
 VECTOR, NON_NEGATIVE = spaces.vector(d, -inf, inf), spaces.real(0, inf)
 EFFORT = 0.033
 ROUNDING = 1e-11
-INDUCTION = (
-    "Facts 3 and 4: a weighted sum of more than two functions is a weighted sum of the last and of "
-    "the others' weighted mean, so induction reaches any number."
-)
+FAMILY = spaces.dimension(1, 3)
 
 
 def above_tangent(f: Any, x: Array, y: Array) -> float:
@@ -70,39 +66,26 @@ def fact_1_tightened(mu: float, f: Any, x: Array, y: Array) -> Sides:
     return fact_1(1.01 * mu, f, x, y)
 
 
-@check(
-    claim=CLAIM,
-    part="fact 1",
-    assumed=(
-        r"Fact 1: adding the definition of strong convexity to itself with $x$ and $y$ exchanged "
-        r"gives $\langle \nabla f(x) - \nabla f(y), x - y \rangle \ge \mu r^2$.",
-    ),
-    requires={
-        "strong convexity, from x to y plus from y to x": lambda mu, step, change: (
-            change @ step >= mu * (step @ step)
-        )
-    },
-    effort=EFFORT,
-)
-@inequality(mu=NON_NEGATIVE, step=VECTOR, change=VECTOR)
-def fact_1_all_functions(mu: float, step: Array, change: Array) -> tuple[Any, Any]:
-    """Fact 1 for any function with a strongly monotone gradient, in any dimension."""
-    return CLAIM.bound("least_change", mu=mu, r=norm(step)), norm(change)
+@check(claim=CLAIM, part="fact 1", covers="whole", effort=EFFORT)
+@inequality(mu=NON_NEGATIVE, f=spaces.strongly_convex(d, "mu"), x=VECTOR, y=VECTOR)
+def fact_1_all_functions(mu: float, f: Any, x: Array, y: Array) -> Sides:
+    """Fact 1 for every strongly convex function, in any dimension."""
+    return fact_1(mu, f, x, y)
 
 
-@check(
-    claim=CLAIM,
-    part="fact 2",
-    covers="case",
-    argument=r"With $h = x - y$, the remainder is $\int_0^1 \langle \nabla f(y + th) - \nabla "
-    r"f(y), h \rangle \, dt$, and the integrand's size is at most $\nu t r^2$.",
-    effort=EFFORT,
-)
+@check(claim=CLAIM, part="fact 2", covers="case", effort=EFFORT)
 @inequality(nu=CONSTANT, f=spaces.smooth(d, "nu"), x=POINT, y=POINT)
 def fact_2(nu: float, f: Any, x: Array, y: Array) -> Sides:
     """Fact 2 on explicit smooth functions, convex or not, that are quadratic in pieces."""
     promised = CLAIM.bound("remainder", nu=nu, r=norm(x - y))
     return Sides(abs(above_tangent(f, x, y)), promised, ROUNDING)
+
+
+@check(claim=CLAIM, part="fact 2", covers="whole", effort=EFFORT)
+@inequality(nu=NON_NEGATIVE, f=spaces.smooth(d, "nu"), x=VECTOR, y=VECTOR)
+def fact_2_all_functions(nu: float, f: Any, x: Array, y: Array) -> Sides:
+    """Fact 2 for every smooth function. It is part of what the checker knows of that class."""
+    return fact_2(nu, f, x, y)
 
 
 @check(claim=CLAIM, part="fact 2", covers="case", effort=EFFORT)
@@ -127,24 +110,16 @@ def fact_3(f: Any, g: Any, share: float, first: float, second: float, x: Array, 
     return Sides(promised, rise, ROUNDING)
 
 
-@check(
-    claim=CLAIM,
-    part="fact 3",
-    covers="case",
-    assumed=(INDUCTION,),
-    effort=EFFORT,
-)
-@inequality(
-    share=spaces.real(0, 1),
-    convexity=spaces.vector(2, 0, inf),
-    slack=spaces.vector(2, 0, inf),
-    r=NON_NEGATIVE,
-)
-def fact_3_two_functions(share: float, convexity: Array, slack: Array, r: float) -> tuple[Any, Any]:
-    r"""Fact 3 for any two functions: each lies $\mu_k r^2 / 2$ plus `slack` above its tangent."""
-    weights = np.array([share, 1 - share])
-    promised = CLAIM.bound("rise", mu=weights @ convexity, r=r)
-    return promised, weights @ (convexity / 2 * r**2 + slack)
+def _rises(fs: Any, x: Array, y: Array) -> list[Any]:
+    return [(fs.moduli / 2 * norm(x - y) ** 2, above_tangent(fs, x, y))]
+
+
+@check(claim=CLAIM, part="fact 3", covers="whole", steps=_rises, effort=EFFORT)
+@inequality(weights=spaces.simplex(FAMILY), fs=spaces.convex_family(FAMILY, d), x=VECTOR, y=VECTOR)
+def fact_3_all_functions(weights: Array, fs: Any, x: Array, y: Array) -> Sides:
+    """Fact 3 for any number of strongly convex functions, in any dimension."""
+    promised = CLAIM.bound("rise", mu=weights @ fs.moduli, r=norm(x - y))
+    return Sides(promised, weights @ above_tangent(fs, x, y), ROUNDING)
 
 
 @check(claim=CLAIM, part="fact 4", covers="case", effort=EFFORT)
@@ -156,26 +131,23 @@ def fact_4(f: Any, g: Any, share: float, first: float, second: float, x: Array, 
     return Sides(norm(at_x - at_y), promised, ROUNDING)
 
 
-@check(
-    claim=CLAIM,
-    part="fact 4",
-    covers="case",
-    assumed=(INDUCTION,),
-    effort=EFFORT,
-)
-@inequality(
-    share=spaces.real(0, 1), first=VECTOR, second=VECTOR, spare=NON_NEGATIVE, r=NON_NEGATIVE
-)
-def fact_4_two_functions(
-    share: float, first: Array, second: Array, spare: float, r: float
-) -> tuple[Any, Any]:
-    r"""Fact 4 for any two functions, in any dimension.
+def _changes(weights: Array, fs: Any, x: Array, y: Array) -> list[Any]:
+    """Bound each gradient's change along that of the sum."""
+    changes, r = fs.gradient(x) - fs.gradient(y), norm(x - y)
+    total = weights @ changes
+    return [
+        (norm(changes, axis=1), fs.smoothness * r),
+        (changes @ total, fs.smoothness * r * norm(total)),
+        (total @ total, (weights @ fs.smoothness) * r * norm(total)),
+    ]
 
-    Their gradients change by $r$ times `first` and `second`, so $\nu_1$ and $\nu_2$ are at least
-    the lengths of those.
-    """
-    nu = share * norm(first) + (1 - share) * norm(second) + spare
-    return r * norm(share * first + (1 - share) * second), CLAIM.bound("change", nu=nu, r=r)
+
+@check(claim=CLAIM, part="fact 4", covers="whole", steps=_changes, effort=EFFORT)
+@inequality(weights=spaces.simplex(FAMILY), fs=spaces.smooth_family(FAMILY, d), x=VECTOR, y=VECTOR)
+def fact_4_all_functions(weights: Array, fs: Any, x: Array, y: Array) -> Sides:
+    """Fact 4 for any number of smooth functions, in any dimension."""
+    promised = CLAIM.bound("change", nu=weights @ fs.smoothness, r=norm(x - y))
+    return Sides(norm(weights @ fs.gradient(x) - weights @ fs.gradient(y)), promised, ROUNDING)
 
 
 def printed_minimisers(matrices: Array, centres: Array, weights: Array) -> tuple[Array, Array]:

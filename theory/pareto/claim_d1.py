@@ -24,6 +24,7 @@ CLAIM = Claim(
     ),
     uses=("pareto/appendixA#fact 3", "pareto/appendixA#fact 5"),
 )
+DESIGNS, TRUTHS, AVERAGES, POINT = "designs", "sparse truths", "averages", "Pareto point"
 
 # The printed truths grow like 1/|target| and then cancel, which rounding does not survive. A
 # shorter target is stretched to this length, and the truths are shrunk by the same factor.
@@ -113,21 +114,21 @@ def _class_membership(target: Array, first_weight: float, gamma: float, limit: f
     return Sides([spectra.max(), 1 / spectra.min(), sparsity], [limit, limit, 1])
 
 
-@check(claim=CLAIM, covers="case", effort=0.083)
+@check(claim=CLAIM, part=POINT, covers="case", effort=0.083)
 @identity(**INSTANCE)
 def target_is_pareto_point(target: Array, first_weight: float, gamma: float) -> Sides:
     """Least squares on the constructed designs and truths returns the target."""
     return _recovery(target, first_weight, gamma)
 
 
-@check(claim=CLAIM, role="control", effort=0.083)
+@check(claim=CLAIM, part=POINT, role="control", effort=0.083)
 @identity(**INSTANCE)
 def target_for_other_weights(target: Array, first_weight: float, gamma: float) -> Sides:
     """Least squares with the first weight 0.1% too large is claimed to return the target."""
     return _recovery(target, first_weight, gamma, drift=1.001)
 
 
-@check(claim=CLAIM, covers="case")
+@check(claim=CLAIM, part=POINT, covers="case")
 @identity(
     target=spaces.choice(*AWKWARD_TARGETS),
     first_weight=spaces.choice(0.5, 0.01, 0.9),
@@ -138,14 +139,14 @@ def awkward_targets(target: tuple[float, ...], first_weight: float, gamma: float
     return _recovery(np.array(target), first_weight, gamma)
 
 
-@check(claim=CLAIM, covers="case", effort=0.05)
+@check(claim=CLAIM, part=DESIGNS, covers="case", effort=0.05)
 @inequality(**INSTANCE)
 def in_class(target: Array, first_weight: float, gamma: float) -> Sides:
     """The designs' singular values lie in the class, and the truths are 1-sparse."""
     return _class_membership(target, first_weight, gamma, limit=gamma)
 
 
-@check(claim=CLAIM, role="control", effort=0.05)
+@check(claim=CLAIM, part=DESIGNS, role="control", effort=0.05)
 @inequality(**INSTANCE)
 def in_smaller_class(target: Array, first_weight: float, gamma: float) -> Sides:
     r"""The designs are claimed to lie in the class whose $\gamma$ is 5% closer to 1."""

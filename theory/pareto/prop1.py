@@ -69,72 +69,54 @@ def volume_sides(fronts: Fronts, slack: float, factor: float = 1.0) -> Sides:
 
 K, d = spaces.dimension(2, 3), spaces.dimension(1, 3)
 VECTOR, NON_NEGATIVE = spaces.vector(d, -inf, inf), spaces.real(0, inf)
-SMOOTH_OBJECTIVES = {
-    "weights": spaces.simplex(K),
-    "smoothness": spaces.vector(K, 0, inf),
-    "slack": spaces.vector(K, 0, inf),
-    "slopes": spaces.vector(K, -1, 1),
-    "e": NON_NEGATIVE,
-}
+ANY_COUNT = spaces.dimension(1, 3)
 SMOOTH_OBJECTIVE = {
-    "gradient": VECTOR,
-    "step": VECTOR,
     "nu": NON_NEGATIVE,
-    "slack": NON_NEGATIVE,
+    "objective": spaces.smooth(d, "nu"),
+    "point": VECTOR,
+    "estimate": VECTOR,
     "spare": NON_NEGATIVE,
 }
 
 
-@check(
-    claim=CLAIM,
-    part="excess loss",
-    covers="case",
-    argument=r"For any number of objectives, their weighted sum is $\nu$-smooth by Appendix A's "
-    "fact 4 and has no slope at its minimiser, so item 1 is item 2 for that sum, with $G = 0$.",
-    effort=0.05,
+def _parabolas(weights: Array, objectives: Any, estimate: Array) -> list[Any]:
+    """Each objective lies below its parabola. The slopes cancel at the minimiser."""
+    point = objectives.minimiser(weights)
+    step = estimate - point
+    above = objectives.gradient(point) @ step + objectives.smoothness / 2 * (step @ step)
+    return [(objectives(estimate) - objectives(point), above)]
+
+
+@check(claim=CLAIM, part="excess loss", covers="whole", steps=_parabolas, effort=0.05)
+@inequality(
+    weights=spaces.simplex(ANY_COUNT),
+    objectives=spaces.smooth_family(ANY_COUNT, d),
+    estimate=VECTOR,
 )
-@inequality(**SMOOTH_OBJECTIVES)
-def part_1_all_functions(
-    weights: Array, smoothness: Array, slack: Array, slopes: Array, e: float
-) -> tuple[Any, Any]:
-    r"""Item 1 for any two or three objectives in any dimension, given Appendix A's fact 2.
-
-    Along the line to the estimate, objective $k$ stays some `slack` below the parabola of
-    that fact. The slopes are centred, as at a minimiser, and the unit of length keeps them small.
-    """
-    changes = (slopes - weights @ slopes) * e + smoothness / 2 * e**2 - slack
-    return weights @ changes, CLAIM.bound("excess", nu=weights @ smoothness, e=e)
+def part_1_all_functions(weights: Array, objectives: Any, estimate: Array) -> Sides:
+    """Item 1 for any number of smooth objectives, in any dimension."""
+    point = objectives.minimiser(weights)
+    promised = CLAIM.bound("excess", nu=weights @ objectives.smoothness, e=norm(estimate - point))
+    return Sides(weights @ (objectives(estimate) - objectives(point)), promised, ROUNDING)
 
 
-@check(
-    claim=CLAIM,
-    part="each objective",
-    covers="case",
-    argument="This covers every objective that obeys Appendix A's fact 2. All smooth ones do, but "
-    "that rests on an integral which no machine has checked, so the item is not marked as proved.",
-    effort=0.1,
-)
+@check(claim=CLAIM, part="each objective", covers="whole", effort=0.05)
 @inequality(**SMOOTH_OBJECTIVE)
 def part_2_all_functions(
-    gradient: Array, step: Array, nu: float, slack: float, spare: float
-) -> tuple[Any, Any]:
-    r"""Item 2 in any dimension, given Appendix A's fact 2.
-
-    By that fact, the objective at the estimate lies some `slack` below its tangent plus
-    $\nu e^2 / 2$. $G$ exceeds the length of the gradient by `spare`.
-    """
-    rise = gradient @ step + nu / 2 * (step @ step) - slack
-    return rise, CLAIM.bound("rise", G=norm(gradient) + spare, nu=nu, e=norm(step))
+    nu: float, objective: Any, point: Array, estimate: Array, spare: float
+) -> Sides:
+    """Item 2 for any smooth objective. $G$ exceeds the length of its gradient by `spare`."""
+    slope, distance = norm(objective.gradient(point)) + spare, norm(estimate - point)
+    promised = CLAIM.bound("rise", G=slope, nu=nu, e=distance)
+    return Sides(objective(estimate) - objective(point), promised, ROUNDING)
 
 
-@check(claim=CLAIM, part="each objective", role="control", effort=0.1)
+@check(claim=CLAIM, part="each objective", role="control", effort=0.05)
 @inequality(**SMOOTH_OBJECTIVE)
-def part_2_shrunk(
-    gradient: Array, step: Array, nu: float, slack: float, spare: float
-) -> tuple[Any, Any]:
+def part_2_shrunk(nu: float, objective: Any, point: Array, estimate: Array, spare: float) -> Sides:
     """0.99 times item 2's bound, for any smooth objective."""
-    rise, promised = part_2_all_functions(gradient, step, nu, slack, spare)
-    return rise, 0.99 * promised
+    sides = part_2_all_functions(nu, objective, point, estimate, spare)
+    return Sides(sides.lhs, 0.99 * sides.rhs, ROUNDING)
 
 
 @check(claim=CLAIM, part="excess loss", covers="case", effort=0.05)

@@ -5,22 +5,24 @@ import pytest
 from flint import fmpq
 from numpy.testing import assert_allclose
 
+from lemmalab.declaring.spaces.families import Family
 from theory.pareto import appendix_a, pareto_set
 
-ALONG = np.array([0.6, 0.8])
-CONSTANTS = np.array([2.0, 0.25])  # 0.6 with the weights 0.2 and 0.8
+ALONG, WEIGHTS = np.array([0.6, 0.8]), np.array([0.2, 0.8])
+QUADRATICS = Family(np.array([2.0, 0.25]), np.zeros(2), np.zeros((2, 2)))  # their mean has 0.6
 
 
 @pytest.mark.parametrize(
     ("fact", "arguments", "expected"),
     [
-        (appendix_a.fact_1_all_functions, (0.7, 3 * ALONG, 2.1 * ALONG), 2.1),
-        (appendix_a.fact_3_two_functions, (0.2, CONSTANTS, np.zeros(2), 3.0), 2.7),
-        (appendix_a.fact_4_two_functions, (0.2, 2 * ALONG, 0.25 * ALONG, 0.0, 3.0), 1.8),
+        (appendix_a.fact_1_all_functions, (2.0, QUADRATICS[0]), 6),
+        (appendix_a.fact_3_all_functions, (WEIGHTS, QUADRATICS), 2.7),
+        (appendix_a.fact_4_all_functions, (WEIGHTS, QUADRATICS), 1.8),
     ],
 )
 def test_quadratics_attain_the_facts(fact, arguments, expected):
-    assert_allclose(fact(*arguments), expected)
+    sides = fact(*arguments, 4 * ALONG, ALONG)
+    assert_allclose([sides.lhs, sides.rhs], expected)
 
 
 def test_a_wave_leaves_its_tangent_by_a_worked_value():

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from theory.pareto import adversarial_instance, regression
+from theory.pareto import adversarial_instance, claim_d1_proof, regression
 from theory.pareto.claim_d1 import AWKWARD_TARGETS, images, least_squares_point
 
 
@@ -64,3 +64,13 @@ def test_the_inner_product_form_is_the_construction():
     target, x = np.array([0.3, -0.4, 0.5]), np.array([2.0, 1, -3])
     instance = adversarial_instance(target, [0.25, 0.75], gamma=5)
     assert_allclose(images(x, target, 0.25, 5), instance.covariances @ x)
+
+
+def test_the_construction_for_every_target_gives_a_worked_instance():
+    v = np.array([0.0, 0.6])
+    first, second = claim_d1_proof.designs(3, v, 0.25, 4)
+    assert_allclose(first.T @ first / 3, [[1, 0.1125], [0.1125, 1]])
+    assert_allclose(second.T @ second / 3, [[1, -0.0375], [-0.0375, 1]])
+    assert_allclose(claim_d1_proof.truths(v, 0.25, 4), [[16, 0], [-16 / 3, 0]])
+    point = least_squares_point([first, second], claim_d1_proof.truths(v, 0.25, 4), [0.25, 0.75])
+    assert_allclose(point, v, atol=1e-12)

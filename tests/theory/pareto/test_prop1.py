@@ -5,6 +5,7 @@ import pytest
 from flint import fmpq, fmpq_poly
 from numpy.testing import assert_allclose
 
+from lemmalab.declaring.spaces.families import Family
 from theory.pareto import hypervolume, prop1
 from theory.pareto.fronts import two_stage_fronts, weight_grid
 
@@ -68,8 +69,9 @@ def test_a_large_error_promises_no_volume():
 
 
 def test_the_first_two_items_are_attained():
-    weights, smoothness = np.array([0.2, 0.5, 0.3]), np.array([3.0, 1.0, 0.5])
-    slopes = np.array([1.0, -0.3, 0.4])
-    assert_allclose(prop1.part_1_all_functions(weights, smoothness, np.zeros(3), slopes, 0.8), 0.4)
-    along = np.array([0.6, 0.8])
-    assert_allclose(prop1.part_2_all_functions(3 * along, 0.8 * along, 0.7, 0, 0), 2.624)
+    weights, along = np.array([0.2, 0.5, 0.3]), np.array([0.6, 0.8])
+    quadratics = Family(np.array([3.0, 1.0, 0.5]), np.zeros(3), np.zeros((3, 2)))
+    sides = prop1.part_1_all_functions(weights, quadratics, 0.8 * along)
+    assert_allclose([sides.lhs, sides.rhs], 0.4)
+    sides = prop1.part_2_all_functions(3.0, quadratics[0], along, 1.8 * along, 0)
+    assert_allclose([sides.lhs, sides.rhs], 3.36)
