@@ -90,7 +90,13 @@ def adversarial_covariances(rng: np.random.Generator) -> list[Plot]:
     return [Plot(title, *COORDINATES, series, caption, equal_axes=True)]
 
 
-@check(claim=CLAIM_D1, effort=0.017, figures=adversarial_covariances)
+@check(
+    claim=CLAIM_D1,
+    part="Pareto point",
+    covers="case",
+    effort=0.017,
+    figures=adversarial_covariances,
+)
 @identity(target=spaces.ball(3), first=spaces.real(0.05, 0.95), gamma=spaces.real(1.2, 10))
 def reached_from_rows(target: Array, first: float, gamma: float) -> tuple[Array, Array]:
     """Weighted least squares on noise-free rows of the two regressions lands on the target."""

@@ -72,6 +72,10 @@ def factor_exists(v: Array, tilt: float) -> tuple[Any, Any]:
     return 0, corner(v, tilt)
 
 
+def _form(v: Array, x: Array) -> Any:
+    return 2 * x[0] * (v @ x) - v[0] * x[0] ** 2
+
+
 def _three_terms(v: Array, x: Array) -> list[Any]:
     return [(v[0] ** 2, 1), (x[0] ** 2, x @ x), ((v @ x) ** 2, x @ x)]
 
@@ -80,8 +84,15 @@ def _three_terms(v: Array, x: Array) -> list[Any]:
 @inequality(v=SETTING["v"], x=VECTOR)
 def tilt_is_bounded(v: Array, x: Array) -> tuple[Any, Any]:
     r"""The quadratic form of the tilting matrix is at most $3 \|x\|^2$ in size."""
-    form = 2 * x[0] * (v @ x) - v[0] * x[0] ** 2
-    return [form, -form], 3 * (x @ x)
+    return [_form(v, x), -_form(v, x)], 3 * (x @ x)
+
+
+@check(claim=CLAIM, part=DESIGNS, role="step", steps=lambda: [(factor_exists, {})], effort=0.02)
+@identity(n=ROWS, v=SETTING["v"], tilt=spaces.real(-1 / 3, 1 / 3), x=VECTOR)
+def covariance_is_tilted(n: int, v: Array, tilt: float, x: Array) -> tuple[Any, Any]:
+    """The design's covariance has the quadratic form of the identity plus the tilt."""
+    image = design(n, v, tilt) @ x
+    return image @ image / n, x @ x + tilt * _form(v, x)
 
 
 def _factors(weight: float, gamma: float) -> list[Any]:
@@ -91,15 +102,22 @@ def _factors(weight: float, gamma: float) -> list[Any]:
 whole = partial(check, claim=CLAIM, covers="whole", effort=0.02)
 
 
-@whole(part=DESIGNS, steps=lambda weight, gamma: [*_factors(weight, gamma), (tilt_is_bounded, {})])
+def _tilted_forms(x: Array, v: Array, weight: float, gamma: float) -> list[Any]:
+    most, form = (gamma - 1) / gamma * (x @ x), _form(v, x)
+    bounds = [(side * tilt * form, most) for tilt in tilts(weight, gamma) for side in (1, -1)]
+    forms = [(covariance_is_tilted, {"tilt": tilt}) for tilt in tilts(weight, gamma)]
+    widest = most, (gamma - 1) * (x @ x)
+    return [widest, (tilt_is_bounded, {}), *bounds, *_factors(weight, gamma), *forms]
+
+
+@whole(part=DESIGNS, steps=_tilted_forms)
 @inequality(x=VECTOR, **SETTING)
 def designs_are_in_the_class(x: Array, n: int, v: Array, weight: float, gamma: float) -> Any:
-    r"""For both designs and any $x$, $\|X x\|^2 / n$ lies between $\|x\|^2 / \gamma$ and
+    r"""For both designs and any $x$, $\|X x\|^2 / n$ is at least $\|x\|^2 / \gamma$ and at most
     $\gamma \|x\|^2$."""
-    first, second = designs(n, v, weight, gamma)
-    one, two = (first @ x) @ (first @ x) / n, (second @ x) @ (second @ x) / n
+    one, two = ((X @ x) @ (X @ x) / n for X in designs(n, v, weight, gamma))
     least, most = x @ x / gamma, gamma * (x @ x)
-    return [least, least, one, two], [one, two, most, most]
+    return Sides(max(least - one, least - two, one - most, two - most), 0, error=1e-13 * most)
 
 
 @whole(part=TRUTHS)

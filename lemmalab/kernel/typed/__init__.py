@@ -6,7 +6,7 @@ as a scalar statement, which the checker writes itself and hands to a scalar che
     whole   {"lemmas": [[statement, whole]], "terms": table, "steps": [step], "proofs": [proof]}
             or {"lemmas": [...], "chain": true}, where the lemmas lead from one side to the other
     step    [name, rule, of, [places in the table], [a proof of each premise]]
-    proof   {"steps": [step], "uses": [names of facts], "roots", "choices": as `Lowering` has,
+    proof   {"steps": [step], "uses": [names of facts], "roots", "opaque": as `Lowering` has,
             "checker": name, "proof": its steps}, or null, where the goal is evident
 """
 
@@ -77,7 +77,7 @@ class Checker:
                 require(inside.is_evident(goal), "a premise is not evident")
                 continue
             inside = self._follow(inside, proof["steps"], table)
-            lowering = inside.lowered(proof["uses"], goal, proof["roots"], proof["choices"])
+            lowering = inside.lowered(proof["uses"], goal, proof["roots"], proof["opaque"])
             self.scalar[proof["checker"]](lowering.statement, proof["proof"])
             uses = {name: inside.known[name] for name in proof["uses"]}
             self.leaves.append(Leaf(lowering, goal, uses, proof["checker"], proof["proof"]))

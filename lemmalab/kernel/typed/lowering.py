@@ -20,8 +20,8 @@ from lemmalab.statements.terms import Term, apply, const
 class Lowering:
     """atoms: the term for which each variable of `statement` stands.
 
-    With `roots` a Euclidean norm is no variable, but the root of an inner product. Without
-    `choices`, a choice between two values that lies below the surface is a variable too.
+    With `roots` a Euclidean norm is no variable, but the root of an inner product. An
+    operation in `opaque` is a variable too, where it lies below the surface.
     """
 
     def __init__(
@@ -30,9 +30,9 @@ class Lowering:
         known: Sequence[Relation | Gram],
         goal: Relation,
         roots: bool,
-        choices: bool,
+        opaque: Sequence[str],
     ) -> None:
-        self._normal, self._roots, self._choices = normal, roots, choices
+        self._normal, self._roots, self._opaque = normal, roots, opaque
         self._flat: dict[Term, Term] = {}
         self._leaves: dict[Term, Term] = {}
         goals = [self._flat_sides(_as_goal(goal))]
@@ -92,7 +92,7 @@ class Lowering:
         return parts[0] if parts else ZERO
 
     def _atom(self, atom: Term) -> Term:
-        if atom.op in ("pi", *terms.ENTRYWISE) and (self._choices or atom.op != "where"):
+        if atom.op in ("pi", *terms.ENTRYWISE) and atom.op not in self._opaque:
             return self.flat(atom)
         if self._roots and atom.op in ("norm", "frobenius"):
             return apply("sqrt", self.flat(square(atom.args[0])))

@@ -62,6 +62,18 @@ def cases(op: Any, left: Term, right: Term, test: Term) -> Instance:
     return Instance([Fact(goal, (), (h,)) for h in (positive(test), at_most(test, ZERO))], [goal])
 
 
+def candidates(term: Term, op: str = "max") -> list[Term]:
+    """List the terms of which this is the largest, or with "min" the least."""
+    if term.op == op:
+        return [each for part in term.args for each in candidates(part, op)]
+    return [term.args[0], -term.args[0]] if (term.op, op) == ("abs", "max") else [term]
+
+
+def parts(low: Term, high: Term) -> Instance:
+    premises = [at_most(a, b) for a in candidates(low) for b in candidates(high, "min")]
+    return Instance(premises, [at_most(low, high)])
+
+
 def squared(number: Term) -> Term:
     """As a sum of one term it is off the surface, so that the square of a length is expanded."""
     require(not number.shape, "the rule needs numbers")
@@ -148,8 +160,8 @@ def peel(total: Term) -> Instance:
         "add" if total.op == "sum" else "mul",
         ((low, high - 1, high), (low + 1, high, low)),
     )
-    parts = [(over(total.op, k, a, b, body), substitute(body, {k.value: c})) for a, b, c in splits]
-    return Instance([at_most(low, high)], [equal(total, apply(op, *pair)) for pair in parts])
+    pairs = [(over(total.op, k, a, b, body), substitute(body, {k.value: c})) for a, b, c in splits]
+    return Instance([at_most(low, high)], [equal(total, apply(op, *pair)) for pair in pairs])
 
 
 def induction(total: Term) -> Instance:
@@ -328,7 +340,7 @@ def _named(*rules: Callable[..., Instance]) -> dict[str, Callable[..., Instance]
 
 
 KINDS = {
-    "": _named(have, cases, to_squares, from_squares, power),
+    "": _named(have, cases, parts, to_squares, from_squares, power),
     "interpolation inequalities": _named(interpolation),
     "induction": _named(induction),
     "termwise sums": _named(termwise, cauchy, peel, extreme, logarithms),

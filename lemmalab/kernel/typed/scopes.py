@@ -118,11 +118,13 @@ class Scope:
         is_size = goal.left == facts.ZERO and facts.is_size(goal.right, self.normal)
         return goal.op == "<=" and (is_size or self.normal.is_evident(slack))
 
-    def lowered(self, uses: Sequence[str], goal: Relation, roots: bool, choices: bool) -> Lowering:
+    def lowered(
+        self, uses: Sequence[str], goal: Relation, roots: bool, opaque: Sequence[str]
+    ) -> Lowering:
         known = [self.known[name] for name in uses]
         require(all(isinstance(k, list) or not any(k[1:]) for k in known), "a fact is general")
         return Lowering(
-            self.normal, [k if isinstance(k, list) else k.goal for k in known], goal, roots, choices
+            self.normal, [k if isinstance(k, list) else k.goal for k in known], goal, roots, opaque
         )
 
     def after(

@@ -160,7 +160,9 @@ class _Search:
         known = [(k, _stripped(case, each)) for k, each in self.given.items()]
         known += [(-1, each.polynomial) for each in case.hypotheses if each.kind != "range"]
         ranges = [(-1, each.polynomial) for each in case.hypotheses if each.kind == "range"]
-        for offered in [known, known + ranges][: 1 + bool(ranges)]:
+        # Most ranges only say where to search, and spoil the units. One up to 1 or 2 is meant.
+        shares = [each for each in ranges if abs(each[1].coeffs()[-1]) in (1, 2)]
+        for offered in [known + shares, known + ranges][: 1 + (len(shares) < len(ranges))]:
             if case.closed or self._combine(case, target, offered, depth):
                 return True
         return False

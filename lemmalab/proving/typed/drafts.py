@@ -21,6 +21,8 @@ from lemmalab.statements.statement import Relation
 from lemmalab.statements.terms import Term
 
 WITH_WITNESS = ("extreme", "eigenvalue", "operator_norm")
+_OPAQUE = {"sum": ("where", "sqrt"), "products": ("where",), "squares": ("where",)}
+"""What a combination takes for a variable, since it would only have to show it defined."""
 
 
 class Step(NamedTuple):
@@ -39,7 +41,7 @@ class Proof(NamedTuple):
     roots: bool = False
     checker: str = ""
     scalar: Any = None
-    choices: bool = True
+    opaque: tuple[str, ...] = ()
 
 
 Solver = Callable[["Draft", Relation], Proof | None]
@@ -145,10 +147,10 @@ class Draft:
             with self.effort.limited(self.effort.left / 2):
                 if again := self._combination(goal, fewer, level):
                     found, uses = again, fewer
-        return self._finished(Proof((), tuple(uses), False, "algebra", found.steps, False))
+        return self._finished(Proof((), tuple(uses), False, "algebra", found.steps, _OPAQUE[level]))
 
     def _combination(self, goal: Relation, uses: Sequence[str], level: Level) -> Any:
-        statement = self.scope.lowered(uses, goal, False, False).statement
+        statement = self.scope.lowered(uses, goal, False, _OPAQUE[level]).statement
         if self._is_false(statement):
             return None
         if (key := (statement, level)) not in self.effort.memory:
@@ -159,7 +161,7 @@ class Draft:
         self, goal: Relation, uses: Sequence[str], work: float, *, roots: bool = False
     ) -> Proof | None:
         """Hand the goal to the general provers."""
-        statement = self.scope.lowered(uses, goal, roots, True).statement
+        statement = self.scope.lowered(uses, goal, roots, ()).statement
         found, tried = self.effort.memory.get(statement, (None, 0))
         work = min(work, self.effort.left)
         if not found and work > 1.5 * tried and not self._is_false(statement):
@@ -232,7 +234,7 @@ def recorded(
     def proof(each: Proof) -> dict[str, Any] | None:
         ending = {
             "roots": each.roots,
-            "choices": each.choices,
+            "opaque": [*each.opaque],
             "checker": each.checker,
             "proof": each.scalar,
         }

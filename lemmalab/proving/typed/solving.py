@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import wraps
 
 from lemmalab.kernel.typed.facts import at_most
-from lemmalab.kernel.typed.rules import square
+from lemmalab.kernel.typed.rules import candidates, square
 from lemmalab.proving.typed import instances, sums, triples
 from lemmalab.proving.typed.atoms import arrays_in, halves
 from lemmalab.proving.typed.drafts import Draft, Proof
@@ -56,6 +56,9 @@ def _directly(draft: Draft, goal: Relation) -> Proof | None:
     own, last = draft.leaves(*goal.terms), [*draft.normal.variables.values()][-1]
     is_new = last not in draft.scope.statement.variables
     instances.at_arrays(draft, [last.term] * (is_new and len(last.shape) == 1), own)
+    is_cited = any(key[0] == "cite" and names for key, names in draft.taken.items())
+    if is_cited and (proof := draft.by_combination(goal, near(draft, goal), "sum")):
+        return proof
     if proof := draft.by_combination(goal, near(draft, goal)):
         return proof
     varying = [each for each in own if last.name in each.free] if is_new else own
@@ -106,22 +109,19 @@ def _has_functions(draft: Draft, goal: Relation) -> bool:
 
 
 def _by_parts(draft: Draft, goal: Relation) -> Proof | None:
-    """Bound a size or a maximum by its parts, and show an equation by two inequalities."""
-    left, right = goal.terms
-    if goal.op == "==" and left != right:
-        parts = [at_most(left, right), at_most(right, left)]
-    elif goal.op == "<=" and left.op in ("abs", "max"):
-        parts = [at_most(each, right) for each in (*left.args, -left.args[0])[:2]]
-    elif goal.op == "<=" and right.op == "min":
-        parts = [at_most(left, each) for each in right.args]
-    else:
+    """Bound a size or a maximum by its parts."""
+    if goal.op != "<=" or len(candidates(goal.left) + candidates(goal.right, "min")) == 2:
         return None
-    names: list[str] = []
-    for part in parts:
-        if not (found := draft.have(part, draft.reach, draft.effort.left)):
-            return None
-        names += found
-    return _from(draft, goal, names)
+    found = draft.add("parts", *goal.terms, reach=draft.reach, work=draft.effort.left)
+    return _from(draft, goal, found)
+
+
+def _both_ways(draft: Draft, goal: Relation) -> Proof | None:
+    if goal.op != "==" or goal.left == goal.right:
+        return None
+    first = draft.have(at_most(goal.left, goal.right), draft.reach, draft.effort.left)
+    second = first and draft.have(at_most(goal.right, goal.left), draft.reach, draft.effort.left)
+    return _from(draft, goal, first + second) if first and second else None
 
 
 def _by_squaring(draft: Draft, goal: Relation) -> Proof | None:
@@ -159,8 +159,21 @@ def _is_euclidean(draft: Draft, goal: Relation) -> bool:
     )
 
 
-def _is_equation(draft: Draft, goal: Relation) -> bool:
-    return goal.op == "=="
+def _has_few_vectors(draft: Draft, goal: Relation) -> bool:
+    """Then the general prover does best with numbers that vary, and with lengths."""
+    atoms = _atoms(draft, goal, claimed(draft, goal))
+    is_plain_vectors = _is_euclidean(draft, goal) and not (
+        draft.cones or _has_functions(draft, goal)
+    )
+    return (
+        is_plain_vectors
+        and len(arrays_in(draft.normal, atoms)) <= 2
+        and not any(a.op in ("norm", "entry") for a in atoms)
+    )
+
+
+def _is_a_maximum(draft: Draft, goal: Relation) -> bool:
+    return len(candidates(goal.left)) > 2
 
 
 def _when(test: Callable[[Draft, Relation], bool], answer: bool, strategy: Strategy) -> Strategy:
@@ -244,17 +257,19 @@ def _by_induction(draft: Draft, goal: Relation) -> Proof | None:
 
 
 _STRATEGIES: tuple[tuple[Strategy, int, float], ...] = (
+    (_when(_is_a_maximum, True, _by_parts), 3, 0.7),
     (_directly, 0, 0.85),
     (_from_claims, 3, 0.3),
     (_by_one_length, 1, 0.3),
     (_by_rules, 0, 0.8),
     (_when(sums.is_recursive, True, _by_induction), 3, 0.7),
     (_by_increment, 1, 0.6),
-    (_when(_is_equation, False, _by_parts), 1, 0.7),
+    (_when(_is_a_maximum, False, _by_parts), 1, 0.7),
     (_by_squaring, 1, 0.85),
     (_when(_is_euclidean, False, _by_cauchy), 1, 0.3),
+    (_when(_has_few_vectors, True, _by_lengths), 0, 0.6),
     (_by_forms, 0, 0.9),
-    (_when(_is_equation, True, _by_parts), 1, 0.6),
+    (_both_ways, 1, 0.6),
     (_by_triples, 2, 0.7),
     (_when(_is_euclidean, False, _termwise), 2, 0.8),
     (_by_lengths, 0, 0.9),
