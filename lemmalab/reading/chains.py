@@ -1,14 +1,14 @@
 """The links of a chain of relations, and the earlier lines that each may lean on."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
+from typing import Any
 
 from lemmalab.reading.facts import Condition, Definition, Doubt, Fact, Kind, Level, Scope
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import Node, Unread, items, latex, names
 from lemmalab.reading.formulas.signs import CHECKABLE, COMPARISONS, MIRRORED
-from lemmalab.reading.meaning import slips
 from lemmalab.reading.meaning.assembly import Goal
 from lemmalab.reading.meaning.context import Obstacle
 from lemmalab.reading.meaning.ranks import Key
@@ -69,8 +69,7 @@ class Lines:
         self,
         formula: Formula,
         goal: Goal,
-        obstacle: Obstacle | None,
-        skipped: Sequence[int] = (),
+        skipped: Collection[int] = (),
         cited: Sequence[Condition] = (),
     ) -> bool:
         """Add its links. `goal` has their scope. Return whether they are all plain identities."""
@@ -80,40 +79,33 @@ class Lines:
                 continue
             printed = f"{formula.printed[place]} {sign} {formula.printed[place + 1]}"
             for left, own, right in _relations(formula, place):
-                premises = self._premises(left, right, cited) if goal.is_step else tuple(cited)
+                premises = self._premises(left, right, cited) if goal.is_step else ()
                 one = replace(goal, left=left, sign=own, right=right, premises=premises)
                 meaning = understood(one, self.prior)
-                identities = (
-                    identities and own == "=" and any(map(slips.is_identity, meaning.readings[:1]))
-                )
-                self.add(formula.places[place], printed, meaning, obstacle, chain, goal.is_step)
+                identities = identities and meaning.is_identity
+                role = "step" if goal.is_step else "printed"
+                self._add(formula.places[place], role, printed, meaning, chain)
         return identities
 
-    def add(
-        self,
-        place: Token,
-        printed: str,
-        meaning: Understood,
-        obstacle: Obstacle | None,
-        chain: int,
-        is_step: bool,
-    ) -> None:
-        found = meaning.obstacle if not meaning.readings else obstacle or meaning.obstacle
-        reason = f"{found.reason[0].upper()}{found.reason[1:]}." if found else ""
-        self.links.append(
-            Link(
-                role="step" if is_step else "printed",
-                file=place.file,
-                line=place.line,
-                printed=printed,
-                readings=meaning.readings,
-                supported=meaning.supported,
-                premises=meaning.premises,
-                obstacle=reason,
-                hint=f"% lemmalab: {found.hint}" if found and found.hint else "",
-                chain=chain,
-            )
+    def unread(self, place: Token, reason: str) -> None:
+        """Add a part of the statement that is claimed in words."""
+        self._add(place, "printed", "", Understood(obstacle=Obstacle(reason)), next(self.numbers))
+
+    def _add(self, place: Token, role: Any, printed: str, meaning: Understood, chain: int) -> None:
+        found = meaning.obstacle
+        link = Link(
+            role=role,
+            file=place.file,
+            line=place.line,
+            printed=printed,
+            readings=meaning.readings,
+            supported=meaning.supported,
+            premises=meaning.premises,
+            obstacle=f"{found.reason[0].upper()}{found.reason[1:]}." if found else "",
+            hint=f"% lemmalab: {found.hint}" if found and found.hint else "",
+            chain=chain,
         )
+        self.links.append(link)
 
     def _premises(
         self, left: Node, right: Node, cited: Sequence[Condition]
@@ -132,12 +124,9 @@ class Lines:
 
 
 def _parts(node: Node) -> set[Node]:
-    found = {each for each in node.walk() if each.kind != "symbol" and names(each)}
-    return (
-        found
-        | {each for each in node.walk() if each.kind == "symbol" and (each is node or not found)}
-        | {each for each in node.walk() if each.kind == "symbol" and len(names(node)) < 4}
-    )
+    """Its compound parts, and its symbols too if it has few."""
+    few = len(names(node)) < 4
+    return {each for each in node.walk() if names(each) and (few or each.kind != "symbol")}
 
 
 def _relations(formula: Formula, place: int) -> list[tuple[Node, str, Node]]:

@@ -10,11 +10,11 @@ from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import number
 from lemmalab.reading.meaning.assembly import Goal
 from lemmalab.reading.meaning.context import Obstacle
-from lemmalab.reading.meaning.readings import Understood
 from lemmalab.reading.passages import Passage, Reference
 from lemmalab.reading.prose.clauses import GIVING, Clause, clauses
 from lemmalab.reading.prose.conventions import conventions, is_convention
 from lemmalab.reading.prose.declarations import is_declaration
+from lemmalab.reading.prose.descriptions import described
 from lemmalab.reading.prose.lexicon import NEUTRAL
 from lemmalab.reading.prose.sentences import Sentence, quoted
 from lemmalab.reading.telling import Told, softened, tell
@@ -67,13 +67,16 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
         elif sentence.after == "item" and not listed:
             lasting = len(result.facts)
         for part in clauses(sentence, "claim" if sentence.items[:1] == ("then",) else default):
+            for clause in part:
+                # A statement gives no reasons, so "using the rule x = ..." is part of its setting.
+                is_setting = clause.role == "since" and clause.formulas
+                clause.role = "with" if is_setting else clause.role
             borrowed = list(_borrowed(sentence, part, cite))
             told = tell(
                 sentence,
                 part,
                 scope.adding(borrowed),
                 Level.STATEMENT,
-                settled=frozenset(),
                 again=claimed,
             )
             result.parts.append((sentence, part, told))
@@ -151,34 +154,26 @@ def _borrowed(sentence: Sentence, part: list[Clause], cite: Cite) -> Iterator[Fa
 def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], Scope]) -> None:
     """A part of the statement that is claimed in words alone is a link too, and is unread."""
     for sentence, part, told in statement.parts:
-        goal = Goal(_ZERO, "=", _ZERO, hinted(told.scope), chance=told.chance)
+        scope, caveat = hinted(told.scope), told.obstacle
         for clause in part:
-            wordy = clause.role == "claim" and not NEUTRAL.issuperset(clause.words)
-            unread = Obstacle(f"{quoted(clause.items)} was not understood")
-            if wordy and not clause.relations and not _leads_on(clause, part):
-                lines.add(
-                    sentence.start,
-                    "",
-                    Understood(obstacle=unread),
-                    None,
-                    next(lines.numbers),
-                    False,
-                )
-        unknown = [
-            c
-            for c in part
-            if c.role == "claim" and not NEUTRAL.issuperset(c.words) and not c.formulas
-        ]
-        for clause, formula in told.claims:
-            strange = [*unknown, *([clause] if not NEUTRAL.issuperset(clause.words) else [])]
-            obstacle = told.obstacle or (
-                Obstacle(f"{quoted(strange[0].items)} was not understood") if strange else None
-            )
-            marked = chains.definitions(formula, goal.scope, statement.names)
-            scope = goal.scope.adding(
-                replace(each, level=Level.STATEMENT) for each in marked.values()
-            )
-            lines.read(formula, replace(goal, scope=scope), obstacle, list(marked))
+            if clause.role != "claim" or NEUTRAL.issuperset(clause.words):
+                continue
+            reason = f"{quoted(clause.items)} was not understood"
+            if not clause.relations and not _leads_on(clause, part):
+                lines.unread(sentence.start, reason)
+            elif not _only_names(clause):
+                caveat = caveat or Obstacle(reason)
+        for _, formula in told.claims:
+            marked = chains.definitions(formula, scope, statement.names)
+            scope = scope.adding(replace(each, level=Level.STATEMENT) for each in marked.values())
+            goal = Goal(_ZERO, "=", _ZERO, scope, chance=told.chance, caveat=caveat)
+            lines.read(formula, goal, marked)
+
+
+def _only_names(clause: Clause) -> bool:
+    """Whether it is like "the iterates", which says nothing of them."""
+    description = described([each for each in clause.items if each not in NEUTRAL])
+    return description is not None and description.traits <= {"number", "function"}
 
 
 def _leads_on(clause: Clause, part: list[Clause]) -> bool:
@@ -210,7 +205,7 @@ def proof_links(
             if all(_is_known(scope, n, settled | sentence.names) for n in c.names)
         ]
         for part in clauses(sentence):
-            told = tell(sentence, part, scope, Level.PROOF, settled=settled, again=True)
+            told = tell(sentence, part, scope, Level.PROOF, settled=settled)
             scope = told.scope.adding(told.facts)
             own = told.scope
             # A reason comes before what it supports, wherever it is written.
@@ -228,11 +223,11 @@ def proof_links(
                 ]
                 facts = [*said, *chains.asides(formula, settled, sentence.where)]
                 own, scope = own.adding(facts), scope.adding(facts)
-                obstacle = told.obstacle or _strange(clause, formula)
-                goal = Goal(_ZERO, "=", _ZERO, own, is_step=True, chance=told.chance)
+                caveat = told.obstacle or _strange(clause, formula)
+                goal = Goal(_ZERO, "=", _ZERO, own, True, told.chance, caveat=caveat)
                 leaning = cited if clause.role == "since" else reasons + cited
-                plain = lines.read(formula, goal, obstacle, list(marked), leaning)
-                if not plain and not (told.obstacle and told.obstacle.firm):
+                plain = lines.read(formula, goal, marked, leaning)
+                if told.established and not plain:
                     lines.earlier += chains.conditions(formula)
             scope = _afterwards(scope, told, part, settled)
 
@@ -256,7 +251,11 @@ def _afterwards(scope: Scope, told: Told, part: list[Clause], settled: frozenset
     """A supposition, or a choice for one of the statement's symbols, may end at any time."""
     supposes = any(each.role in ("suppose", "if") for each in part)
 
-    def later(fact: Fact) -> Fact:
+    bound = {name for each in part if each.role == "all" for name in each.names} & settled
+
+    def later(fact: Fact) -> Fact | None:
+        if fact in told.facts and fact.names <= bound and told.claims:
+            return None
         passing = supposes or fact.names & settled or (told.claims and isinstance(fact, Condition))
         if (
             fact in told.facts

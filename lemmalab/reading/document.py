@@ -204,11 +204,16 @@ class _Builder:
             heading, kind = stream.optional() or [], name
             if bare == "restatable":
                 kind, _ = stream.name(), stream.argument()
+            label = ""
+            if name in self.numbering.boxed:
+                heading, label = stream.argument(), stream.name()
             known = kind in self.numbering.titles
             title = self.numbering.titles.get(kind if known else bare, kind.capitalize())
             number = self.numbering.step(kind) if known else ""
             note, about = plain(_without_notes(heading)), references(heading)
             self._enter(Passage("result", token, name, title, number, note, about=about))
+            if label:
+                self._label(f"{self.numbering.boxed[name]}:{label}", own=True)
         elif bare in ("algorithm", "algorithmic", "algorithm2e"):
             stream.optional()
             if self.open[-1].kind != "algorithm":

@@ -15,6 +15,7 @@ _SHORT = {"thm": "theorem", "lem": "lemma", "prop": "proposition", "cor": "corol
 @dataclass
 class Numbering:
     """titles, counters: of each environment. within: the counter that restarts a counter.
+    boxed: for an environment that takes its note and label as arguments, the label's prefix.
 
     The usual environments are known from the start, since a journal's class may supply them.
     """
@@ -29,6 +30,7 @@ class Numbering:
         default_factory=lambda: {"subsection": "section", "subsubsection": "subsection"}
     )
     values: dict[str, int] = field(default_factory=dict)
+    boxed: dict[str, str] = field(default_factory=dict)
     lettered: str = ""
 
     def command(self, name: str, stream: Stream) -> bool:
@@ -40,6 +42,9 @@ class Numbering:
             words = [each.text for each in stream.argument() if each.text[0].isalpha()]
             parent = written(stream.optional() or ())
             self._declare(kind, " ".join(words), None if starred else shared, parent)
+            if name == "\\newtcbtheorem":
+                stream.argument()
+                self.boxed[kind] = stream.name()
         elif name == "\\declaretheorem":
             before, kind, after = stream.optional(), stream.name(), stream.optional()
             pairs = (each.partition("=") for each in written(before or after or ()).split(","))

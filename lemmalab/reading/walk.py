@@ -138,7 +138,9 @@ class Walk:
             return Cited(conclusions=chains.conditions(formula))
         if passage in self.statements:
             statement = self.statements[passage]
-            return Cited([softened(each) for each in statement.facts], statement.conclusions)
+            is_single = sum(bool(told.claims) for _, _, told in statement.parts) == 1
+            facts = statement.facts if is_single else [softened(each) for each in statement.facts]
+            return Cited(facts, statement.conclusions)
         if (
             not passage
             or passage.kind not in ("result", "algorithm")

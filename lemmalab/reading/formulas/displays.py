@@ -167,13 +167,17 @@ def _cut(row: list[Atom]) -> Iterator[_Run | Text | str]:
             atom.text == "-" and _related(run) and _related(row[place:])
         )
         apart = gap and run and not joins and run[-1].kind not in ("RELATION", "SIGN", "OPERATOR")
-        gap = False
+        noted = atom.text in ("(", "[") and [a.kind for a in row[place + 1 : place + 2]] in (
+            ["TEXT"],
+            ["NOTE"],
+        )
+        apart, gap = apart or (noted and depth == 1 and run), False
         cuts = not depth and (atom.kind in ("TEXT", "COMMA", "STOP"))
         if run and (apart or cuts):
             yield _Run(run)
             run = []
-        if apart and atom.text == "(" and _solid(row)[-1].text in (")", ".", ","):
-            end = max(p for p, each in enumerate(row) if each.text == ")" or p == place)
+        if apart and atom.text in ("(", "[") and _solid(row)[-1].text in (")", "]", ".", ","):
+            end = max(p for p, each in enumerate(row) if each.text in (")", "]") or p == place)
             yield from ("(", *_cut(row[place + 1 : end]), ")", *_cut(row[end + 1 :]))
             return
         if not cuts:

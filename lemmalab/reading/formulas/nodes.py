@@ -106,7 +106,6 @@ def product(parts: tuple[Node, ...]) -> Node:
 
 _FORMS = {
     "minus": "-{0}",
-    "power": "{{{0}}}^{{{1}}}",
     "subscript": "{0}_{{{1}}}",
     "transpose": "{{{0}}}^{{\\top}}",
     "factorial": "{0}!",
@@ -123,11 +122,24 @@ def indexed(name: str, index: str) -> str:
     return f"{{{name}}}_{{{index}}}" if "_" in name else f"{name}_{{{index}}}"
 
 
-def latex(node: Node, shown: Callable[[Node], str | None] = lambda _: None) -> str:
-    """The node as LaTeX. `shown` may give the text of a symbol."""
+@lru_cache(maxsize=50_000)
+def latex(node: Node) -> str:
+    return _joined(node, [latex(kid) for kid in node.kids])
+
+
+def shown_as(node: Node, shown: Callable[[Node], str | None]) -> str:
+    """The node as LaTeX, where `shown` may give the text of a symbol."""
     if node.kind == "symbol" and (text := shown(node)) is not None:
         return text
-    parts = [latex(kid, shown) for kid in node.kids]
+    return _joined(node, [shown_as(kid, shown) for kid in node.kids])
+
+
+def _joined(node: Node, parts: list[str]) -> str:
+    if node.kind == "power":
+        is_raised = node.kids[0].kind in ("power", "transpose") or {"^", "'"} & set(
+            node.kids[0].text
+        )
+        return f"{{{parts[0]}}}^{{{parts[1]}}}" if is_raised else f"{parts[0]}^{{{parts[1]}}}"
     match node.kind:
         case "symbol":
             return indexed(node.text, ",".join(parts))

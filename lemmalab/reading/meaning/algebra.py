@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 from lemmalab.evaluating.typeset import latex
 from lemmalab.reading.formulas.nodes import Unread
@@ -46,6 +47,7 @@ def number(term: Term) -> Fraction | None:
     return parts.get((), Fraction(0)) if set(parts) <= {()} else None
 
 
+@lru_cache(maxsize=10_000)
 def linear(term: Term) -> tuple[dict[str, int], int] | None:
     """An index such as t + 1, as whole multiples of names and a whole number."""
     parts = expanded(term)
@@ -55,6 +57,7 @@ def linear(term: Term) -> tuple[dict[str, int], int] | None:
     return {key[0].value: int(each) for key, each in parts.items() if key}, int(parts.get((), 0))
 
 
+@lru_cache(maxsize=10_000)
 def tidy(term: Term) -> Term:
     """One way to write each linear index."""
     if term.op in ("var", "const") or not (form := linear(term)):
@@ -102,6 +105,27 @@ def sign(term: Term, known: Mapping[Term, int]) -> int:
             inner = sign(body, {**known, index: signs[1]})
             return min(inner, 1) if term.op == "sum" and (low != ONE or signs[2] < 2) else inner
     return 0
+
+
+def degree(term: Term, names: set[str]) -> Fraction | None:
+    """The power of a factor that the term takes on when these variables do, if there is one."""
+    if term.free.isdisjoint(names) or term.op == "var":
+        return Fraction(term.value in names)
+    args = term.args[3:] if term.op in ("sum", "maximum", "minimum") else term.args
+    found = [degree(each, names) for each in (args[:1] if term.op in ("norm", "entry") else args)]
+    parts = [each for each in found if each is not None]
+    if len(parts) < len(found):
+        return None
+    if term.op in ("mul", "dot", "outer", "div"):
+        return parts[0] - parts[1] if term.op == "div" else parts[0] + parts[1]
+    if term.op in ("pow", "sqrt"):
+        power = number(args[1]) if args[1:] else Fraction(1, 2)
+        return None if power is None else parts[0] * power
+    return parts[0] if term.op in _LINEAR and len(set(parts)) == 1 else None
+
+
+_LINEAR = {"add", "sub", "neg", "abs", "min", "max", "norm", "entry", "sum", "maximum", "minimum"}
+_LINEAR |= {"trace", "transpose", "frobenius", "operator"}
 
 
 def is_symmetric(term: Term, symmetric: Callable[[Term], bool]) -> bool:

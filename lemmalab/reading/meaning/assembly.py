@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from lemmalab.reading.facts import Condition, Scope
-from lemmalab.reading.formulas.nodes import Node, Unread
+from lemmalab.reading.facts import Condition, Definition, Scope
+from lemmalab.reading.formulas.nodes import Node, Unread, names
 from lemmalab.reading.meaning import (
     arrays,
     chances,
@@ -37,6 +37,7 @@ class Goal:
     """A relation in its scope. The sign is one of `COMPARISONS`, or says "up to a constant".
 
     chance: the probability with which it is claimed. premises: earlier lines that it may use.
+    caveat: why its words may make it no claim.
     """
 
     left: Node
@@ -46,6 +47,7 @@ class Goal:
     is_step: bool = False
     chance: Node | None = None
     premises: tuple[Condition, ...] = ()
+    caveat: Obstacle | None = None
 
 
 @dataclass(frozen=True)
@@ -61,11 +63,16 @@ class Reading:
     trusted: tuple[str, ...] = ()
     passed_over: bool = False
     substituted: bool = False
+    needs: tuple[Hypothesis, ...] = ()
 
 
 def reading(goal: Goal, choices: Choices) -> Reading:
     """Raise Unread or IllTyped if the relation cannot be read so."""
-    for way in ("exact", "inside", "unknown"):
+    said = (
+        each for name in names(goal.left) | names(goal.right) for each in goal.scope.about(name)
+    )
+    is_random = any("random" in getattr(f, "traits", ()) or isinstance(f, Definition) for f in said)
+    for way in ("exact", "inside", "unknown")[0 if is_random else 1 :]:
         try:
             return _reading(goal, replace(choices, expectations=way))
         except NeedsOtherwise:
@@ -87,14 +94,14 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
         found[each] = ""
     for name, (plain, extra) in named.items():
         relation, found = _resized(cx, relation, found, special, name, plain, extra, named)
-    names, found = _connected(cx, relation, found, special)
-    _check_laws(cx, relation, names, special)
+    used, found = _connected(cx, relation, found, special)
+    _check_laws(cx, relation, used, special)
     bounds = domains.intervals(cx, found)
     trusted = [text for text in found.values() if text]
-    sizes = {n for name in names for size in cx.origins[name].term.shape for n in size.free}
+    sizes = {n for name in used for size in cx.origins[name].term.shape for n in size.free}
     sizes |= {n for t in walk(*relation.terms) if t.op == "identity" for n in t.free}
     variables = []
-    for name in _ordered(cx, names, special):
+    for name in _ordered(cx, used, special):
         if name in special:
             variables.append(Variable(name, cx.origins[name].term.shape, special[name]))
         else:
@@ -113,6 +120,7 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
         tuple(dict.fromkeys(trusted)),
         cx.passed_over,
         bool(cx.unfolded),
+        tuple(each for each in kept if each in cx.needs),
     )
 
 
@@ -219,31 +227,29 @@ def _connected(
     cx: Context, goal: Relation, found: Found, special: dict[str, Domain]
 ) -> tuple[set[str], Found]:
     """Keep what is tied to the goal by more than a size."""
-    names, kept = set(free(goal)), Found()
+    used, kept = set(free(goal)), Found()
     sizes = {n for origin in cx.origins.values() for size in origin.term.shape for n in size.free}
     while True:
-        count = len(names) + len(kept)
-        if unknown := sorted(names - cx.origins.keys()):
-            raise Unread(f"${unknown[0]}$, which stands only in an index")
-        for name in list(names):
+        count = len(used) + len(kept)
+        for name in used - cx.origins.keys():
+            symbols.size(cx, Node("symbol", name))
+        for name in list(used):
             own = Variable(name, cx.origins[name].term.shape, special.get(name, Numbers()))
-            names.update(*(each.free for each in own.parameters))
+            used.update(*(each.free for each in own.parameters))
         for hypothesis, text in found.items():
             its = free(hypothesis)
-            if its <= names or (its - sizes) & names:
+            if its <= used or (its - sizes) & used:
                 kept[hypothesis] = text
-                names |= its
-        for name in names - cx.origins.keys():
-            symbols.size(cx, Node("symbol", name))
-        if count == len(names) + len(kept):
-            return names, {each: found[each] for each in found if each in kept}
+                used |= its
+        if count == len(used) + len(kept):
+            return used, {each: found[each] for each in found if each in kept}
 
 
-def _check_laws(cx: Context, goal: Relation, names: set[str], special: dict[str, Domain]) -> None:
+def _check_laws(cx: Context, goal: Relation, used: set[str], special: dict[str, Domain]) -> None:
     """Expectations are exact only if every random symbol in them has a law of its own."""
     if cx.choices.expectations != "exact":
         return
-    random = {name for name in names if isinstance(special.get(name), Law)}
+    random = {name for name in used if isinstance(special.get(name), Law)}
     averages = [each for each in walk(*goal.terms) if each.op in ("mean", "chance")]
     if not (random or averages):
         return
@@ -265,6 +271,6 @@ def _check_laws(cx: Context, goal: Relation, names: set[str], special: dict[str,
     cx.needs[:] = [each for each in cx.needs if random.isdisjoint(free(each))]
 
 
-def _ordered(cx: Context, names: set[str], special: dict[str, Domain]) -> list[str]:
-    first = [name for name in cx.origins if name in names]
+def _ordered(cx: Context, used: set[str], special: dict[str, Domain]) -> list[str]:
+    first = [name for name in cx.origins if name in used]
     return sorted(first, key=lambda name: (name in special, bool(cx.origins[name].term.shape)))

@@ -96,7 +96,7 @@ def _is_fixed(cx: Context, node: Node) -> bool:
     """Whether it is made of numbers and of the letters that papers use for parameters."""
     if node.kind == "symbol":
         return ranks.letter(node.text) in _FIXED and "random" not in cx.traits(node)
-    return node.kind not in ("other", "big", "nabla", "operator") and all(
+    return node.kind not in ("other", "big", "nabla", "operator", "function") and all(
         _is_fixed(cx, k) for k in node.kids
     )
 

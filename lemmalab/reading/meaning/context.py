@@ -167,6 +167,8 @@ class Context:
 
     def span(self, index: Term) -> Span:
         """The least and the greatest value that an index takes in the sums that are open."""
+        if not self.runs(index):
+            return index, index
         ends = []
         for upward in (False, True):
             end = index

@@ -14,10 +14,10 @@ from lemmalab.reading.facts import (
 )
 from lemmalab.reading.formulas.nodes import Node, latex, names
 from lemmalab.reading.meaning import ranks, symbols
-from lemmalab.reading.meaning.algebra import linear
+from lemmalab.reading.meaning.algebra import ZERO, degree, linear
 from lemmalab.reading.meaning.context import Context, Obstacle
 from lemmalab.statements.statement import Constant, Law, Numbers, Statement, Symmetric, Variable
-from lemmalab.statements.terms import INDEXED, walk
+from lemmalab.statements.terms import INDEXED, Term, walk
 
 
 def doubts(cx: Context, statement: Statement) -> Iterator[Obstacle]:
@@ -74,6 +74,11 @@ def gaps(cx: Context, statement: Statement) -> Iterator[Obstacle]:
     tied |= {
         name for v in statement.variables for t in v.parameters[len(v.shape) :] for name in t.free
     }
+    heads = {v.name: cx.origins[v.name].head for v in statement.variables}
+    known = cx.scope.declared | cx.scope.vouched | counts
+    undeclared = {
+        n for n, h in heads.items() if h and h.text not in known and not _is_described(cx, h)
+    }
     for variable in statement.variables:
         name, head = variable.name, cx.origins[variable.name].head
         if isinstance(variable.domain, Constant):
@@ -88,11 +93,13 @@ def gaps(cx: Context, statement: Statement) -> Iterator[Obstacle]:
             continue
         if "random" in cx.traits(head) and not isinstance(variable.domain, Law):
             yield Obstacle(f"the distribution of ${latex(head)}$ is not known", hint)
-        if not is_local and not _is_described(cx, head):
+        if name in undeclared:
             if ranks.letter(name) in "CcK" or name == "i":
                 yield Obstacle(f"${name}$ may be a constant that is not named", hint, firm=True)
             elif not _is_plain(name) and (goal.op != "==" or not name.lstrip("\\").isalpha()):
                 yield Obstacle(f"${latex(head)}$ is never declared", hint)
+            elif goal.op != "==" and not _is_homogeneous(goal.terms, undeclared):
+                yield Obstacle(f"the range of ${name}$ is not given", hint)
         one_sided = (name in goal.left.free) != (name in goal.right.free)
         is_free = name not in tied and not _is_bounded(variable)
         if one_sided and is_free and (not is_local or (cx.is_step and variable.term in goal.terms)):
@@ -105,6 +112,12 @@ def gaps(cx: Context, statement: Statement) -> Iterator[Obstacle]:
         and statement.variables
     ):
         yield Obstacle("it may be an equation to solve")
+
+
+def _is_homogeneous(sides: tuple[Term, ...], names: set[str]) -> bool:
+    """Such an inequality cannot be meant for small or for large values alone."""
+    degrees = {degree(side, names) for side in sides if side != ZERO}
+    return len(degrees) == 1 and None not in degrees
 
 
 def _numbers(statement: Statement) -> set[str]:

@@ -143,9 +143,10 @@ def _add(
                 raise NeedsOtherwise
             relation = _on_whole_array(cx, relation) or cx.everywhere(relation)
     except NeedsOtherwise:
-        if cx.choices.supported or cx.choices.expectations == "exact":
+        if cx.choices.supported or (cx.choices.expectations == "exact" and not fact.soft):
             raise
         cx.passed_over = True
+        cx.doubt(f"the hypothesis {text} at {fact.where} is about an unknown distribution")
     except (Unread, IllTyped) as error:
         if not fact.soft or fact.standing or isinstance(error, Unread):
             cx.doubt(f"the hypothesis {text} at {fact.where} was not understood: {error}")

@@ -30,6 +30,9 @@ def term(cx: Context, parts: Sequence[Node], bound: Bound) -> Term:
     while rest:
         if rest[0].kind != "operator":
             found.append(_unit(cx, rest, bound))
+            if len(found) > 1 and _are_columns(*found[-2:]) and parts[-1].kind == "fence":
+                cx.doubt("two vectors side by side are read as their inner product")
+                found[-2:] = [operations.inner(*found[-2:])]
             continue
         sign = rest.pop(0).text
         if not found or not rest or rest[0].kind == "operator" or sign in ("\\wedge", "\\vee"):

@@ -11,6 +11,7 @@ from lemmalab.reading.meaning import ranks, slips
 from lemmalab.reading.meaning.assembly import Goal, Reading, reading
 from lemmalab.reading.meaning.context import Choices, Obstacle
 from lemmalab.reading.meaning.expressions import summands
+from lemmalab.reading.meaning.tidying import minimal
 from lemmalab.statements.statement import Statement
 from lemmalab.statements.terms import IllTyped
 
@@ -25,6 +26,7 @@ class Understood:
     supported: tuple[Statement, ...] = ()
     premises: tuple[str, ...] = ()
     obstacle: Obstacle | None = None
+    is_identity: bool = False
 
 
 def understood(goal: Goal, prior: Mapping[ranks.Key, int]) -> Understood:
@@ -32,7 +34,8 @@ def understood(goal: Goal, prior: Mapping[ranks.Key, int]) -> Understood:
     try:
         goal = _oriented(goal)
         whole = _attempt(goal, prior)
-        if whole.obstacle and not whole.obstacle.firm and (rest := _cancelled(goal)):
+        is_stuck = whole.obstacle and not (whole.obstacle.firm or whole.is_identity)
+        if is_stuck and (rest := _cancelled(goal)):
             reduced = _attempt(rest, prior)
             if reduced.readings and (not reduced.obstacle or not whole.readings):
                 return reduced
@@ -140,29 +143,29 @@ def _variants(goal: Goal, choices: Choices, *, every: bool) -> list[Reading]:
 def _readings(goal: Goal, choices: Choices) -> Understood:
     bare = _variants(goal, choices, every=False)
     first = bare[0]
+    obstacles = [*filter(None, [goal.caveat]), *(each for one in bare for each in one.obstacles)]
+    is_equation = first.statement.goal.op == "==" and len(bare) == 1
+    if is_equation and slips.is_identity(first.statement):
+        plain = replace(first.statement, hypotheses=first.needs)
+        return Understood((minimal(plain),), obstacle=_worst(obstacles), is_identity=True)
+    may_slip = is_equation and not any(each.firm for each in obstacles)
     helped: list[Reading] = []
-    obstacles = [each for one in bare for each in one.obstacles]
-    is_equation = first.statement.goal.op == "=="
     if first.passed_over or not all(first.ambiguities.values()):
         try:
             helped = _variants(goal, replace(choices, supported=True), every=True)
         except (IllTyped, Unread) as error:
             obstacles.append(Obstacle(f"the lines before it do not fit: {error}"))
     obstacles += [each for one in helped for each in one.obstacles]
-    obstacle = next((each for each in obstacles if each.firm), obstacles[0] if obstacles else None)
-    if (
-        obstacle
-        and not obstacle.firm
-        and is_equation
-        and len(bare) == 1
-        and slips.is_slip(first.statement, substituted=first.substituted)
-    ):
-        # No earlier line is needed to see it, and none can excuse it.
-        others = [e.statement for e in helped[1:]]
-        if not any(map(slips.is_identity, others)):
-            return Understood((first.statement,))
     readings, supported = (tuple(each.statement for each in one) for one in (bare, helped))
+    may_slip = may_slip and bool(obstacles or helped) and not any(map(slips.is_identity, supported))
+    if may_slip and slips.is_slip(first.statement, substituted=first.substituted):
+        # No earlier line is needed to see it, and none can excuse it.
+        return Understood(readings)
     if supported == readings:
-        return Understood(readings, obstacle=obstacle)
+        return Understood(readings, obstacle=_worst(obstacles))
     premises = tuple(dict.fromkeys(text for each in helped for text in each.trusted))
-    return Understood(readings, supported, premises, obstacle)
+    return Understood(readings, supported, premises, _worst(obstacles))
+
+
+def _worst(obstacles: list[Obstacle]) -> Obstacle | None:
+    return next((each for each in obstacles if each.firm), next(iter(obstacles), None))

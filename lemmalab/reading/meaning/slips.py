@@ -1,20 +1,28 @@
 """Evidence that an equation is a misprinted identity, whatever else the paper may assume.
 
-If one changed sign or coefficient makes it an identity, then as printed it can be true only where
-the term in question vanishes. An author who knew that would have left the term out.
+If one changed sign, number or letter makes it an identity, then as printed it can be true only by
+a coincidence, such as that a term vanishes. An author who knew that would have used it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from lemmalab.evaluating.floats import evaluate_all
 from lemmalab.statements.statement import Functions, Numbers, Statement, Symmetric, Variable
-from lemmalab.statements.terms import BINDERS, Term, rebuilt, var
+from lemmalab.statements.terms import BINDERS, Term, const, rebuilt, var, walk
 
 _FACTORS = (-1.0, 2.0, 0.5, 4.0, 0.25)
-_MOST_SITES = 60
+_MOST_REPAIRS = 500
+_PIECEWISE = {"abs", "min", "max", "sqrt", "sign", "floor", "ceil", "maximum", "minimum", "where"}
+_Repair = float | tuple[str, int]
+"""A number, or a variable to a power."""
+
+_Site = tuple[_Repair, tuple[_Repair, ...]]
+"""What stands at a place, and what might have been meant."""
 
 
 class _Function:
@@ -34,21 +42,21 @@ def _draw(variables: tuple[Variable, ...], seed: int) -> dict[str, Any] | None:
     rng = np.random.default_rng(seed)
     values: dict[str, Any] = {}
     sizes = {name for each in variables for size in each.shape for name in size.free}
-    for variable in variables:
+    for place, variable in enumerate(variables):
         domain = variable.domain
         shape = [int(values[s.value] if s.op == "var" else s.value) for s in variable.shape]
+        if np.prod(shape) > 10_000:
+            return None
         if isinstance(domain, Functions):
             value: Any = _Function(rng.random())
         elif isinstance(domain, Symmetric):
             root = rng.normal(size=shape)
             value = root @ np.swapaxes(root, -1, -2) + np.eye(shape[-1])
-        elif not isinstance(domain, Numbers) or np.prod(shape) > 10_000:
+        elif not isinstance(domain, Numbers):
             return None
         elif domain.whole and not shape:
-            value = max(
-                int(domain.low.value) if domain.low else 0, 3 + seed * (variable.name in sizes)
-            )
-            if value > 20:
+            value = 4 + seed if variable.name in sizes else 4 - (place + seed) % 3
+            if (value := max(int(domain.low.value) if domain.low else 0, value)) > 20:
                 return None
         else:
             low = float(domain.low.value) if domain.low else 0.0
@@ -62,76 +70,110 @@ def _draw(variables: tuple[Variable, ...], seed: int) -> dict[str, Any] | None:
 def _agree(sides: tuple[Term, ...], values: Mapping[str, Any]) -> bool | None:
     """None where a side is undefined."""
     try:
-        with np.errstate(all="ignore"):
-            left, right = evaluate_all(sides, values)
-            gap, scale = np.max(np.abs(left - right)), np.max(np.abs(left) + np.abs(right))
+        left, right = evaluate_all(sides, values)
+        gap, scale = np.abs(left - right).max(), (np.abs(left) + np.abs(right)).max()
     except (ArithmeticError, LookupError, ValueError):
         return None
     return bool(gap <= 1e-9 * scale + 1e-13) if np.isfinite(gap) else None
 
 
+@lru_cache(maxsize=64)
 def is_identity(statement: Statement) -> bool:
-    """Whether the sides agree at a point drawn with no regard to the hypotheses."""
-    values = _draw(statement.variables, 0)
-    return values is not None and bool(_agree(statement.goal.terms, values))
+    """Whether the sides agree with no regard to the hypotheses, as far as two points can show."""
+    for term in walk(*statement.goal.terms):
+        if term.op in _PIECEWISE or (term.op == "norm" and term.args[1:] != (const(2),)):
+            return False
+    draws = (_draw(statement.variables, seed) for seed in (0, 1))
+    with np.errstate(all="ignore"):
+        return all(each is not None and _agree(statement.goal.terms, each) for each in draws)
 
 
 def is_slip(statement: Statement, *, substituted: bool) -> bool:
     """`substituted`: a definition was put in, so that the sides may rightly be the same term."""
     goal = statement.goal
-    draws = [_draw(statement.variables, seed) for seed in (0, 1)]
-    points = [each for each in draws if each is not None]
-    if len(points) < 2 or any(_agree(goal.terms, each) is not False for each in points):
+    if len(goal.left.free ^ goal.right.free) > 2:
         return False
     if not substituted and _skeleton(goal.left) == _skeleton(goal.right):
         return False
-    sites: list[tuple[float, ...]] = []
-    marked = tuple(_marked(side, sites, is_summand=True) for side in goal.terms)
-    if len(sites) > _MOST_SITES or len(sites) < 4:
-        return False
-    unchanged = {f"#{place}": 1.0 for place in range(len(sites))}
-    return any(
-        all(_agree(marked, {**point, **unchanged, f"#{place}": factor}) for point in points)
-        for place, factors in enumerate(sites)
-        for factor in factors
-    )
+    points = [each for seed in (0, 1) if (each := _draw(statement.variables, seed)) is not None]
+    with np.errstate(all="ignore"):
+        if len(points) < 2 or any(_agree(goal.terms, each) is not False for each in points):
+            return False
+        marker = _Marker(statement)
+        sides = tuple(marker.marked(side, is_summand=True) for side in goal.terms)
+        for point in points:
+            point |= {f"#{k}": _value(own, point) for k, (own, _) in enumerate(marker.sites)}
+        return len(marker.sites) > 5 and any(
+            all(_agree(sides, {**point, name: _value(repair, point)}) for point in points)
+            for name, repair in islice(marker.repairs(), _MOST_REPAIRS)
+        )
+
+
+def _value(repair: _Repair, point: Mapping[str, Any]) -> Any:
+    return repair if isinstance(repair, float) else np.asarray(point[repair[0]], float) ** repair[1]
 
 
 def _skeleton(term: Term) -> Term:
-    """The term without signs and coefficients. "|a + b| = |a - b|" may be a fact of its own."""
+    """The term without signs, numbers and names. "|a + b| = |a - b|" may be a fact of its own."""
     if term.op == "neg" or (term.op == "mul" and not term.args[0].free):
         return _skeleton(term.args[-1])
-    return Term(
-        "add" if term.op == "sub" else term.op, tuple(map(_skeleton, term.args)), term.value
-    )
+    if term.op in ("pow", "div") and not term.args[1].free:
+        return _skeleton(term.args[0])
+    return Term("add" if term.op == "sub" else term.op, tuple(map(_skeleton, term.args)))
 
 
-def _marked(term: Term, sites: list[tuple[float, ...]], *, is_summand: bool = False) -> Term:
-    """Give each summand and each number a factor of its own, with the values to try for it."""
+class _Marker:
+    """Puts a variable of its own at each place of an equation where a slip may be."""
 
-    def site(inner: Term, factors: tuple[float, ...]) -> Term:
-        sites.append(factors)
-        return var(f"#{len(sites) - 1}") * inner
+    def __init__(self, statement: Statement) -> None:
+        self.sites: list[_Site] = []
+        shared = statement.goal.left.free & statement.goal.right.free
+        self.shared = [
+            each
+            for each in statement.variables
+            if each.name in shared and isinstance(each.domain, Numbers | Symmetric)
+        ]
+        self.names = {each.name for each in statement.variables}
 
-    if term.op == "const":
-        value = float(term.value)
-        near = [(value + step) / value for step in (-2, -1, 1, 2) if value and value + step]
-        return site(term, (*_FACTORS, *near)) if value else term
-    args = list(term.args)
-    if term.op in BINDERS:
-        args[3] = _marked(args[3], sites)
-    elif term.op == "pow":
-        args[0] = _marked(args[0], sites)
-        power = args[1].value if args[1].op == "const" else None
-        if power and power > 2:
-            args[1] = site(args[1], (float((power - 1) / power), float((power + 1) / power)))
-        elif power == 2:
-            args[1] = site(args[1], (1.5,))
-        elif power is None:
-            args[1] = _marked(args[1], sites)
-    elif term.op in ("entry", "norm", "identity"):
-        args[0] = args[0] if term.op == "identity" else _marked(args[0], sites)
-    else:
-        args = [_marked(each, sites, is_summand=term.op in ("add", "sub")) for each in args]
-    changed = rebuilt(term.op, tuple(args), term.value, term.shape) if args else term
-    return site(changed, _FACTORS[:3]) if is_summand and term.op not in ("add", "sub") else changed
+    def repairs(self) -> Iterator[tuple[str, _Repair]]:
+        """The likeliest for each place come first."""
+        for rank in range(max((len(each) for _, each in self.sites), default=0)):
+            for place, (_, others) in enumerate(self.sites):
+                yield from ((f"#{place}", each) for each in others[rank : rank + 1])
+
+    def _site(self, own: _Repair, others: list[_Repair], *shape: Term) -> Term:
+        self.sites.append((own, tuple(others)))
+        return var(f"#{len(self.sites) - 1}", *shape)
+
+    def marked(self, term: Term, *, is_summand: bool = False, is_base: bool = False) -> Term:
+        changed = self._inner(term)
+        if term.op == "norm" and not is_base:
+            changed = changed ** self._site(1.0, [2.0])
+        if not is_summand or term.op in ("add", "sub", "const"):
+            return changed
+        numbers = [each.name for each in self.shared if not each.shape]
+        factors = [(name, power) for name in numbers for power in (1, -1)]
+        return (
+            self._site(1.0, [*_FACTORS[:3], *factors] if term.op != "var" else [*_FACTORS[:3]])
+            * changed
+        )
+
+    def _inner(self, term: Term) -> Term:
+        if term.op == "const" and term.value:
+            value = float(term.value)
+            near = [value + step for step in (-1, 1, -2, 2)] + [value * each for each in _FACTORS]
+            return self._site(value, [each for each in dict.fromkeys(near) if each])
+        if term.op == "var" and term.value in self.names:
+            alike = [each.name for each in self.shared if each.shape == term.shape]
+            others: list[_Repair] = [(name, 1) for name in alike if name != term.value]
+            return self._site((term.value, 1), others, *term.shape) if others else term
+        args = list(term.args)
+        if term.op in BINDERS:
+            args[3] = self.marked(args[3])
+        elif term.op == "pow":
+            args = [self.marked(args[0], is_base=True), self.marked(args[1])]
+        elif term.op in ("entry", "norm"):
+            args[0] = self.marked(args[0])
+        elif term.op != "identity":
+            args = [self.marked(each, is_summand=term.op in ("add", "sub")) for each in args]
+        return rebuilt(term.op, tuple(args), term.value, term.shape) if args else term

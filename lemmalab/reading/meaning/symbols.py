@@ -1,10 +1,20 @@
 """What a symbol stands for: an index, a constant, its definition, an entry or a variable."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from lemmalab.evaluating import typeset
 from lemmalab.reading.facts import Condition, Definition, Kind, Level
-from lemmalab.reading.formulas.nodes import Node, Unread, indexed, indices, latex, names, symbol
+from lemmalab.reading.formulas.nodes import (
+    Node,
+    Unread,
+    indexed,
+    indices,
+    latex,
+    names,
+    shown_as,
+    symbol,
+)
 from lemmalab.reading.meaning import ranks
 from lemmalab.reading.meaning.algebra import ONE, ZERO, expanded, linear, tidy
 from lemmalab.reading.meaning.context import Bound, Context, Origin
@@ -20,6 +30,12 @@ _BLANK = Origin(ZERO)
 
 def index(node: Node, bound: Bound) -> Term:
     """An index as it is written, with no definition put in."""
+    return _index(node, tuple(bound.items()))
+
+
+@lru_cache(maxsize=10_000)
+def _index(node: Node, pairs: tuple[tuple[str, Term], ...]) -> Term:
+    bound = dict(pairs)
     kids = [index(kid, bound) for kid in node.kids] if node.kind != "symbol" else []
     if node.kind == "symbol" and not node.kids:
         return bound.get(node.text) or var(node.text)
@@ -158,7 +174,8 @@ def matched(cx: Context, head: Node, place: tuple[Term, ...]) -> dict[str, Term]
 def is_recursive(cx: Context, definition: Definition) -> bool:
     """Whether it gives a member of a family through an earlier member."""
     seen: set[str] = set()
-    waiting = set(names(definition.body)) if counters(cx, definition.head) else set()
+    counted = definition.head.kids and counters(cx, definition.head)
+    waiting = set(names(definition.body)) if counted else set()
     while waiting:
         seen.add(name := waiting.pop())
         indexed_ones = (each for each in cx.scope.of(Definition, name) if each.head.kids)
@@ -166,49 +183,58 @@ def is_recursive(cx: Context, definition: Definition) -> bool:
     return definition.head.text in seen
 
 
-def definitions(cx: Context, name: str, arguments: int | None) -> list[Definition]:
-    return [
-        each
+def _definition(
+    cx: Context, name: str, place: tuple[Term, ...], arguments: int | None
+) -> tuple[Definition, dict[str, Term]] | None:
+    """The definition in force. One that may be the wrong one counts as soft."""
+    fitting = [
+        (each, values)
         for each in cx.scope.of(Definition, name)
-        if (cx.choices.supported or not each.soft)
-        and arguments == (None if each.arguments is None else len(each.arguments))
+        if arguments == (None if each.arguments is None else len(each.arguments))
+        and (values := matched(cx, each.head, place)) is not None
     ]
+    cx.passed_over |= any(each.soft for each, _ in fitting)
+    fitting = [pair for pair in fitting if cx.choices.supported or not pair[0].soft]
+    if not fitting:
+        return None
+    definition, values = min(fitting, key=lambda pair: (-pair[0].level, len(pair[1])))
+    rivals = [each for each, its in fitting if len(its) == len(values)]
+    is_contested = definition.level < (Level.PROOF if cx.is_step else Level.STATEMENT) and any(
+        each.level == definition.level and each.body != definition.body for each in rivals
+    )
+    if is_contested or definition.unsure:
+        reason = definition.unsure or "is defined in more than one way"
+        cx.doubt(f"${name}$ {reason}", f"let ${latex(definition.head)} = ...$")
+        cx.passed_over = True
+        return (replace(definition, soft=True), values) if cx.choices.supported else None
+    return definition, values
+
+
+def _is_unrolled(cx: Context, definition: Definition, place: tuple[Term, ...]) -> bool:
+    """Of a recurrence, the earliest member that the relation has is left free."""
+    own, pattern = linear(place[-1]), linear(index(definition.head.kids[-1], {}))
+    if not own or not pattern or cx.open.count(definition) > 2:
+        return False
+    is_later = own[1] > cx.lowest.get(definition.head.text, own[1])
+    return is_later or (bool(own[0]) and own[1] >= pattern[1])
 
 
 def unfolded(
     cx: Context, node: Node, place: tuple[Term, ...], arguments: tuple[Term, ...] | None
 ) -> Term | None:
-    """The definition of a symbol, put in. Of a recurrence, the earliest member is left free."""
+    """The definition of a symbol, put in."""
     name = node.text
-    cx.passed_over |= any(each.soft for each in cx.scope.of(Definition, name))
-    candidates = definitions(cx, name, None if arguments is None else len(arguments))
-    fitting = [
-        (each, values)
-        for each in candidates
-        if (values := matched(cx, each.head, place)) is not None
-    ]
-    fitting.sort(key=lambda pair: (-pair[0].level, len(pair[1])))
-    if not fitting:
+    if not (found := _definition(cx, name, place, None if arguments is None else len(arguments))):
         return None
-    definition, values = fitting[0]
+    definition, values = found
     if is_recursive(cx, definition):
-        own, pattern = linear(place[-1]), linear(index(definition.head.kids[-1], {}))
-        if not own or not pattern:
-            return None
-        after = own[1] > cx.lowest.get(name, own[1])
-        ahead = bool(own[0]) and own[1] >= pattern[1]
-        if not (after or ahead) or cx.open.count(definition) > 2:
+        if not _is_unrolled(cx, definition, place):
             return None
     elif definition in cx.open and arguments is None:
         cx.doubt(f"${name}$ is defined through itself", firm=True)
         return None
     if len(cx.open) > 12:
-        raise Unread(f"the definition of ${name}$, which goes too deep")
-    rivals = [each for each, _ in fitting if each.head.kids == definition.head.kids or values]
-    rivals = [
-        each for each in rivals if each.level == definition.level and each.body != definition.body
-    ]
-    contested = rivals and definition.level < (Level.PROOF if cx.is_step else Level.STATEMENT)
+        raise Unread(f"the definition of ${name}$, which goes too deep,")
     cx.open.append(definition)
     try:
         with cx.attempt():
@@ -219,9 +245,6 @@ def unfolded(
         return None
     finally:
         cx.open.pop()
-    if contested or definition.unsure:
-        reason = definition.unsure or "is defined in more than one way"
-        cx.doubt(f"${name}$ {reason}", f"let ${latex(definition.head)} = ...$", firm=True)
     if cx.traits(node) & {"whole", "symmetric", "random"}:
         cx.doubt(f"${name}$ is both defined and described")
     cx.unfolded.append(definition)
@@ -268,10 +291,10 @@ def unknown(
     hidden = [kid for each in node.walk() if each.kind == "other" for kid in each.kids]
     if any(bound.keys() & (names(kid) | indices(kid)) for kid in hidden):
         raise Unread(f"${latex(node)}$")
-    name = latex(node, lambda each: shown(each, False))
-    family = latex(node, lambda each: shown(each, True))
+    name = shown_as(node, lambda each: shown(each, False))
+    family = shown_as(node, lambda each: shown(each, True))
     if arguments and not any(map(cx.runs, (*arguments, *slots.values()))):
-        head = latex(node._replace(kids=node.kids[:-1]), lambda each: shown(each, False))
+        head = shown_as(node._replace(kids=node.kids[:-1]), lambda each: shown(each, False))
         same = head, tuple(frozenset(expanded(each).items()) for each in arguments)
         name = cx.spellings.setdefault(same, name)
     if not plain:

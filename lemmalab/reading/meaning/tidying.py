@@ -4,7 +4,15 @@ from fractions import Fraction
 
 from lemmalab.reading.meaning import domains
 from lemmalab.reading.meaning.algebra import ONE, ZERO, expanded, linear, number, sign
-from lemmalab.statements.statement import Hypothesis, Law, Minimises, Numbers, Relation, Variable
+from lemmalab.statements.statement import (
+    Hypothesis,
+    Law,
+    Minimises,
+    Numbers,
+    Relation,
+    Statement,
+    Variable,
+)
 from lemmalab.statements.terms import Term, const
 
 
@@ -97,3 +105,14 @@ def _total(parts: dict[tuple[Term, ...], Fraction]) -> Term:
             else total - term
         )
     return total or ZERO
+
+
+def minimal(statement: Statement) -> Statement:
+    """Without the variables and the hypotheses that its goal does not reach."""
+    used = set(free(statement.goal))
+    for variable in reversed(statement.variables):
+        if variable.name in used:
+            used.update(*(each.free for each in variable.parameters))
+    variables = tuple(each for each in statement.variables if each.name in used)
+    hypotheses = tuple(each for each in statement.hypotheses if free(each) <= used)
+    return Statement(variables, hypotheses, statement.goal)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from lemmalab.reading.formulas.displays import Formula
-from lemmalab.reading.prose.declarations import is_declaration
+from lemmalab.reading.prose.declarations import DEFINING, defined, is_declaration
 from lemmalab.reading.prose.lexicon import CUES, FILLERS
 from lemmalab.reading.prose.sentences import Item, Sentence
 
@@ -72,9 +72,9 @@ def _cut(items: Sequence[Item]) -> Iterator[Clause]:
     while place < len(items):
         item = items[place]
         length, cue = CUES.at(items, place) or (1, "")
-        if cue == "imperative":
+        if cue in ("imperative", "heading"):
             opens = not clause.formulas and (FILLERS - {"a", "the", "an"}).issuperset(clause.words)
-            cue = "let" if opens else ""
+            cue = ("let" if cue == "imperative" else "if") if opens else ""
         elif item == "that" and not cue and clause.words and clause.cue in ("", "have", "hence"):
             cue = "have" if not clause.formulas else ""
         adjacent = isinstance(item, Formula) and clause.formulas[-1:] == clause.items[-1:] != []
@@ -121,7 +121,8 @@ def _with_roles(part: list[Clause], default: str) -> list[Clause]:
     main = _main(part)
     for place, clause in enumerate(part):
         cue, rest = clause.cue, part[place + 1 :]
-        if cue == "with" and not waiting and _EXPLAINING.intersection(clause.words):
+        explains = _EXPLAINING.intersection(clause.words) and "size" not in clause.words
+        if clause.said in (("where",), ("here",)) and not waiting and explains:
             cue = "since"
         if cue == "such" and role == "exists" and not waiting:
             role = "claim"
@@ -141,8 +142,8 @@ def _with_roles(part: list[Clause], default: str) -> list[Clause]:
             together = clause.relations[0].display and last.relations[0].display
             if together and not clause.asserts and last.asserts and not clause.words:
                 role = "for"
-        clause.role = role
-        claimed = claimed or (role == "claim" and bool(clause.relations))
+        clause.role = "with" if role == "claim" and _is_subject(clause, rest) else role
+        claimed = claimed or (clause.role == "claim" and bool(clause.relations))
         if role in ("suppose", "if", "such") and not claimed:
             # "Suppose that, for all t, we have ..." is still a supposition.
             waiting = not clause.relations and (clause.is_empty or "following" in clause.words)
@@ -151,6 +152,16 @@ def _with_roles(part: list[Clause], default: str) -> list[Clause]:
             waiting = False
     _mark_inner(part)
     return part
+
+
+def _is_subject(clause: Clause, rest: list[Clause]) -> bool:
+    """In "the iterates x_{t+1} = ... satisfy A", the first formula is given."""
+    if not (clause.relations and rest and rest[0].cue in ("same", "with") and clause.words):
+        return False
+    formula = clause.relations[0]
+    defines = formula.signs[0] in DEFINING and defined(formula.sides[0]) and not formula.display
+    later = any(each.cue == "same" and each.said[0] != "i.e." for each in rest)
+    return later and bool(defines or is_declaration(formula))
 
 
 def _main(part: list[Clause]) -> int | None:

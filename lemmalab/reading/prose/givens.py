@@ -10,13 +10,13 @@ from lemmalab.reading.passages import Reference
 from lemmalab.reading.prose import declarations
 from lemmalab.reading.prose.clauses import Clause
 from lemmalab.reading.prose.descriptions import Description, applied, described, stated
-from lemmalab.reading.prose.lexicon import COPULAS, FILLERS, SIGNALS
+from lemmalab.reading.prose.lexicon import COPULAS, FILLERS, NEUTRAL, SIGNALS
 from lemmalab.reading.prose.sentences import quoted
 
 _CITING = FILLERS | {
     *("assumption", "assumptions", "hypotheses", "hypothesis", "conditions", "condition", "lemma"),
     *("theorem", "proposition", "corollary", "setting", "notation", "same", "be", "is", "are"),
-    *("satisfied", "met", "definition", "equation", "eq.", "to"),
+    *("satisfied", "met", "definition", "equation", "eq.", "to", "those", "algorithm", "from"),
 }
 
 
@@ -50,7 +50,8 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
                 bare = not description and not description.subject.signs
                 leads = bool(description) and not isinstance(clause.items[0], Formula)
                 subjects = own if leads else [head for _, head in waiting] + own
-                description = description if description or not carried else carried
+                shares = bare or ("and" in clause.joint and "function" not in carried.traits)
+                description = carried if carried and shares and not description else description
                 carried = replace(description, subject=None) if leads else carried
                 waiting = [*waiting, *((given, head) for head in own)] if not description else []
                 if clause.role in ("let", "all", "for") and not bare:
@@ -70,6 +71,8 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
                 (each.head.text for each in kinds if "function" in each.traits), function
             )
         except Unread:
+            if not clause.formulas and NEUTRAL.issuperset(clause.items) and not clause.cue:
+                continue
             about = [head for _, head in waiting] if clause.formulas else subjects
             _salvage(given, about if clause.cue in ("", "with", "such", "same") else [])
             subjects = [

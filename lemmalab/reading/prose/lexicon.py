@@ -45,7 +45,8 @@ CUES = Phrases(
         "put": "imperative",
         "suppose, suppose that, supposing, assume, assume that, assuming, assuming that": "suppose",
         "if, when, whenever, provided, provided that, as long as, so long as, under": "if",
-        "case, in case, in the case, in the case that, in the case where, in the case when": "if",
+        "case": "heading",
+        "in case, in the case, in the case that, in the case where, in the case when": "if",
         "for all, for every, for each, for any, given any, for arbitrary": "all",
         "for, given": "for",
         "for some, for a, for an": "some",
@@ -91,21 +92,30 @@ NEUTRAL = FILLERS | set(
     desired claimed required proves completes concludes finishes proof result statement words
     note observe recall notice but however meanwhile besides lastly here there start begin
     expectation expectations use used apply applied upper lower rewrite write written done
-    qed our preliminary useful classical chain valid""".split()  # noqa: SIM905
+    qed our preliminary useful classical chain valid after some rule decomposition infer says
+    that derive deduce conclude multiply divide add subtract substitute plug insert collect
+    numerator denominator factor cross quadratic linear update recursion construction choice
+    inner product norm triangle cauchy schwarz young jensen am gm convexity concavity smoothness
+    lipschitz continuity strong monotonicity linearity trace cyclic property polarisation
+    polarization parallelogram law cosines nonnegativity squared gives implies shows yields
+    taking root roots logarithms logarithm exponentiating integrating differentiating derivative
+    cancel cancels cancelling telescopes telescopic further verify check algebraic manipulation
+    manipulations calculations computations little bit routine recalling noting observing
+    more precisely specifically explicitly namely actually end same way argument analogous""".split()  # noqa: SIM905
 )
 """Words that can stand beside a claim without changing it."""
 
 SIGNALS = Phrases(
     {
-        "not, no, never, false, fails, fail, wrong, cannot, t, nor, neither, hope, might, would,"
+        "not, no, never, false, fails, fail, wrong, cannot, doesn, isn, don, nor, neither, hope, might, would,"
         "were, could, tempting, naive, naively, whether, ?, unless, except, either, or, incorrect,"
         "violated, violates, impossible, conjecture, wish, guess, mistake, erroneously": "denial",
         "want, need, needs, to show, will show, shall show, must show, to prove, will prove,"
         "shall prove, must prove, suffices, sufficient, enough to, remains, goal, aim, claim that,"
         "equivalent, iff, only if, only when, only for, amounts to, reduces to, to check,"
-        "to verify, require, requires, requiring, to ensure, in order, must, should, condition,"
+        "to verify, require, requires, requiring, to ensure, in order, must, should,"
         "precisely when, exactly when, to establish, we show, we prove, now show, first show,"
-        "now prove, first prove, next show, to have, to make, to guarantee": "goal",
+        "now prove, first prove, next show, to make, to guarantee": "goal",
         "solve, solving, solves, solution, solutions, root of, roots of, roots, to zero, vanishes,"
         "equating, attained, achieved, attains, maximised, maximized, minimised, minimized,"
         "maximiser, maximizer, optimising, optimizing, optimal, optimum, optimality, stationary,"
@@ -117,19 +127,21 @@ SIGNALS = Phrases(
         "suppose otherwise, assume otherwise": "contradiction",
         "without loss of generality, wlog, w.l.o.g., by symmetry, may assume, can assume,"
         "no loss of generality, by homogeneity": "symmetry",
-        "large enough, small enough, sufficiently, eventually, large, small, asymptotically, event,"
-        "events, probability, w.h.p., surely, a.s., conditioned, conditioning, conditionally,"
+        "large enough, small enough, sufficiently, eventually, for large, for small, event, events,"
+        "all large, all small, asymptotically, conditioned, conditioning,"
         "condition on, rescaling, rescale, scaling, normalise, normalize, normalising, normalizing,"
         "relabel, relabelling, relabeling, reorder, reordering, sorted, restrict, restricting,"
-        "regime, up to, modulo, mod, ignoring, neglecting, lower order, abuse, line to line,"
-        "neighbourhood, neighborhood, near, close to, replacing, replace, henceforth, from now on,"
+        "regime, modulo, mod, ignoring, neglecting, lower order, abuse, line to line,"
+        "neighbourhood, neighborhood, henceforth, from now on, may replace, can replace,"
         "this case, that case, former, latter, remaining case, other case, base case,"
         "first case, second case": "regime",
         "induction, inductive, inductively, approximately, roughly, limit, tends, infinitely,"
-        "mean value, taylor, example, instance": "passing",
+        "mean value, taylor, example, instance, large, small, probability, w.h.p., surely, a.s.,"
+        "conditionally, up to, near, close to, replacing, replace, condition": "passing",
         "otherwise, else": "otherwise",
         "square root of, square roots of, square roots, large numbers, does not depend,"
-        "not hard, not difficult": "",
+        "not hard, not difficult, easy to show, easy to check, easy to verify, easy to prove,"
+        "straightforward to verify, straightforward to check, as required, square root": "",
     }
 )
 """Words after which a formula may be no claim, or a claim only in some regime."""
