@@ -53,7 +53,8 @@ def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
                 continue
             for fact in given.facts:
                 if taken := _taken(fact, given, kind, standing, unsure or claims):
-                    yield replace(taken, standing=standing and not unsure, where=where)
+                    lasts = standing and (isinstance(taken, Doubt) or not unsure)
+                    yield replace(taken, standing=lasts, where=where)
                 else:
                     yield Doubt(fact.names, quoted(sentence.items), where=where)
 
@@ -80,6 +81,8 @@ def _taken(fact: Fact, given: Given, kind: str, standing: bool, passing: bool) -
     if isinstance(fact, Doubt):
         return replace(fact, names=fact.names - {EVERYTHING}, level=Level.TEXT)
     if isinstance(fact, Kind):
+        if "absolute" in fact.traits or ("constant" in fact.traits and fact.head.text in "cCK"):
+            return replace(fact, traits=fact.traits | {"unnamed", "dependent"})
         is_loose = (conditional and not standing) or (
             passing and clause.role not in ("let", "suppose", "with")
         )

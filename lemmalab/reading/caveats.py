@@ -21,7 +21,7 @@ _REASONS = {
 }
 _FIRM = ("denial", "equation", "contradiction")
 _LASTING = ("contradiction", "symmetry", "regime", "otherwise")
-UNESTABLISHED = {"denial", "goal", "equation"}
+UNESTABLISHED = {"denial", "goal"}
 """After these, later lines may not lean on the formula."""
 
 

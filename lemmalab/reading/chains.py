@@ -1,8 +1,10 @@
 """The links of a chain of relations, and the earlier lines that each may lean on."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
+from functools import lru_cache
+from itertools import count, islice
 from typing import Any
 
 from lemmalab.reading.facts import Condition, Definition, Doubt, Fact, Kind, Level, Scope
@@ -79,8 +81,8 @@ class Lines:
                 continue
             printed = f"{formula.printed[place]} {sign} {formula.printed[place + 1]}"
             for left, own, right in _relations(formula, place):
-                premises = self._premises(left, right, cited) if goal.is_step else ()
-                one = replace(goal, left=left, sign=own, right=right, premises=premises)
+                one = replace(goal, left=left, sign=own, right=right)
+                one = replace(one, premises=self._premises(one, cited)) if goal.is_step else one
                 meaning = understood(one, self.prior)
                 identities = identities and meaning.is_identity
                 role = "step" if goal.is_step else "printed"
@@ -107,22 +109,32 @@ class Lines:
         )
         self.links.append(link)
 
-    def _premises(
-        self, left: Node, right: Node, cited: Sequence[Condition]
-    ) -> tuple[Condition, ...]:
+    def _premises(self, goal: Goal, cited: Sequence[Condition]) -> tuple[Condition, ...]:
         """The latest lines that share a part with this link, and bring in little else."""
-        own, parts = names(left) | names(right), _parts(left) | _parts(right)
-        pool = [*cited, *reversed(self.earlier)]
-        near = [
-            e
-            for e in pool
-            if e.names & own and (parts & (_parts(e.left) | _parts(e.right)) or e in cited)
-        ]
-        shared = [n for each in near[:8] for n in each.names - own]
-        fitting = (e for e in near if all(shared.count(n) > 1 or e in cited for n in e.names - own))
-        return tuple(dict.fromkeys(fitting))[:_MOST_PREMISES]
+        own = _underlying(names(goal.left) | names(goal.right), goal.scope)
+        parts, pool = _parts(goal.left) | _parts(goal.right), [*cited, *self.earlier[:-20:-1]]
+        sure = pool[: len(cited) + 2]
+        near = {
+            each: its - own
+            for each in pool
+            if (its := _underlying(each.names, goal.scope)) & own
+            and (each in sure or parts & (_parts(each.left) | _parts(each.right)))
+        }
+        others = Counter(name for each in list(near.values())[:8] for name in each)
+        fitting = (e for e, new in near.items() if e in cited or all(others[n] > 1 for n in new))
+        return tuple(islice(fitting, _MOST_PREMISES))
 
 
+def _underlying(given: frozenset[str], scope: Scope) -> frozenset[str]:
+    """The symbols that are left once the definitions are put in."""
+    found: set[str] = set()
+    for name in given:
+        definition = next((each for each in scope.of(Definition, name) if not each.unsure), None)
+        found |= names(definition.body) - set(definition.arguments or ()) if definition else {name}
+    return frozenset(found)
+
+
+@lru_cache(maxsize=2000)
 def _parts(node: Node) -> set[Node]:
     """Its compound parts, and its symbols too if it has few."""
     few = len(names(node)) < 4

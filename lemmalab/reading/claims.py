@@ -5,17 +5,17 @@ from dataclasses import dataclass, field, replace
 
 from lemmalab.reading import chains
 from lemmalab.reading.chains import Lines
-from lemmalab.reading.facts import Condition, Definition, Doubt, Fact, Level, Scope
+from lemmalab.reading.facts import EVERYTHING, Condition, Definition, Doubt, Fact, Level, Scope
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import number
 from lemmalab.reading.meaning.assembly import Goal
 from lemmalab.reading.meaning.context import Obstacle
 from lemmalab.reading.passages import Passage, Reference
-from lemmalab.reading.prose.clauses import GIVING, Clause, clauses
+from lemmalab.reading.prose.clauses import GIVING, Clause, clauses, is_heading
 from lemmalab.reading.prose.conventions import conventions, is_convention
 from lemmalab.reading.prose.declarations import is_declaration
 from lemmalab.reading.prose.descriptions import described
-from lemmalab.reading.prose.lexicon import NEUTRAL
+from lemmalab.reading.prose.lexicon import COPULAS, NEUTRAL
 from lemmalab.reading.prose.sentences import Sentence, quoted
 from lemmalab.reading.telling import Told, softened, tell
 
@@ -57,7 +57,7 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
     default, claimed, lasting = "claim", False, 0
     for place, sentence in enumerate(sentences):
         scope = scope.adding(replace(each, where=sentence.where) for each in conventions(sentence))
-        if is_convention(sentence):
+        if is_convention(sentence) or (place == 0 < len(sentences) - 1 and _is_title(sentence)):
             continue
         awaited = any(each.items[:1] == ("then",) for each in sentences[place + 1 :])
         listed = default == "suppose" and sentence.after == "item"
@@ -79,15 +79,31 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
                 Level.STATEMENT,
                 again=claimed,
             )
+            told.facts += (doubts := list(_in_words(sentence, part, told)))
+            told.scope = told.scope.adding(doubts)
             result.parts.append((sentence, part, told))
             result.facts += borrowed + told.facts
+            if told.obstacle and not told.established:
+                # "The following are equivalent: ..." reaches past its own sentence.
+                told.scope = told.scope.adding(
+                    [
+                        Doubt(
+                            result.names,
+                            quoted(sentence.items),
+                            True,
+                            level=Level.STATEMENT,
+                            where=sentence.where,
+                        )
+                    ]
+                )
             scope = _softening(told.scope, told.facts) if told.claims else told.scope
             claimed = claimed or bool(told.claims)
             waits = part and part[-1].role in GIVING and not told.claims
             default = "suppose" if waits and (listed or _announces(part)) else "claim"
     claiming = [told for _, _, told in result.parts if told.claims]
     for place, (_, _, told) in enumerate(result.parts):
-        later = [f for _, _, other in result.parts[place + 1 :] for f in _backward(other)]
+        bounded = {name for f in told.facts if isinstance(f, Condition) for name in f.names}
+        later = [f for _, _, other in result.parts[place + 1 :] for f in _backward(other, bounded)]
         told.scope = told.scope.adding(each for each in later if each not in told.facts)
     if len(claiming) == 1:
         result.scope = claiming[0].scope
@@ -95,9 +111,9 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
         first = next(
             (p for p, (_, _, told) in enumerate(result.parts) if told.claims), len(result.parts)
         )
-        result.scope = _softening(
-            scope, [f for _, _, told in result.parts[first:] for f in told.facts]
-        )
+        parts = [fact for _, _, told in result.parts[first:] for fact in told.facts]
+        cases = [softened(each) for each in parts if isinstance(each, Condition)]
+        result.scope = _softening(scope, parts).adding(cases)
     if blocked := next((told.obstacle for told in claiming if told.obstacle), None):
         doubt = Doubt(
             result.names,
@@ -109,17 +125,36 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
     return result
 
 
+def _is_title(sentence: Sentence) -> bool:
+    [[first, *rest]] = clauses(sentence)[:1] if sentence.items else [[Clause()]]
+    plain = not (rest or first.cue or sentence.formulas or COPULAS.intersection(first.words))
+    return plain and len(sentence.items) < 5
+
+
+def _in_words(sentence: Sentence, part: list[Clause], told: Told) -> Iterator[Doubt]:
+    """What a statement seems to claim in words may be a hypothesis, or may qualify the rest."""
+    for clause in part:
+        is_wordy = clause.role == "claim" and _has_odd_words(clause) and not clause.relations
+        if is_wordy and not told.claims:
+            firm = not told.established
+            doubted = clause.names if clause.names and not firm else frozenset({EVERYTHING})
+            yield Doubt(
+                doubted, quoted(clause.items), firm, level=Level.STATEMENT, where=sentence.where
+            )
+
+
 def _announces(part: list[Clause]) -> bool:
     """Whether it is like "Suppose that the following hold"."""
     supposes = any(each.role in ("suppose", "if", "such") for each in part)
     return supposes and not part[-1].relations and part[-1].role not in ("all", "for")
 
 
-def _backward(told: Told) -> Iterator[Fact]:
+def _backward(told: Told, bounded: set[str]) -> Iterator[Fact]:
     """What a later sentence of the statement may say of an earlier claim."""
     for fact in told.facts:
         if isinstance(fact, Condition):
-            yield softened(fact)
+            if not (told.claims and fact.names <= bounded):
+                yield softened(fact)
         elif not told.claims or isinstance(fact, Doubt):
             yield fact
 
@@ -144,7 +179,7 @@ def _borrowed(sentence: Sentence, part: list[Clause], cite: Cite) -> Iterator[Fa
             elif label and (clause.role in GIVING or clause.relations):
                 phrase = f"the reference to {label}"
                 yield Doubt(
-                    sentence.names or frozenset("*"),
+                    sentence.names or frozenset({EVERYTHING}),
                     phrase,
                     level=Level.STATEMENT,
                     where=sentence.where,
@@ -156,7 +191,7 @@ def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], S
     for sentence, part, told in statement.parts:
         scope, caveat = hinted(told.scope), told.obstacle
         for clause in part:
-            if clause.role != "claim" or NEUTRAL.issuperset(clause.words):
+            if clause.role != "claim" or not _has_odd_words(clause):
                 continue
             reason = f"{quoted(clause.items)} was not understood"
             if not clause.relations and not _leads_on(clause, part):
@@ -204,7 +239,7 @@ def proof_links(
             for c in one.conclusions
             if all(_is_known(scope, n, settled | sentence.names) for n in c.names)
         ]
-        for part in clauses(sentence):
+        for part in clauses(sentence, "if" if is_heading(sentence) else "claim"):
             told = tell(sentence, part, scope, Level.PROOF, settled=settled)
             scope = told.scope.adding(told.facts)
             own = told.scope
@@ -223,11 +258,15 @@ def proof_links(
                 ]
                 facts = [*said, *chains.asides(formula, settled, sentence.where)]
                 own, scope = own.adding(facts), scope.adding(facts)
-                caveat = told.obstacle or _strange(clause, formula)
+                caveat = told.obstacle or _strange(clause, formula, part)
                 goal = Goal(_ZERO, "=", _ZERO, own, True, told.chance, caveat=caveat)
                 leaning = cited if clause.role == "since" else reasons + cited
                 plain = lines.read(formula, goal, marked, leaning)
-                if told.established and not plain:
+                if (
+                    told.established
+                    and not plain
+                    and (formula.display or not _has_odd_words(clause))
+                ):
                     lines.earlier += chains.conditions(formula)
             scope = _afterwards(scope, told, part, settled)
 
@@ -237,8 +276,18 @@ def _is_known(scope: Scope, name: str, present: frozenset[str]) -> bool:
     return name in present or any(not isinstance(each, Doubt) for each in scope.about(name))
 
 
-def _strange(clause: Clause, formula: Formula) -> Obstacle | None:
-    if not NEUTRAL.issuperset(clause.words) and (
+def _has_odd_words(clause: Clause) -> bool:
+    return not NEUTRAL.issuperset(clause.words)
+
+
+def _strange(clause: Clause, formula: Formula, part: list[Clause]) -> Obstacle | None:
+    """Why the words around a formula of a proof may make it no claim."""
+    if clause.implies:
+        return Obstacle("it is the premise of an implication")
+    odd = [e for e in part if e.role != "since" and not e.formulas and _has_odd_words(e)]
+    if odd and formula.signs == ("=",):
+        return Obstacle(f"after {quoted(odd[0].items)}, it may be an equation to solve")
+    if _has_odd_words(clause) and (
         clause.role == "since" or clause.items[-1] is not formula or not formula.display
     ):
         return Obstacle(f"{quoted(clause.items)} was not understood")

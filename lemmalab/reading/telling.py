@@ -143,9 +143,8 @@ def _given(given: Given, part: list[Clause], scope: Scope, level: Level) -> Iter
     supposed = bool(roles.intersection(_SUPPOSING)) and "claim" not in roles
     exists = (clause.role == "exists" and not supposed) or (clause.role == "some" and trails)
     traits = {trait for each in given.facts for trait in getattr(each, "traits", ())}
-    unnamed = "absolute" in traits or (
-        "constant" in traits and (exists or (trails and clause.role == "with"))
-    )
+    is_loose = exists or level == Level.PROOF or (trails and clause.role == "with")
+    unnamed = "absolute" in traits or ("constant" in traits and is_loose)
     # In "by Lemma 2 with x = y", the x may be the lemma's own.
     cites = clause.role == "with" and not trails and any(e.role == "since" for e in before[-2:])
     quantifies = any(each.inner for each in part)

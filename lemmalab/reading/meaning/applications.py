@@ -15,7 +15,7 @@ from lemmalab.reading.formulas.nodes import (
 )
 from lemmalab.reading.meaning import operations, ranks, symbols
 from lemmalab.reading.meaning.algebra import ZERO, derivative
-from lemmalab.reading.meaning.context import Bound, Context, Origin
+from lemmalab.reading.meaning.context import Bound, Context, Origin, same_size
 from lemmalab.reading.prose.declarations import space
 from lemmalab.statements import terms
 from lemmalab.statements.statement import Minimises
@@ -51,6 +51,8 @@ def named(cx: Context, function: Node, argument: Node, bound: Bound) -> Term:
 
 def _named(cx: Context, name: str, below: Node | None, argument: Term, bound: Bound) -> Term:
     if name in ("tr", "det"):
+        if len(argument.shape) == 2:
+            same_size(*argument.shape)
         return (
             of_matrix("trace" if name == "tr" else name, argument) if argument.shape else argument
         )
@@ -128,7 +130,9 @@ def applied(cx: Context, part: Node, fence: Node, bound: Bound) -> Term:
             del cx.needs[noticed[1] :], cx.families[noticed[2] :]
         traits = cx.traits(head)
         plain = bool(arguments) and name in cx.scope.declared and traits == {"function"}
-        sizes = (symbols.size(cx, None),) * cx.choices.ranks.get((name, "()"), int("map" in traits))
+        sizes = (symbols.size(cx, None, name),) * cx.choices.ranks.get(
+            (name, "()"), int("map" in traits)
+        )
         value = symbols.unknown(
             cx, product((head, fence)), bound, sizes, arguments=arguments, plain=plain
         )

@@ -16,7 +16,7 @@ from lemmalab.reading.meaning import (
 from lemmalab.reading.meaning.algebra import ONE, ZERO, linear
 from lemmalab.reading.meaning.applications import brackets
 from lemmalab.reading.meaning.chances import NeedsOtherwise
-from lemmalab.reading.meaning.context import Choices, Context, Obstacle, Origin
+from lemmalab.reading.meaning.context import Choices, Context, Obstacle, Origin, SameSize
 from lemmalab.reading.meaning.hypotheses import Found
 from lemmalab.reading.meaning.tidying import free, simplified
 from lemmalab.statements.statement import (
@@ -77,6 +77,11 @@ def reading(goal: Goal, choices: Choices) -> Reading:
             return _reading(goal, replace(choices, expectations=way))
         except NeedsOtherwise:
             continue
+        except SameSize as found:
+            merged = {**(choices.merged or {}), found.args[0]: found.args[1]}
+            if len(merged) > 30:
+                raise Unread("the size of each array") from None
+            return reading(goal, replace(choices, merged=merged))
     raise Unread("its expectations")
 
 

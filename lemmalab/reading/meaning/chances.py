@@ -197,6 +197,7 @@ def law(cx: Context, head: Node, ends: tuple[Term | None, Term | None]) -> Law |
     for name, labels in _PARAMETERS.items():
         if name in traits:
             if name == "sub_gaussian":
+                cx.use("*gaussian")
                 cx.doubt(
                     "papers define sub-Gaussian variables in several ways"
                 ) if "mean" not in values else None

@@ -25,6 +25,20 @@ Bound = Mapping[str, Term]
 """The values of the indices and arguments that are bound where a node stands."""
 
 Span = tuple[Term, Term]
+UNSIZED = "n_{\\,"
+"""How the name starts of a size that the paper does not give."""
+
+
+class SameSize(Exception):
+    """Two sizes must be equal, of which the first is not given. The reading starts again."""
+
+
+def same_size(one: Term, other: Term) -> None:
+    for first, second in ((one, other), (other, one)):
+        if first != second and str(first.value).startswith(UNSIZED):
+            raise SameSize(
+                first.value, Node("symbol" if second.op == "var" else "number", str(second.value))
+            )
 
 
 @dataclass(frozen=True)
@@ -43,6 +57,7 @@ class Choices:
     supported: soft facts count. size: of arrays whose size is not given.
     others: the ambiguities that are read in their second way.
     expectations: "exact" over known laws, "inside" to compare what they average, or "unknown".
+    merged: if each array of no given size has its own, those that have turned out to be another.
     """
 
     ranks: Mapping[Key, int]
@@ -50,6 +65,7 @@ class Choices:
     supported: bool = False
     others: frozenset[str] = frozenset()
     expectations: str = "exact"
+    merged: Mapping[str, Node] | None = None
 
 
 @dataclass(frozen=True)

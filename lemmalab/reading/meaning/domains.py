@@ -75,7 +75,13 @@ def intervals(cx: Context, found: Found) -> dict[tuple[str, bool], Interval]:
     for hypothesis in sorted(found, key=lambda each: bool(found[each])):
         if not (simple := bound(hypothesis)) or (simple[1] and simple[0] not in cx.symmetric):
             continue
-        if common := result.get(simple[:2], Interval()).within(simple[2]):
+        old = result.get(simple[:2], Interval())
+        common = old.within(simple[2])
+        # The cases x <= 0 and x >= 0 have a point in common, and are still two cases.
+        meets = (
+            common and common.low and common.low == common.high and common not in (old, simple[2])
+        )
+        if common and not (meets and found[hypothesis]):
             result[simple[:2]] = common
         elif not found[hypothesis]:
             raise Unread(f"the conditions on ${simple[0]}$, which contradict each other")
@@ -123,6 +129,9 @@ def _functions(cx: Context, name: str) -> Functions:
         cx.need(ZERO, "<", each)
     if values.keys() >= {"modulus", "smoothness"}:
         cx.need(values["modulus"], "<=", values["smoothness"])
+    for label, word in (("modulus", "strongly"), ("smoothness", "smooth")):
+        if label in values:
+            cx.use(f"*{word}")  # the paper may have its own definition
     traits = cx.traits(head)
     if "constrained" in traits:
         cx.doubt(f"${name}$ is not defined on the whole space")

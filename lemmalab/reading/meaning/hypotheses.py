@@ -26,6 +26,7 @@ def related(cx: Context, left: Node, sign: str, right: Node, bound: Bound) -> Re
     if (low.op == "row") != (high.op == "row") and low.shape and high.shape:
         raise IllTyped("a row is compared with a column")
     low, high = operations.upright(low), operations.upright(high)
+    operations.alike(low, high)
     shape, op = low.shape or high.shape, COMPARISONS[sign]
     is_square = len(shape) == 2 and shape[0] == shape[1]
     if is_square and op in ("<=", "<") and not cx.second("an order of matrices", even=True):

@@ -6,7 +6,7 @@ from functools import reduce
 
 from lemmalab.reading.formulas.nodes import Unread
 from lemmalab.reading.meaning.algebra import ONE, ZERO, is_symmetric, linear, number
-from lemmalab.reading.meaning.context import Context
+from lemmalab.reading.meaning.context import Context, same_size
 from lemmalab.reading.meaning.symbols import EULER
 from lemmalab.statements.terms import IllTyped, Term, apply, dot, of_matrix, outer, transpose
 
@@ -36,7 +36,13 @@ def negated(term: Term) -> Term:
     return row(-upright(term)) if term.op == "row" else -term
 
 
+def alike(left: Term, right: Term) -> None:
+    for one, other in zip(left.shape, right.shape, strict=False):
+        same_size(one, other)
+
+
 def added(op: str, left: Term, right: Term) -> Term:
+    alike(left, right)
     if left.shape != right.shape and ZERO not in (left, right):
         raise IllTyped("the terms of a sum differ in shape")
     if (left.op == "row") != (right.op == "row"):
@@ -50,7 +56,7 @@ def multiplied(parts: Sequence[Term]) -> Term:
     numbers: list[Term] = []
     arrays: list[Term] = []
     for part in parts:
-        while part.shape and arrays and not (part.op == "row" or _is_column(arrays[-1])):
+        while _is_column(part) and arrays and not _is_column(arrays[-1]):
             part = _times(arrays.pop(), part)
         (arrays if part.shape else numbers).append(part)
     array = reduce(_times, arrays) if arrays else None
@@ -67,12 +73,14 @@ def _times(left: Term, right: Term) -> Term:
         return outer(left, upright(right))
     if _is_column(left) or right.op == "row":
         raise IllTyped("two vectors are multiplied with no transpose")
+    same_size(left.shape[-1], right.shape[0])
     result = dot(upright(left), right)
     return row(result) if left.op == "row" and result.shape else result
 
 
 def inner(left: Term, right: Term) -> Term:
     left, right = upright(left), upright(right)
+    alike(left, right)
     if len(left.shape) == 2:
         return of_matrix("trace", dot(transpose(left), right))
     return dot(left, right) if left.shape or right.shape else left * right
@@ -94,6 +102,8 @@ def symmetric(cx: Context, matrix: Term) -> Term:
             cx.symmetric.add(term.value)
         return term.value in cx.symmetric or bool(head and "symmetric" in cx.traits(head))
 
+    if len(matrix.shape) == 2:
+        same_size(*matrix.shape)
     if len(matrix.shape) != 2 or not is_symmetric(matrix, allowed):
         raise Unread("the spectrum of a matrix that may not be symmetric")
     return matrix
@@ -124,6 +134,7 @@ def _is_whole(cx: Context, name: str) -> bool:
 
 
 def _matrix_power(cx: Context, matrix: Term, value: Fraction | None) -> Term:
+    same_size(*matrix.shape)
     if value is None or value.denominator > 2 or not 0 < abs(value.numerator) <= 6:
         raise Unread("this power of a matrix")
     if value < 0:

@@ -88,7 +88,7 @@ def _attempt(goal: Goal, prior: Mapping[ranks.Key, int]) -> Understood:
 
 
 def _typings(goal: Goal, prior: Mapping[ranks.Key, int]) -> Iterator[Choices]:
-    """The ranks that use suggests, with each size that an undeclared array might have."""
+    """The ranks that use suggests, with and without the rest of the claim."""
     scope = goal.scope
     nodes = [Node("relation", goal.sign, (goal.left, goal.right))]
     seen: list[str] = []
@@ -111,8 +111,7 @@ def _typings(goal: Goal, prior: Mapping[ranks.Key, int]) -> Iterator[Choices]:
     default = symbol("d'" if "d" in seen and scope.about("d") else "d")
     for given in (prior, {}) if any(name in seen for name, _ in prior) else ({},):
         found = ranks.inferred(nodes, scope, given)
-        for size in sizes[:3] or [default]:
-            yield Choices(found, size)
+        yield Choices(found, [*sizes, default][0], merged={} if len(sizes) > 1 else None)
 
 
 def _domain(kind: Kind) -> tuple[Node | None, ...]:

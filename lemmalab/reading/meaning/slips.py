@@ -12,10 +12,13 @@ from typing import Any
 import numpy as np
 
 from lemmalab.evaluating.floats import evaluate_all
+from lemmalab.reading.meaning.ranks import letter
 from lemmalab.statements.statement import Functions, Numbers, Statement, Symmetric, Variable
 from lemmalab.statements.terms import BINDERS, Term, const, rebuilt, var, walk
 
 _FACTORS = (-1.0, 2.0, 0.5, 4.0, 0.25)
+_PARAMETERS = {f"\\{each}" for each in ("eta", "alpha", "beta", "gamma", "lambda", "mu", "rho")}
+_PARAMETERS |= {"\\tau", "\\kappa", *"LTNnmkt"}
 _MOST_REPAIRS = 500
 _PIECEWISE = {"abs", "min", "max", "sqrt", "sign", "floor", "ceil", "maximum", "minimum", "where"}
 _Repair = float | tuple[str, int]
@@ -151,7 +154,8 @@ class _Marker:
             changed = changed ** self._site(1.0, [2.0])
         if not is_summand or term.op in ("add", "sub", "const"):
             return changed
-        numbers = [each.name for each in self.shared if not each.shape]
+        # Other letters may stand for a sign or an indicator, whose square needs no writing.
+        numbers = [e.name for e in self.shared if not e.shape and letter(e.name) in _PARAMETERS]
         factors = [(name, power) for name in numbers for power in (1, -1)]
         return (
             self._site(1.0, [*_FACTORS[:3], *factors] if term.op != "var" else [*_FACTORS[:3]])

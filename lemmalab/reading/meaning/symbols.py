@@ -17,7 +17,7 @@ from lemmalab.reading.formulas.nodes import (
 )
 from lemmalab.reading.meaning import ranks
 from lemmalab.reading.meaning.algebra import ONE, ZERO, expanded, linear, tidy
-from lemmalab.reading.meaning.context import Bound, Context, Origin
+from lemmalab.reading.meaning.context import UNSIZED, Bound, Context, Origin
 from lemmalab.statements.terms import PI, IllTyped, Shape, Term, apply, const, identity, var
 
 COUNTERS = {*"ijktslrmn", "\\ell", "\\tau"}
@@ -51,7 +51,12 @@ def _index(node: Node, pairs: tuple[tuple[str, Term], ...]) -> Term:
     raise Unread(f"the index ${latex(node)}$")
 
 
-def size(cx: Context, node: Node | None) -> Term:
+def size(cx: Context, node: Node | None, owner: str = "") -> Term:
+    """`owner` names the axis, which has a size of its own where a paper has several."""
+    if node is None and owner and cx.choices.merged is not None:
+        node = symbol(f"{UNSIZED}{owner}}}")
+        while node.text in cx.choices.merged:
+            node = cx.choices.merged[node.text]
     node = node or cx.choices.size
     if node.kind == "number":
         if not node.text.isdecimal() or not 0 < int(node.text) <= 1000:
@@ -69,10 +74,15 @@ def shape(cx: Context, wanted: ranks.Key) -> Shape:
     given = ranks.declared(cx.scope, wanted)
     if given is None:
         given = (None,) * cx.choices.ranks.get(wanted, 0)
-        if len(given) == 2 or (given and ranks.is_capital(wanted[0])):
+        is_unsure = len(given) == 2 or (given and ranks.is_capital(wanted[0]))
+        if is_unsure and wanted[0] not in cx.scope.declared | cx.scope.vouched:
             kind = "a matrix" if len(given) == 2 else "a vector"
             cx.doubt(f"${wanted[0]}$ is never declared", f"let ${wanted[0]}$ be {kind}")
-    return tuple(size(cx, each) for each in given)
+    square = len(given) == 2 and any(
+        "square" in each.traits for each in cx.scope.of(Kind, wanted[0])
+    )
+    owners = [wanted[0], wanted[0] if square else f"{wanted[0]},2"]
+    return tuple(size(cx, each, owner) for each, owner in zip(given, owners, strict=False))
 
 
 def is_free(cx: Context, name: str) -> bool:
@@ -97,7 +107,7 @@ def value(cx: Context, node: Node, bound: Bound) -> Term:
         and cx.choices.ranks.get(ranks.key(node), 2) == 2
         and len(node.kids) < 2
     ):
-        return identity(size(cx, node.kids[0] if node.kids else None))
+        return identity(size(cx, node.kids[0] if node.kids else None, f"I{cx.work}"))
     if "mathbb" in name or name == "\\mathbf{1}":
         return unknown(cx, node, bound, shape(cx, ranks.key(node)))
     if "complex" in cx.traits(node):

@@ -10,6 +10,7 @@ from lemmalab.reading.prose.sentences import Item, Sentence
 
 GIVING = ("let", "suppose", "if", "all", "for", "some", "with", "such", "exists")
 _OPENING = ("if", "all", "for", "since", "chance", "with")
+_IMPLYING = {(word,) for word in ("⇒", "implies", "imply", "gives", "give", "yields", "yield")}
 _EXPLAINING = {"inequality", "equality", "step", "line", "follows", "inequalities", "fact", "holds"}
 
 
@@ -19,6 +20,7 @@ class Clause:
 
     joint: what parts it from the clause before. role: a cue of `GIVING`, "claim", "since" or
     "chance". inner: it says for what a hypothesis holds, and so gives nothing itself.
+    implies: it is the A of "A implies B".
     """
 
     cue: str = ""
@@ -27,6 +29,7 @@ class Clause:
     items: list[Item] = field(default_factory=list)
     role: str = ""
     inner: bool = False
+    implies: bool = False
 
     @property
     def formulas(self) -> list[Formula]:
@@ -65,6 +68,14 @@ def clauses(sentence: Sentence, default: str = "claim") -> list[list[Clause]]:
             role = clause.role = clause.cue if clause.cue in GIVING else role
         found[-1] += inner
     return found
+
+
+def is_heading(sentence: Sentence) -> bool:
+    """In a proof, an inline relation that stands alone or before a colon heads a case."""
+    first, rest = sentence.items[:1], sentence.items[1:]
+    if not first or not isinstance(first[0], Formula) or first[0].display or not first[0].signs:
+        return False
+    return rest[:1] == (":",) or all(isinstance(e, Formula) or e in (",", "and") for e in rest)
 
 
 def _cut(items: Sequence[Item]) -> Iterator[Clause]:
@@ -137,12 +148,22 @@ def _with_roles(part: list[Clause], default: str) -> list[Clause]:
                 role = "suppose"
         elif waiting and role in ("all", "for") and clause.joint == "," and clause.asserts:
             role = "suppose"
+        elif (
+            role in GIVING
+            and not cue
+            and place
+            and clause.asserts
+            and _follows_heading(part, place)
+        ):
+            role = "claim"
         elif role == "claim" and claimed and clause.joint and clause.relations:
             last = next(each for each in reversed(part[:place]) if each.relations)
             together = clause.relations[0].display and last.relations[0].display
             if together and not clause.asserts and last.asserts and not clause.words:
                 role = "for"
         clause.role = "with" if role == "claim" and _is_subject(clause, rest) else role
+        if role == "claim" and clause.said[:1] not in _IMPLYING and _implies(clause, rest):
+            clause.role, clause.implies = "since", True
         claimed = claimed or (clause.role == "claim" and bool(clause.relations))
         if role in ("suppose", "if", "such") and not claimed:
             # "Suppose that, for all t, we have ..." is still a supposition.
@@ -152,6 +173,17 @@ def _with_roles(part: list[Clause], default: str) -> list[Clause]:
             waiting = False
     _mark_inner(part)
     return part
+
+
+def _follows_heading(part: list[Clause], place: int) -> bool:
+    return not part[0].cue and not part[0].words and part[place].relations[0].display
+
+
+def _implies(clause: Clause, rest: list[Clause]) -> bool:
+    later = next((each for each in rest if each.cue or not each.relations), None)
+    if not (later and clause.relations and later.said[:1] in _IMPLYING):
+        return False
+    return later.said == ("⇒",) or not (later.joint or clause.relations[0].display)
 
 
 def _is_subject(clause: Clause, rest: list[Clause]) -> bool:
@@ -177,7 +209,7 @@ def _main(part: list[Clause]) -> int | None:
         return None
     if part[start].cue not in (*_OPENING, "exists") and not part[start].said[0].endswith("ing"):  # type: ignore[union-attr]
         return None
-    main = None
+    is_case, main = part[start].said[-1] == "case", None
     for place in range(start + 1, len(part)):
         clause = part[place]
         if clause.cue in ("then", "have", "let", "suppose"):
@@ -185,7 +217,7 @@ def _main(part: list[Clause]) -> int | None:
         if main and part[main].asserts and clause.cue not in ("", "same"):
             break
         shown = bool(clause.relations) and clause.relations[0].display
-        if clause.joint == "," and not clause.cue and clause.items:
+        if clause.joint == "," and not clause.cue and clause.items and (shown or not is_case):
             if main and shown and part[main].asserts and part[main].relations[0].display:
                 break
             main = place

@@ -15,6 +15,7 @@ _NOUNS = (
     {"matrices"},
 )
 _HARMLESS = {"bold", "boldface", "column", "lowercase", "uppercase", "capital", "real", "denote"}
+_DEFINING = {"say", "said", "called", "call", "means", "meaning", "iff", "i.e."}
 _NORMS = {"spectral": "operator", "operator": "operator", "frobenius": "frobenius"}
 
 
@@ -30,7 +31,9 @@ def conventions(sentence: Sentence) -> Iterator[Fact]:
         speaks and words & {"norm", "denote", "denotes"}
     )
     if named or ("normed" in words) or ("norms" in words and words & {"all", "throughout"}):
-        traits = {meaning for word, meaning in _NORMS.items() if word in words}
+        start = items.index(bare[0]) if bare else 0
+        nearest = [_NORMS[each] for each in (*items[start:], *items[start::-1]) if each in _NORMS]  # type: ignore[index]
+        traits = set(nearest[:1])
         if (
             words & {"arbitrary", "general", "dual", "normed", "banach"}
             or _pair(items, "a", "norm")
@@ -57,6 +60,9 @@ def conventions(sentence: Sentence) -> Iterator[Fact]:
         "depending",
     } and any("sim" in str(each) or "O" in str(each) for each in sentence.formulas):
         yield Doubt(frozenset({"\\lesssim"}), phrase, standing=True)
+    for term in ("strongly", "smooth", "gaussian", "subgaussian"):
+        if term in words and words & _DEFINING and not _is_usual(sentence):
+            yield Doubt(frozenset({f"*{term.removeprefix('sub')}"}), phrase, standing=True)
     if not sentence.names and (STANDING.within(items) or items[:1] == ("all",)):
         for name, nouns in zip(BY_RANK, _NOUNS, strict=True):
             if (
@@ -66,6 +72,17 @@ def conventions(sentence: Sentence) -> Iterator[Fact]:
                 and not _only_names(sentence)
             ):
                 yield Doubt(frozenset({name}), phrase, standing=True)
+
+
+def _is_usual(sentence: Sentence) -> bool:
+    """The usual definitions have a factor of a half, or else two gradients or a Hessian."""
+    texts = [str(each).replace(" ", "") for each in sentence.formulas if len(each.names) > 2]
+    marks = ("}{2}", "/2", "\\nabla^{2}")
+    return all(
+        any(m in text for m in marks) or text.count("\\nabla") > 1
+        for text in texts
+        if "\\le" in text or "\\ge" in text
+    )
 
 
 def _only_names(sentence: Sentence) -> bool:

@@ -17,7 +17,7 @@ from lemmalab.reading.prose.lexicon import ATTRIBUTES, COPULAS, FILLERS, GRADED,
 from lemmalab.reading.prose.sentences import Item
 
 GRAMMAR = """
-clause: qualities? subject (BE? qualities)?
+clause: qualities? subject BE? qualities?
     | qualities? subject BE qualities? value
     | qualities BE subject
     | BE? qualities

@@ -128,7 +128,7 @@ def _salvage(given: Given, about: list[Node]) -> None:
         cited
         and all(each.label for each in cited)
         and _CITING.issuperset(clause.words)
-        and not clause.formulas
+        and not clause.relations
     ):
         return
     given.understood = False

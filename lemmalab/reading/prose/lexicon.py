@@ -101,14 +101,17 @@ NEUTRAL = FILLERS | set(
     taking root roots logarithms logarithm exponentiating integrating differentiating derivative
     cancel cancels cancelling telescopes telescopic further verify check algebraic manipulation
     manipulations calculations computations little bit routine recalling noting observing
-    more precisely specifically explicitly namely actually end same way argument analogous""".split()  # noqa: SIM905
+    more precisely specifically explicitly namely actually end same way argument
+    analogous""".split()  # noqa: SIM905
 )
 """Words that can stand beside a claim without changing it."""
 
 SIGNALS = Phrases(
     {
-        "not, no, never, false, fails, fail, wrong, cannot, doesn, isn, don, nor, neither, hope, might, would,"
+        "not, no, never, false, fails, fail, wrong, cannot, doesn, isn, don, nor,"
+        "neither, hope, might, would,"
         "were, could, tempting, naive, naively, whether, ?, unless, except, either, or, incorrect,"
+        "cases, at least one, one of the, exactly one,"
         "violated, violates, impossible, conjecture, wish, guess, mistake, erroneously": "denial",
         "want, need, needs, to show, will show, shall show, must show, to prove, will prove,"
         "shall prove, must prove, suffices, sufficient, enough to, remains, goal, aim, claim that,"
@@ -121,7 +124,8 @@ SIGNALS = Phrases(
         "maximiser, maximizer, optimising, optimizing, optimal, optimum, optimality, stationary,"
         "critical, equality holds, equality case, with equality, case of equality, tight, balance,"
         "balancing, fixed point, at the maximum, at the minimum, first order condition, kkt,"
-        "minimising, minimizing, maximising, maximizing, intersect, characteristic": "equation",
+        "minimising, minimizing, maximising, maximizing, intersect, characteristic,"
+        "agree, coincide, the minimum is, the maximum is, are equal": "equation",
         "contradiction, contradicts, contradicting, contrary, absurd, contrapositive,"
         "contraposition, suppose not, assume not, if not, counterexample, conversely, converse,"
         "suppose otherwise, assume otherwise": "contradiction",

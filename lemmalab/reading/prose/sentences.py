@@ -82,6 +82,8 @@ def sentences(pieces: Sequence[Piece]) -> list[Sentence | Passage | Token]:
             if not (item.kind == "paragraph" and getattr(coming, "display", False)):
                 close()
                 after = item.kind if item.kind != "paragraph" else after or item.kind
+        elif item in (".", ":") and items[:1] == ["case"] and all(map(_is_mark, items[1:])):
+            del items[1:]
         elif item in (".", ";") and depth <= 0:
             close()
         else:
@@ -123,7 +125,7 @@ def _with_asides(items: list[Item], start: Token, after: str) -> Sentence:
 
 
 def _is_mark(item: Item) -> bool:
-    return len(str(item)) < 4 and not getattr(item, "signs", ())
+    return len(str(item)) < 4 and not getattr(item, "signs", ()) and item not in ("not", "for")
 
 
 def _words(pieces: Sequence[Piece]) -> Iterator[tuple[Item | Break | Passage | Token, Token]]:
