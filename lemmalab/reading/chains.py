@@ -35,7 +35,9 @@ def conditions(formula: Formula) -> list[Condition]:
     return [Condition(sides[0], sign, sides[1], generic=False, soft=True, where=where)]
 
 
-def definitions(formula: Formula, scope: Scope, settled: frozenset[str]) -> dict[int, Definition]:
+def definitions(
+    formula: Formula, scope: Scope, settled: frozenset[str], *, in_proof: bool = True
+) -> dict[int, Definition]:
     """The signs of a claimed chain that define a symbol, and so claim nothing."""
     found = {}
     for place, sign in enumerate(formula.signs):
@@ -47,8 +49,11 @@ def definitions(formula: Formula, scope: Scope, settled: frozenset[str]) -> dict
             if not head or not (is_marked or (is_end and side is left)) or place in found:
                 continue
             name = head[0].text
-            known = name in settled or any(
-                each.head == head[0] for each in scope.of(Definition, name)
+            sure = [each for each in scope.of(Definition, name) if not (each.unsure or each.soft)]
+            # A statement may name its iterates, and leave their rule to the proof.
+            is_vague = bool(head[0].kids and scope.of(Doubt, name)) and not sure
+            known = (name in settled and not (is_vague and in_proof)) or any(
+                each.head == head[0] for each in sure
             )
             known = known or (head[1] is not None and name.rstrip("'") != name)
             known = known or any("function" in each.traits for each in scope.of(Kind, name))

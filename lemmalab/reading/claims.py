@@ -7,7 +7,7 @@ from lemmalab.reading import chains
 from lemmalab.reading.chains import Lines
 from lemmalab.reading.facts import EVERYTHING, Condition, Definition, Doubt, Fact, Level, Scope
 from lemmalab.reading.formulas.displays import Formula
-from lemmalab.reading.formulas.nodes import number
+from lemmalab.reading.formulas.nodes import names, number
 from lemmalab.reading.meaning.assembly import Goal
 from lemmalab.reading.meaning.context import Obstacle
 from lemmalab.reading.passages import Passage, Reference
@@ -105,7 +105,21 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
         bounded = {name for f in told.facts if isinstance(f, Condition) for name in f.names}
         later = [f for _, _, other in result.parts[place + 1 :] for f in _backward(other, bounded)]
         told.scope = told.scope.adding(each for each in later if each not in told.facts)
-    if len(claiming) == 1:
+    if not claiming:
+        # What it claims has been taken for a hypothesis, on which its proof must not lean.
+        taken = [
+            f for _, _, told in result.parts[-1:] for f in told.facts if isinstance(f, Condition)
+        ]
+        doubt = Doubt(
+            result.names,
+            "the statement",
+            level=Level.STATEMENT,
+            where=sentences[0].where if sentences else "",
+        )
+        result.scope = scope.changing(
+            result.names, lambda f: None if f in taken[-1:] else f
+        ).adding([doubt])
+    elif len(claiming) == 1:
         result.scope = claiming[0].scope
     else:
         first = next(
@@ -199,10 +213,12 @@ def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], S
             elif not _only_names(clause):
                 caveat = caveat or Obstacle(reason)
         for _, formula in told.claims:
-            marked = chains.definitions(formula, scope, statement.names)
+            marked = chains.definitions(formula, scope, statement.names, in_proof=False)
             scope = scope.adding(replace(each, level=Level.STATEMENT) for each in marked.values())
             goal = Goal(_ZERO, "=", _ZERO, scope, chance=told.chance, caveat=caveat)
             lines.read(formula, goal, marked)
+    if statement.parts and not lines.links:
+        lines.unread(statement.parts[0][0].start, "no relation was found that it claims")
 
 
 def _only_names(clause: Clause) -> bool:
@@ -220,13 +236,17 @@ def _leads_on(clause: Clause, part: list[Clause]) -> bool:
 
 def proof_links(
     steps: Sequence[Sentence | Passage],
-    scope: Scope,
-    settled: frozenset[str],
+    statement: Stated,
     lines: Lines,
     cite: Cite,
     inner: Callable[[Passage, Scope], None],
 ) -> None:
     """`inner` reads a passage that stands inside the proof, in the scope at that place."""
+    # A proof may not lean on its own statement, nor on a line that is still to come.
+    formulas = [f for each in steps if isinstance(each, Sentence) for f in each.formulas]
+    own_lines = {c.where for f in formulas if f.signs for c in chains.conditions(f)}
+    own_lines |= {each.where for each in statement.conclusions}
+    scope, settled = statement.scope, statement.names
     for sentence in steps:
         if isinstance(sentence, Passage):
             inner(sentence, scope)
@@ -237,7 +257,8 @@ def proof_links(
             c
             for one in found
             for c in one.conclusions
-            if all(_is_known(scope, n, settled | sentence.names) for n in c.names)
+            if (c.where not in own_lines or c in lines.earlier)
+            and all(_is_known(scope, n, settled | sentence.names) for n in c.names)
         ]
         for part in clauses(sentence, "if" if is_heading(sentence) else "claim"):
             told = tell(sentence, part, scope, Level.PROOF, settled=settled)
@@ -252,6 +273,10 @@ def proof_links(
             ]
             for clause, formula in told.claims:
                 marked = chains.definitions(formula, own, settled)
+                if not formula.display and _has_odd_words(clause):
+                    marked = {
+                        k: replace(each, soft=not names(each.body)) for k, each in marked.items()
+                    }
                 said = [
                     replace(each, level=Level.PROOF, where=sentence.where)
                     for each in marked.values()
@@ -298,7 +323,10 @@ def _strange(clause: Clause, formula: Formula, part: list[Clause]) -> Obstacle |
 
 def _afterwards(scope: Scope, told: Told, part: list[Clause], settled: frozenset[str]) -> Scope:
     """A supposition, or a choice for one of the statement's symbols, may end at any time."""
-    supposes = any(each.role in ("suppose", "if") for each in part)
+    supposes = any(each.role in ("suppose", "if", "for") for each in part)
+    cases = {
+        f.names for each in part if each.role in ("suppose", "if", "for") for f in each.relations
+    }
 
     bound = {name for each in part if each.role == "all" for name in each.names} & settled
 
@@ -310,7 +338,11 @@ def _afterwards(scope: Scope, told: Told, part: list[Clause], settled: frozenset
             fact in told.facts
             and isinstance(fact, Condition | Definition)
             and passing
-            and not (isinstance(fact, Definition) and fact.names - settled)
+            and not (
+                isinstance(fact, Definition)
+                and fact.names - settled
+                and not any(fact.names <= each for each in cases)
+            )
         ):
             return replace(fact, soft=True)
         return fact

@@ -154,8 +154,10 @@ def _given(given: Given, part: list[Clause], scope: Scope, level: Level) -> Iter
                 continue
         elif isinstance(fact, Kind) and unnamed:
             others = frozenset[str]().union(*(each.names for each in part)) - fact.names
-            free = exists and not scope.declared and not scope.facts.keys() & others
-            fact = replace(fact, traits=fact.traits | {"unnamed", "" if free else "dependent"})
+            known = (each for name in others for each in scope.facts.get(name, ()))
+            comes_first = exists and not scope.declared and all(isinstance(e, Doubt) for e in known)
+            more = {"unnamed"} if comes_first else {"unnamed", "dependent"}
+            fact = replace(fact, traits=fact.traits | more)
         elif isinstance(fact, Condition) and level == Level.PROOF and clause.role in _SUPPOSING:
             fact = replace(fact, generic=quantifies)
         elif isinstance(fact, Definition):

@@ -186,8 +186,8 @@ class Walk:
         # The statement is told again, since notation may have come between it and its proof.
         statement = claims.stated(self._sentences(owner), self._since(owner, scope), self._cite)
         lines = self.lines.setdefault(owner, Lines(self._ranks(owner, statement.scope)))
-        start = self._hinted(owner, statement.scope)
-        claims.proof_links(steps, start, statement.names, lines, self._cite, self._passage)
+        statement.scope = self._hinted(owner, statement.scope)
+        claims.proof_links(steps, statement, lines, self._cite, self._passage)
 
     def _since(self, owner: Passage, scope: Scope) -> Scope:
         """The scope at a proof, with the paper's symbols as they were at its statement."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from lemmalab.evaluating.typeset import latex
 from lemmalab.reading.formulas.nodes import Unread
-from lemmalab.statements.terms import Term, apply, const, over, transpose, var
+from lemmalab.statements.terms import INDEXED, Term, apply, const, over, rebuilt, transpose, var
 
 ZERO, ONE = const(0), const(1)
 Monomials = dict[tuple[Term, ...], Fraction]
@@ -40,8 +40,9 @@ def expanded(term: Term) -> Monomials:
     return {key: each for key, each in total.items() if each}
 
 
+@lru_cache(maxsize=10_000)
 def number(term: Term) -> Fraction | None:
-    if term.free:
+    if term.op == "var":
         return None
     parts = expanded(term)
     return parts.get((), Fraction(0)) if set(parts) <= {()} else None
@@ -71,6 +72,15 @@ def tidy(term: Term) -> Term:
         elif count:
             result = part if count > 0 else -part
     return result or ZERO
+
+
+def tidy_indices(term: Term) -> Term:
+    """The term with each index, and each end of a sum, in its tidy form."""
+    if not term.args:
+        return term
+    places = (1, 2) if term.op in INDEXED else (1,) if term.op == "entry" else ()
+    args = (tidy(a) if place in places else tidy_indices(a) for place, a in enumerate(term.args))
+    return rebuilt(term.op, tuple(args), term.value)
 
 
 def sign(term: Term, known: Mapping[Term, int]) -> int:

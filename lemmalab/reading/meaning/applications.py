@@ -1,12 +1,14 @@
 """A function applied to its argument: a named one, a defined one, one of a class, or an unknown."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from lemmalab.evaluating import typeset
 from lemmalab.reading.facts import LOGARITHM, Definition, Doubt, Kind
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
     bound_by,
+    indexed,
     latex,
     names,
     product,
@@ -19,7 +21,7 @@ from lemmalab.reading.meaning.context import Bound, Context, Origin, same_size
 from lemmalab.reading.prose.declarations import space
 from lemmalab.statements import terms
 from lemmalab.statements.statement import Minimises
-from lemmalab.statements.terms import IllTyped, Term, const, of_matrix, substitute, var
+from lemmalab.statements.terms import IllTyped, Term, const, of_matrix, rebuilt, substitute, var
 
 _SPECTRAL = {
     "\\lambda_{\\max}": "eigmax",
@@ -155,7 +157,7 @@ def _understood(cx: Context, head: Node, arguments: tuple[Term, ...], bound: Bou
             if name == "\\Gamma" and not cx.scope.of(Kind, name) and not head.kids:
                 return operations.elementary(cx, "gamma", point)
             if function := of_class(cx, head, point, bound):
-                return terms.call(function, point)
+                return function("call")
             if name.endswith("'") and not point.shape:
                 return _slope(cx, head, point, place, bound)
     except Unread:
@@ -170,7 +172,7 @@ def _slope(
     order = len(head.text) - len(plain.text)
     cx.use(plain.text, place)
     if order == 1 and (function := of_class(cx, plain, point, bound)):
-        return terms.gradient(function, point)
+        return function("gradient")
     needs, mark = len(cx.needs), "\\square"
     if not (value := symbols.unfolded(cx, plain, place, (var(mark),))):
         return None
@@ -187,18 +189,22 @@ def _slope(
     return value
 
 
-def of_class(cx: Context, head: Node, point: Term, bound: Bound) -> str:
-    """The variable for a convex, smooth or Lipschitz function, or "" if it is not one."""
+def of_class(cx: Context, head: Node, point: Term, bound: Bound) -> Callable[[str], Term] | None:
+    """For a convex, smooth or Lipschitz function, what gives its "call" or its "gradient"."""
     kinds = cx.kinds(head)
     classed = any("convex" in k.traits or _CLASSES & dict(k.parameters).keys() for k in kinds)
-    place = [symbols.index(kid, bound) for kid in head.kids]
-    if not classed or "map" in cx.traits(head) or any(map(cx.runs, place)) or len(point.shape) > 1:
-        return ""
-    if head.kids and place != [symbols.index(kid, {}) for kid in head.kids]:
-        return ""
-    cx.use(head.text, tuple(place))
-    cx.variable(name := latex(head), point.shape, Origin(ZERO, head))
-    return name
+    if not classed or "map" in cx.traits(head) or len(point.shape) > 1 or len(head.kids) > 1:
+        return None
+    place = tuple(symbols.index(kid, bound) for kid in head.kids)
+    cx.families.append(cx.use(head.text, place))
+    name = indexed(head.text, ",".join(map(typeset.latex, place)))
+    if array := cx.arrays.get((head.text, len(place))):
+        if array.firsts != (1,):
+            raise Unread("")
+        name = head.text
+        cx.entry(var(name, *array.sizes), place[0])
+    cx.variable(name, point.shape, Origin(ZERO, head))
+    return lambda op: rebuilt(op, (point, *(place if array else ())), name)
 
 
 def gradient(cx: Context, nabla: Node, head: Node, fence: Node, bound: Bound) -> Term:
@@ -212,7 +218,7 @@ def gradient(cx: Context, nabla: Node, head: Node, fence: Node, bound: Bound) ->
         and not (below or above)
         and (function := of_class(cx, head, arguments[0], bound))
     ):
-        return terms.gradient(function, arguments[0])
+        return function("gradient")
     if any(map(cx.runs, arguments)):
         del cx.needs[noticed[0] :], cx.families[noticed[1] :]
     sizes = arguments[0].shape if len(arguments) == 1 else (symbols.size(cx, None),)
@@ -237,5 +243,5 @@ def least(cx: Context, operator: Node, body: Sequence[Node]) -> Term | None:
     point = cx.variable(f"x_{{\\min {head.text}}}", shape, Origin(ZERO))
     if not (function := of_class(cx, symbol(head.text, *head.kids), point, {})):
         return None
-    cx.needs.append(Minimises(function, point))
-    return terms.call(function, point)
+    cx.needs.append(Minimises(function("call").value, point))
+    return function("call")

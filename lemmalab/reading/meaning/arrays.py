@@ -5,6 +5,7 @@ from lemmalab.reading.formulas.nodes import Node, Unread, indexed, latex, symbol
 from lemmalab.reading.meaning import symbols
 from lemmalab.reading.meaning.algebra import linear
 from lemmalab.reading.meaning.context import Array, Context, Span
+from lemmalab.statements.terms import Term
 
 Arrays = dict[tuple[str, int], Array]
 Size = tuple[str, int]
@@ -12,28 +13,31 @@ Size = tuple[str, int]
 
 
 def laid_out(cx: Context) -> tuple[Arrays, dict[str, Size]]:
-    """The arrays, and what each size that had to be given a name of its own stands for."""
-    arrays: Arrays = {}
-    named: dict[str, Size] = {}
+    """The arrays, and what each size that had to be given a name of its own stands for.
+
+    If one array has T + 1 entries, so have all that depend on T, and their size is named T'.
+    """
+    extents = {}
     for family, count in dict.fromkeys((u.name, len(u.spans)) for u in cx.families if u.runs):
         uses = [each for each in cx.families if (each.name, len(each.spans)) == (family, count)]
-        firsts, sizes = [], []
-        for axis in range(count):
-            spans = [use.spans[axis] for use in sorted(uses, key=lambda each: not each.runs)]
-            first, (name, extra) = _extent(cx, family, spans)
-            firsts.append(first)
-            if name and extra > 0:
-                named[fresh := f"({name}+{extra})"] = name, extra
-                name = fresh
-            node = symbol(name) if name else Node("number", str(extra))
-            sizes.append(symbols.size(cx, node))
-        plain = family not in cx.origins and "bullet" not in family and set(firsts) == {1}
-        title = family if plain else f"{family}".replace("\\bullet", "\\cdot")
-        if not plain and ("bullet" not in family or set(firsts) != {1}):
-            title = indexed(
-                f"[{title}]" if "cdot" in title else title, ",".join(f"{f}:" for f in firsts)
-            )
-        arrays[family, count] = Array(title, tuple(firsts), tuple(sizes))
+        uses.sort(key=lambda each: not each.runs)
+        axes = ([use.spans[axis] for use in uses] for axis in range(count))
+        extents[family, count] = [_extent(cx, family, spans) for spans in axes]
+    sizes = sorted(size for axes in extents.values() for _, size in axes)
+    named = {f"{name}'": (name, extra) for name, extra in sizes if name and extra > 0}
+
+    def size(name: str, extra: int) -> Term:
+        name += "'" * (f"{name}'" in named)
+        return symbols.size(cx, symbol(name) if name else Node("number", str(extra)))
+
+    arrays = {}
+    for (family, count), axes in extents.items():
+        firsts = tuple(first for first, _ in axes)
+        name = family.replace("\\bullet", "\\cdot")
+        if family in cx.origins or set(firsts) != {1}:
+            starts = ",".join(f"{first}:" for first in firsts)
+            name = indexed(f"[{name}]" if name != family else name, starts)
+        arrays[family, count] = Array(name, firsts, tuple(size(*each) for _, each in axes))
     return arrays, named
 
 
@@ -55,6 +59,8 @@ def _extent(cx: Context, family: str, spans: list[Span]) -> tuple[int, Size]:
     if not tops and all(not names for names, _ in highs) and len(highs) == len(forms):
         return first, ("", max(at for _, at in highs) - first + 1)
     names = list(dict.fromkeys(name for name, _ in tops))
+    if any(name[0] == "|" for name in names) and len(set(spans)) > 1:
+        raise Unread(f"${family}$, which is summed over a set and used outside it,")
     limits = [name for name in names if name not in "ijkts"] or names
     name = next((each for each in declared if each in names or each.isalpha()), "")
     if not name and len(limits) != 1:

@@ -1,6 +1,7 @@
 """One reading of a relation, as the smallest statement that says it."""
 
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from lemmalab.reading.facts import Condition, Definition, Scope
 from lemmalab.reading.formulas.nodes import Node, Unread, names
@@ -13,7 +14,7 @@ from lemmalab.reading.meaning import (
     hypotheses,
     symbols,
 )
-from lemmalab.reading.meaning.algebra import ONE, ZERO, linear
+from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, tidy_indices
 from lemmalab.reading.meaning.applications import brackets
 from lemmalab.reading.meaning.chances import NeedsOtherwise
 from lemmalab.reading.meaning.context import Choices, Context, Obstacle, Origin, SameSize
@@ -23,13 +24,14 @@ from lemmalab.statements.statement import (
     Domain,
     Hypothesis,
     Law,
-    Minimises,
     Numbers,
     Relation,
     Statement,
     Variable,
 )
 from lemmalab.statements.terms import Term, chance, const, substitute, var, walk
+
+H = TypeVar("H", bound=Hypothesis)
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Reading:
     """ambiguities: each with whether its two ways are equally likely.
 
     trusted: the soft facts that it uses. passed_over: there are some that it could use.
+    substituted: a definition was put in. needs: its side conditions.
+    is_loose: it has an unknown that nothing ties to its other side.
     """
 
     statement: Statement
@@ -64,6 +68,7 @@ class Reading:
     passed_over: bool = False
     substituted: bool = False
     needs: tuple[Hypothesis, ...] = ()
+    is_loose: bool = False
 
 
 def reading(goal: Goal, choices: Choices) -> Reading:
@@ -97,8 +102,8 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
         relation, found, special = _draft(cx, goal)
     for each in cx.needs:
         found[each] = ""
-    for name, (plain, extra) in named.items():
-        relation, found = _resized(cx, relation, found, special, name, plain, extra, named)
+    for name, size in named.items():
+        relation, found = _resized(cx, relation, found, name, size)
     used, found = _connected(cx, relation, found, special)
     _check_laws(cx, relation, used, special)
     bounds = domains.intervals(cx, found)
@@ -126,6 +131,7 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
         cx.passed_over,
         bool(cx.unfolded),
         tuple(each for each in kept if each in cx.needs),
+        fairness.is_loose(cx, statement),
     )
 
 
@@ -154,18 +160,19 @@ def _context(goal: Goal, choices: Choices) -> Context:
 def _draft(cx: Context, goal: Goal) -> tuple[Relation, Found, dict[str, Domain]]:
     """The goal, its hypotheses, and the domains of its functions and random variables."""
     relation = _goal(cx, goal)
+    sums = dict(cx.sums)
     found: Found = {}
     special: dict[str, Domain] = {}
     premises = goal.premises if cx.choices.supported else ()
     cx.passed_over |= bool(goal.premises)
-    hypotheses.gathered(cx, found, premises)
+    hypotheses.gathered(cx, found, premises, sums)
     count = len(cx.uses)
     for name in list(cx.origins):
         if domain := domains.parameters(cx, name, found):
             special[name] = domain
     if len(cx.uses) > count:
         more: Found = {}
-        hypotheses.gathered(cx, more, ())
+        hypotheses.gathered(cx, more, (), {})
         random = {name for name, domain in special.items() if isinstance(domain, Law)}
         found = {h: t for h, t in more.items() if not random & free(h)} | found
     return relation, found, special
@@ -182,9 +189,8 @@ def _goal(cx: Context, goal: Goal) -> Relation:
         counts = relation.right.free - {"C_{0}"}
         if goal.sign == "O" and not counts <= cx.whole:
             cx.doubt("it is not said in which limit the order holds", firm=True)
-    if cx.choices.expectations == "inside" and any(
-        each.op == "mean" for each in walk(*relation.terms)
-    ):
+    cx.averaged = {each for each in walk(*relation.terms) if each.op == "mean"}
+    if cx.choices.expectations == "inside" and cx.averaged:
         cx.doubt("it is checked inside its expectations, as the distribution is not known")
         relation = chances.pointwise(cx, relation)
     if goal.chance and cx.choices.expectations != "exact":
@@ -203,29 +209,24 @@ def _goal(cx: Context, goal: Goal) -> Relation:
 
 
 def _resized(
-    cx: Context,
-    goal: Relation,
-    found: Found,
-    special: dict[str, Domain],
-    name: str,
-    plain: str,
-    extra: int,
-    named: dict[str, arrays.Size],
+    cx: Context, goal: Relation, found: Found, name: str, size: arrays.Size
 ) -> tuple[Relation, Found]:
     """An array of T + 1 entries has a size of its own, in which T is then written."""
+    plain, extra = size
     found[Relation(const(extra + 1), "<=", var(name))] = ""
     shapes = {n for origin in cx.origins.values() for size in origin.term.shape for n in size.free}
-    if plain in shapes or [each for each, _ in named.values()].count(plain) > 1 or special:
+    if plain in shapes:
         return goal, found | {Relation(var(name), "==", var(plain) + extra): ""}
 
-    def put(relation: Hypothesis) -> Hypothesis:
-        if isinstance(relation, Minimises):
+    def put(relation: H) -> H:
+        if not isinstance(relation, Relation):
             return relation
-        left, right = (substitute(side, {plain: var(name) - extra}) for side in relation.terms)
+        values = {plain: var(name) - extra}
+        left, right = (tidy_indices(substitute(side, values)) for side in relation.terms)
         return replace(relation, left=left, right=right)
 
     cx.needs[:] = map(put, cx.needs)
-    return put(goal), {put(each): text for each, text in found.items()}  # type: ignore[return-value]
+    return put(goal), {put(each): text for each, text in found.items()}
 
 
 def _connected(

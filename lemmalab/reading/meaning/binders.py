@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from lemmalab.reading.facts import Definition, Kind
+from lemmalab.reading.formulas.ellipses import without_dots
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
@@ -27,6 +28,8 @@ _Range = tuple[str, Node | None, Node | None]
 
 
 def extreme(cx: Context, name: str, fence: Node, bound: Bound) -> Term:
+    if written_out := without_dots(name, fence.kids):
+        return cx.term(written_out, bound)
     if len(fence.kids) < 2:
         raise Unread(f"$\\{name} {latex(fence)}$")
     values = [operations.scalar(cx.term(kid, bound)) for kid in fence.kids]
@@ -92,6 +95,8 @@ def _between(relation: Node, above: Node | None) -> list[_Range]:
             return [(sides[0].text, one, ends[0])]
         if sides[1].text == "\\{ \\}" and len(ends) > 2 and ends[-2].kind == "dots":
             return [(sides[0].text, ends[0], ends[-1])]
+    if signs == ["\\in"] and sides[0].kind == sides[1].kind == "symbol" and not sides[0].kids:
+        return [(sides[0].text, one, symbol(f"|{latex(sides[1])}|"))]
     if set(signs) <= {"\\le", "<"} and not above:
         if len(sides) == 2:
             if sides[1].text in ("i", "j"):
@@ -110,7 +115,14 @@ def _nested(cx: Context, op: str, ranges: list[_Range], body: Node, bound: Bound
     if not ranges:
         return cx.term(body, bound)
     (name, first, last), *rest = ranges
-    if last is None:
+    if last and "infty" in last.text and op in ("sum", "product"):
+        cx.doubt("a series is checked through its partial sums", firm=True)
+        last = symbol("n_{\\infty}")
+    elif last and last.text.startswith("|") and last.kind == "symbol":
+        if name not in indices(body) or name in names(body):
+            raise Unread("")
+        cx.doubt(f"the set in ${last.text}$ is read as any set")
+    elif last is None:
         first, last = _extent(cx, name, body)
     low, high = ONE if first is None else _end(cx, first, bound), _end(cx, last, bound)
     with cx.running(name, low, high, bound) as index:

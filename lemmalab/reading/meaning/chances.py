@@ -9,11 +9,11 @@ from lemmalab.reading.meaning import operations, ranks, symbols
 from lemmalab.reading.meaning.algebra import ONE, ZERO
 from lemmalab.reading.meaning.context import Bound, Context
 from lemmalab.statements.statement import Law, Relation
-from lemmalab.statements.terms import IllTyped, Term, chance, mean, rebuilt, walk
+from lemmalab.statements.terms import IllTyped, Term, apply, chance, mean, rebuilt, walk
 
 _PROBABILITIES = ("\\mathbb{P}", "\\mathbf{P}", "P", "Pr")
 _FIXED = {f"\\{name}" for name in ("eta", "alpha", "beta", "gamma", "lambda", "mu", "rho", "sigma")}
-_FIXED |= {"\\tau", "\\kappa", *"LTnNcabstkmdKG"}
+_FIXED |= {"\\tau", "\\kappa", "\\epsilon", "\\varepsilon", "\\delta", *"LTnNcabstkmdKGpe"}
 _PARAMETERS = {
     "normal": ("mean", "variance"),
     "uniform": ("low", "high"),
@@ -49,7 +49,6 @@ def term(cx: Context, operator: Node, body: Node, bound: Bound) -> Term:
         inner, given = inner.kids
     is_mean = name not in (*_PROBABILITIES, "Var") and "{P}" not in name
     plain = operator.kind != "subscript" and not operator.kids and "_" not in name and not given
-    cx.spellings.setdefault("operator", label := latex(operator) + (latex(given) if given else ""))
     if name in ("E", "P"):
         cx.doubt(f"${name}$ is read as {'an expectation' if is_mean else 'a probability'}")
     if way == "exact":
@@ -64,20 +63,33 @@ def term(cx: Context, operator: Node, body: Node, bound: Bound) -> Term:
             return event(cx, inner, bound)
         except Unread:
             raise NeedsOtherwise from None
-    if not is_mean:
-        whole = product(
-            (operator, Node("fence", "( )", body.kids if body.kind == "fence" else (body,)))
-        )
-        return symbols.unknown(cx, whole, bound, ends=(0, None if name == "Var" else 1))
-    if way == "inside":
-        if cx.spellings["operator"] != label or any(map(cx.runs, _indices(operator, bound))):
+    if way == "inside" and not cx.averaging and name != "Var":
+        label = "" if plain else latex(operator).partition("_")[2] + (latex(given) if given else "")
+        is_another = cx.spellings.setdefault("conditional", label) != label
+        if is_another or any(map(cx.runs, _indices(operator, bound))):
             raise NeedsOtherwise
-        cx.spellings["conditional"] = "" if plain else label
+        cx.averaging += 1
         try:
-            return mean(operations.upright(cx.term(inner, bound)))
+            value = cx.term(inner, bound) if is_mean else indicator(cx, inner, bound)
+            return mean(operations.upright(value))
         except Unread:
             raise NeedsOtherwise from None
-    return _linear(cx, operator, inner, given, bound)
+        finally:
+            cx.averaging -= 1
+    if is_mean:
+        return _linear(cx, operator, inner, given, bound)
+    fence = Node("fence", "( )", body.kids if body.kind == "fence" else (body,))
+    ends = (0, None if name == "Var" else 1)
+    return symbols.unknown(cx, product((operator, fence)), bound, ends=ends)
+
+
+def indicator(cx: Context, node: Node, bound: Bound) -> Term:
+    """1 where the event happens, and otherwise 0."""
+    found = event(cx, node, bound)
+    low, high = found.args
+    if found.value == "<":
+        return apply("where", high - low, ONE, ZERO)
+    return apply("where", low - high, ZERO, ONE)
 
 
 def _indices(operator: Node, bound: Bound) -> list[Term]:
@@ -95,7 +107,15 @@ def event(cx: Context, node: Node, bound: Bound) -> Term:
 def _is_fixed(cx: Context, node: Node) -> bool:
     """Whether it is made of numbers and of the letters that papers use for parameters."""
     if node.kind == "symbol":
-        return ranks.letter(node.text) in _FIXED and "random" not in cx.traits(node)
+        is_noise = node.kids and ranks.letter(node.text) in (
+            "\\epsilon",
+            "\\varepsilon",
+            "\\delta",
+            "\\sigma",
+            "e",
+        )
+        is_plain = not is_noise and not cx.choices.ranks.get(ranks.key(node))
+        return ranks.letter(node.text) in _FIXED and is_plain and "random" not in cx.traits(node)
     return node.kind not in ("other", "big", "nabla", "operator", "function") and all(
         _is_fixed(cx, k) for k in node.kids
     )
@@ -125,16 +145,16 @@ def _linear(cx: Context, operator: Node, node: Node, given: Node | None, bound: 
     noticed = len(cx.needs), len(cx.families)
     try:
         with cx.attempt():
-            shape = cx.term(node, bound).shape
+            same: tuple[Term, ...] = (operations.upright(cx.term(node, bound)),)
     except (Unread, IllTyped):
-        shape = ()
+        same = ()
+    shape = same[0].shape if same else ()
     del cx.needs[noticed[0] :], cx.families[noticed[1] :]
     base, _, above = scripts(node)
     never_negative = base.text in ("\\| \\|", "| |") or above == Node("number", "2")
     whole = product((operator, _bracketed(node, given)))
-    return symbols.unknown(
-        cx, whole, bound, shape, (0 if never_negative and not shape else None, None)
-    )
+    ends = (0 if never_negative and not shape else None, None)
+    return symbols.unknown(cx, whole, bound, shape, ends, arguments=() if given else same)
 
 
 def _bracketed(node: Node, given: Node | None) -> Node:
@@ -167,7 +187,7 @@ def pointwise(cx: Context, goal: Relation) -> Relation:
     within = {name for t in walk(*goal.terms) if t.op == "mean" for name in t.free}
     for name in outside & within & cx.origins.keys() - cx.whole:
         head = cx.origins[name].head
-        fixed = "*" in name or "_{0}" in name or (head and _is_fixed(cx, head))
+        fixed = "*" in name or "_{0}" in name or (_is_fixed(cx, head) if head else "{E}" in name)
         if not (fixed or cx.spellings.get("conditional")) or (head and "random" in cx.traits(head)):
             raise NeedsOtherwise
     return result

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from lemmalab.evaluating.typeset import latex
 from lemmalab.reading.facts import Definition, Kind, Scope
 from lemmalab.reading.formulas.nodes import Node, Unread, indexed
-from lemmalab.reading.meaning.algebra import ONE, linear, tidy
+from lemmalab.reading.meaning.algebra import ONE, linear, tidy, tidy_indices
 from lemmalab.reading.meaning.ranks import Key, key
 from lemmalab.statements.statement import Hypothesis, Relation
 from lemmalab.statements.terms import (
@@ -102,6 +102,8 @@ class Context:
     lowest: the least offset with which the relation itself indexes each family.
     alone: the symbols that it uses with no brackets after them.
     points: at which each function is taken. needs: the side conditions.
+    sums: the range of each outer sum. averaged: the expectations in the goal.
+    ranges, open, averaging: the sums, definitions and expectations that are being read.
     """
 
     scope: Scope
@@ -119,6 +121,8 @@ class Context:
     obstacles: list[Obstacle] = field(default_factory=list)
     unfolded: list[Definition] = field(default_factory=list)
     points: list[tuple[str, Term]] = field(default_factory=list)
+    sums: dict[str, Span] = field(default_factory=dict)
+    averaged: set[Term] = field(default_factory=set)
     ambiguities: dict[str, bool] = field(default_factory=dict)
     whole: set[str] = field(default_factory=set)
     symmetric: set[str] = field(default_factory=set)
@@ -127,6 +131,7 @@ class Context:
     open: list[Definition] = field(default_factory=list)
     work: int = 0
     passed_over: bool = False
+    averaging: int = 0
 
     def term(self, node: Node, bound: Bound) -> Term:
         self.work += 1
@@ -169,6 +174,8 @@ class Context:
     @contextmanager
     def running(self, name: str, low: Term, high: Term, bound: Bound) -> Iterator[Term]:
         """Open a sum. Its index gets a name that nothing around it has."""
+        if not self.ranges:
+            self.sums.setdefault(name, (low, high))
         taken = {each[0].value for each in self.ranges}.union(*(t.free for t in bound.values()))
         while name in taken | low.free | high.free:
             name += "'"
@@ -243,7 +250,7 @@ class Context:
                 raise Unread("the Loewner order for every index")
             count, shifted = tidy(high - low + 1), {index.value: tidy(index + low - 1)}
             left, right = (
-                over("stack", index, ONE, count, substitute(side, shifted))
+                over("stack", index, ONE, count, tidy_indices(substitute(side, shifted)))
                 if index.value in side.free or side.shape
                 else side
                 for side in (left, right)

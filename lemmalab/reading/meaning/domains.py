@@ -1,10 +1,11 @@
 """The domain of each variable, from what the paper says of it and from its simple bounds."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from lemmalab.reading.formulas.nodes import Unread
-from lemmalab.reading.meaning import chances, ranks
+from lemmalab.reading.formulas.nodes import Node, Unread, indices
+from lemmalab.reading.meaning import chances, ranks, symbols
 from lemmalab.reading.meaning.algebra import ONE, ZERO, expanded, number
 from lemmalab.reading.meaning.context import Context
 from lemmalab.reading.meaning.hypotheses import Found
@@ -18,8 +19,9 @@ from lemmalab.statements.statement import (
     Symmetric,
     Variable,
 )
-from lemmalab.statements.terms import Term, apply, const
+from lemmalab.statements.terms import Term, apply, const, gradient, norm
 
+_CONSTANTS = {"modulus": "*strongly", "smoothness": "*smooth", "lipschitz": "*lipschitz"}
 _ANY_SIGN = set("xyzabuvw")
 _COUNTS = set("nmkdNTKij")
 
@@ -101,7 +103,7 @@ def parameters(cx: Context, name: str, found: Found) -> Domain | None:
         return None
     traits = cx.traits(origin.head)
     if "function" in traits:
-        return _functions(cx, name)
+        return _functions(cx, name, origin.head)
     if "random" in traits and cx.choices.expectations == "exact":
         own = [h for h in found if isinstance(h, Relation) and name in h.left.free | h.right.free]
         lows = [h.left for h in own if h.right == origin.term and h.op in ("<=", "<")]
@@ -118,28 +120,46 @@ def parameters(cx: Context, name: str, found: Found) -> Domain | None:
     return None
 
 
-def _functions(cx: Context, name: str) -> Functions:
-    head = cx.origins[name].head
-    assert head
+def _functions(cx: Context, name: str, head: Node) -> Functions:
     nodes = {label: node for kind in reversed(cx.kinds(head)) for label, node in kind.parameters}
-    values = {
-        k: cx.term(nodes[k], {}) for k in ("modulus", "smoothness", "lipschitz") if k in nodes
-    }
-    for each in values.values():
-        cx.need(ZERO, "<", each)
+    uses = [each for each in cx.families if each.name == head.text and each.spans]
+    run = next((each.spans[0] for each in uses if each.runs), None)
+    counters = sorted(set().union(*map(indices, nodes.values())) & symbols.COUNTERS)
+    with ExitStack() as stack:
+        bound = {}
+        if counters and head.kids:
+            index = symbols.index(head.kids[0], {})
+            bound = {
+                counters[0]: stack.enter_context(cx.running(counters[0], *run, {}))
+                if run
+                else index
+            }
+        values = {label: cx.term(nodes[label], bound) for label in _CONSTANTS if label in nodes}
+        # Each member of a family has its entry of a vector of constants.
+        values = {k: v.args[0] if v.op == "entry" and cx.runs(v) else v for k, v in values.items()}
+        if any(map(cx.runs, values.values())):
+            raise Unread(f"the constants of ${head.text}$")
+    for label, value in values.items():
+        cx.need(ZERO, "<", value)
+        cx.use(_CONSTANTS[label])  # the paper may have its own definition of the word
     if values.keys() >= {"modulus", "smoothness"}:
         cx.need(values["modulus"], "<=", values["smoothness"])
-    for label, word in (("modulus", "strongly"), ("smoothness", "smooth")):
-        if label in values:
-            cx.use(f"*{word}")  # the paper may have its own definition
     traits = cx.traits(head)
     if "constrained" in traits:
         cx.doubt(f"${name}$ is not defined on the whole space")
-        if values.keys() >= {"modulus", "lipschitz"}:
-            del values["lipschitz"]  # on the whole space, no function is both
-    modulus = values.get("modulus", ZERO if "convex" in traits else None)
+    if values.keys() >= {"modulus", "lipschitz"}:
+        # On the whole space no function is both, so only its gradients here are bounded.
+        cx.doubt(f"${name}$ cannot be strongly convex and Lipschitz everywhere")
+        limit = values.pop("lipschitz")
+        for point in dict.fromkeys(p for own, p in cx.points if own == name and p.shape):
+            cx.need(norm(gradient(name, point), const(2)), "<=", limit)
+    family = cx.arrays.get((head.text, 1)) if head.kids else None
     return Functions(
-        modulus, values.get("smoothness"), values.get("lipschitz"), "differentiable" in traits
+        values.get("modulus", ZERO if "convex" in traits else None),
+        values.get("smoothness"),
+        values.get("lipschitz"),
+        "differentiable" in traits,
+        family.sizes[0] if family else None,
     )
 
 

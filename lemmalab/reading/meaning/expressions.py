@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from lemmalab.reading.facts import NORM, Doubt, Kind
+from lemmalab.reading.formulas.ellipses import without_dots
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
@@ -14,7 +15,7 @@ from lemmalab.reading.formulas.nodes import (
     product,
     scripts,
 )
-from lemmalab.reading.meaning import operations, products, ranks, symbols
+from lemmalab.reading.meaning import chances, operations, products, ranks, symbols
 from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, number
 from lemmalab.reading.meaning.context import Bound, Context
 from lemmalab.reading.meaning.operations import scalar, upright
@@ -36,6 +37,9 @@ def term(cx: Context, node: Node, bound: Bound) -> Term:
     match node.kind:
         case "number" if len(node.text) < 40:
             return const(Fraction(node.text))
+        case "symbol" if node.text.endswith("{1}") and len(node.kids) == 1 and node.kids[0].kids:
+            event = node.kids[0]
+            return chances.indicator(cx, event.kids[0] if len(event.kids) == 1 else event, bound)
         case "symbol":
             return symbols.value(cx, node, bound)
         case "minus":
@@ -89,6 +93,8 @@ def summands(node: Node) -> list[Node]:
 
 
 def _sum(cx: Context, node: Node, bound: Bound) -> Term:
+    if written_out := without_dots("sum", node.kids):
+        return cx.term(written_out, bound)
     first, *rest = summands(node)
     if len(rest) + 1 < len(node.kids):
         cx.doubt("it is not clear how far a sum reaches")

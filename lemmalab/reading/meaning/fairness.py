@@ -114,6 +114,19 @@ def gaps(cx: Context, statement: Statement) -> Iterator[Obstacle]:
         yield Obstacle("it may be an equation to solve")
 
 
+def is_loose(cx: Context, statement: Statement) -> bool:
+    goal = statement.goal
+    tied = {
+        name
+        for each in statement.hypotheses
+        if each not in cx.needs
+        for t in each.terms
+        for name in t.free
+    }
+    unknowns = (name for name in goal.left.free ^ goal.right.free if not cx.origins[name].head)
+    return any(name not in tied and name != "C_{0}" and "min" not in name[:7] for name in unknowns)
+
+
 def _is_homogeneous(sides: tuple[Term, ...], names: set[str]) -> bool:
     """Such an inequality cannot be meant for small or for large values alone."""
     degrees = {degree(side, names) for side in sides if side != ZERO}

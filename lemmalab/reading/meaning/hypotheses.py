@@ -1,6 +1,6 @@
 """The conditions of the paper that bear on a relation, as its hypotheses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from itertools import permutations
 
@@ -12,7 +12,7 @@ from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, number, tidy
 from lemmalab.reading.meaning.chances import NeedsOtherwise
 from lemmalab.reading.meaning.context import Bound, Context, Span, Use
 from lemmalab.statements.statement import Hypothesis, Minimises, Relation
-from lemmalab.statements.terms import IllTyped, Term, identity, of_matrix, walk
+from lemmalab.statements.terms import IllTyped, Term, identity, of_matrix, var, walk
 
 MOST = 12
 """More hypotheses than this would defeat both the search and the provers."""
@@ -44,13 +44,17 @@ def related(cx: Context, left: Node, sign: str, right: Node, bound: Bound) -> Re
     return Relation(low, op, high)  # type: ignore[arg-type]
 
 
-def gathered(cx: Context, found: Found, premises: Sequence[Condition]) -> None:
+def gathered(
+    cx: Context, found: Found, premises: Sequence[Condition], sums: Mapping[str, Span]
+) -> None:
     """Add the hypotheses on each symbol that was used, and on those that they bring in."""
     own = list(dict.fromkeys(cx.uses))
     core = {each.name for each in own}
     points = list(cx.points)
     for premise in premises:
-        _add(cx, found, premise, {}, None)
+        # A line about step t serves for each step of a sum over t.
+        counted = sorted(symbols.counters(cx, premise.left, premise.right) & sums.keys())
+        _add(cx, found, premise, {}, (counted[0], sums[counted[0]]) if len(counted) == 1 else None)
     seen: set[object] = set()
     for use in cx.uses:
         if use in seen:
@@ -81,6 +85,10 @@ def _instances(
     free = symbols.counters(cx, *sides) if fact.generic or use.runs else set()
     if fact.universal:
         cx.doubt(f"the condition at {fact.where} holds for all values, and only some are used")
+        arguments = {n.kids[0].text for side in sides for n in side.walk() if n.text == "( )"}
+        if not fact.universal <= arguments:
+            yield {}, None
+            return
         own = list(dict.fromkeys(point for name, point in points if name in fact.names))[:3]
         for chosen in permutations(own, len(fact.universal)) if not free else ():
             yield dict(zip(sorted(fact.universal), chosen, strict=True)), None
@@ -106,7 +114,15 @@ def _instances(
         cx.doubt(f"the condition at {fact.where} ties several members of a sequence together")
     if (crossing and not is_own) or len(cx.uses) > 400:
         return
-    for head in heads[:1] if crossing else heads:
+    if crossing and len(free) == 1:
+        # Each further instance would bring in a further member.
+        [name] = free
+        if use.runs:
+            yield from [({}, (name, cx.sums[name]))] if name in cx.sums else []
+        elif use.spans and (form := linear(use.spans[-1][0])) and len(form[0]) == 1:
+            yield {name: var(*form[0])}, None
+        return
+    for head in heads:
         if not (head.kids and spans):
             continue
         low, high = (symbols.matched(cx, head, ends) for ends in zip(*spans, strict=True))
@@ -138,13 +154,14 @@ def _add(
             if run:
                 bound = {run[0]: stack.enter_context(cx.running(run[0], *run[1], {}))}
             relation = related(cx, fact.left, fact.sign, fact.right, bound)
-            if cx.choices.expectations == "inside" and any(
-                t.op == "mean" for t in walk(*relation.terms)
-            ):
-                raise NeedsOtherwise
+            means = {each for each in walk(*relation.terms) if each.op == "mean"}
+            if cx.choices.expectations == "inside" and means:
+                raise NeedsOtherwise(bool(means & cx.averaged or not cx.averaged))
             relation = _on_whole_array(cx, relation) or cx.everywhere(relation)
-    except NeedsOtherwise:
-        if cx.choices.supported or (cx.choices.expectations == "exact" and not fact.soft):
+    except NeedsOtherwise as error:
+        if (cx.choices.supported and error.args != (False,)) or (
+            cx.choices.expectations == "exact" and not fact.soft
+        ):
             raise
         cx.passed_over = True
         cx.doubt(f"the hypothesis {text} at {fact.where} is about an unknown distribution")
@@ -181,6 +198,6 @@ def _add_minimiser(cx: Context, found: Found, fact: Minimiser) -> None:
             free = "constrained" not in cx.traits(head) and not ranks.key(fact.point)[1]
             if not (free and (function := applications.of_class(cx, head, point, {}))):
                 raise Unread("")
-            found[Minimises(function, point)] = ""
+            found[Minimises(function("call").value, point)] = ""
     except (Unread, IllTyped):
         cx.doubt(f"that ${latex(fact.point)}$ minimises ${fact.function}$ is not used")

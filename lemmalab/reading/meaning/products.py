@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from lemmalab.reading.formulas.ellipses import without_dots
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
@@ -19,8 +20,12 @@ from lemmalab.reading.meaning.applications import brackets
 from lemmalab.reading.meaning.context import Bound, Context
 from lemmalab.statements.terms import Term, apply
 
+_INDICATORS = ("\\mathbb{1}", "\\mathbf{1}", "\\mathbb{I}", "\\mathbf{I}", "I")
+
 
 def term(cx: Context, parts: Sequence[Node], bound: Bound) -> Term:
+    if written_out := without_dots("prod", [each for each in parts if each.text != "\\cdot"]):
+        return cx.term(written_out, bound)
     for place, part in enumerate(parts):
         if part.text in ("\\wedge", "\\vee") and 0 < place < len(parts) - 1:
             sides = (term(cx, side, bound) for side in (parts[:place], parts[place + 1 :]))
@@ -101,6 +106,8 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
             raise Unread(f"${latex(product((part, *rest[:1])))}$")
         value = applications.gradient(cx, part, rest.pop(0), fence, bound)
         return _suffixed(cx, value, rest.pop(0), bound)
+    if head.text in _INDICATORS and fence and fence.kids[0].kind == "relation":
+        return _suffixed(cx, chances.indicator(cx, fence.kids[0], bound), rest.pop(0), bound)
     if chances.is_operator(cx, head, bool(rest)):
         body = fence or product(tuple(_reach(part, rest)))
         value = chances.term(cx, part.kids[0] if above else part, body, bound)

@@ -1,16 +1,16 @@
 """Every reading of a relation, and whether a counterexample to them would be fair."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from lemmalab.reading.facts import Condition, Definition, Kind
-from lemmalab.reading.formulas.nodes import Node, Unread, factors, names, number, product, symbol
+from lemmalab.reading.formulas.nodes import Node, Unread, factors, names, product, symbol
 from lemmalab.reading.formulas.signs import COMPARISONS, MIRRORED
 from lemmalab.reading.meaning import ranks, slips
 from lemmalab.reading.meaning.assembly import Goal, Reading, reading
 from lemmalab.reading.meaning.context import Choices, Obstacle
 from lemmalab.reading.meaning.expressions import summands
+from lemmalab.reading.meaning.reductions import cancelled, peeled
 from lemmalab.reading.meaning.tidying import minimal
 from lemmalab.statements.statement import Statement
 from lemmalab.statements.terms import IllTyped
@@ -20,13 +20,17 @@ _MOST_AMBIGUITIES = 3
 
 @dataclass(frozen=True)
 class Understood:
-    """The fields of a link that depend on its meaning."""
+    """The fields of a link that depend on its meaning.
+
+    is_hopeless: it has no reading, or an unknown that nothing ties to its other side.
+    """
 
     readings: tuple[Statement, ...] = ()
     supported: tuple[Statement, ...] = ()
     premises: tuple[str, ...] = ()
     obstacle: Obstacle | None = None
     is_identity: bool = False
+    is_hopeless: bool = True
 
 
 def understood(goal: Goal, prior: Mapping[ranks.Key, int]) -> Understood:
@@ -34,16 +38,20 @@ def understood(goal: Goal, prior: Mapping[ranks.Key, int]) -> Understood:
     try:
         goal = _oriented(goal)
         whole = _attempt(goal, prior)
-        is_stuck = whole.obstacle and not (whole.obstacle.firm or whole.is_identity)
-        if is_stuck and (rest := _cancelled(goal)):
+        if not whole.obstacle or whole.is_identity:
+            return whole
+        if not whole.obstacle.firm and (rest := cancelled(goal)):
             reduced = _attempt(rest, prior)
             if reduced.readings and (not reduced.obstacle or not whole.readings):
-                return reduced
+                whole = reduced
+        inner, depth = whole, 0
+        while inner.is_hopeless and depth < 5 and (smaller := peeled(goal)):
+            goal, inner, depth = smaller, _attempt(smaller, prior), depth + 1
+        return whole if inner.is_hopeless else inner
     except Unread as error:
         return Understood(obstacle=Obstacle(f"{error} is not understood", error.hint))
     except RecursionError:
         return Understood(obstacle=Obstacle("it is nested too deeply"))
-    return whole
 
 
 def _oriented(goal: Goal) -> Goal:
@@ -59,18 +67,6 @@ def _oriented(goal: Goal) -> Goal:
     gap = Node("sum", "", (*summands(goal.left), *taken))
     gap = Node("fence", "| |", (gap,)) if goal.sign == "=" else gap
     return replace(goal, left=gap, sign="O", right=factors(orders[0])[1]._replace(text="| |"))
-
-
-def _cancelled(goal: Goal) -> Goal | None:
-    """The relation without the terms that both sides have."""
-    left, right = Counter(summands(goal.left)), Counter(summands(goal.right))
-    if not left & right or left == right or goal.sign not in COMPARISONS:
-        return None
-    if any(each.kind in ("other", "dots") for term in left & right for each in factors(term)):
-        return None
-    sides = (tuple(each.elements()) or (number(0),) for each in (left - right, right - left))
-    low, high = (Node("sum", "", each) for each in sides)
-    return replace(goal, left=low, right=high)
 
 
 def _attempt(goal: Goal, prior: Mapping[ranks.Key, int]) -> Understood:
@@ -146,7 +142,9 @@ def _readings(goal: Goal, choices: Choices) -> Understood:
     is_equation = first.statement.goal.op == "==" and len(bare) == 1
     if is_equation and slips.is_identity(first.statement):
         plain = replace(first.statement, hypotheses=first.needs)
-        return Understood((minimal(plain),), obstacle=_worst(obstacles), is_identity=True)
+        return Understood(
+            (minimal(plain),), obstacle=_worst(obstacles), is_identity=True, is_hopeless=False
+        )
     may_slip = is_equation and not any(each.firm for each in obstacles)
     helped: list[Reading] = []
     if first.passed_over or not all(first.ambiguities.values()):
@@ -159,11 +157,12 @@ def _readings(goal: Goal, choices: Choices) -> Understood:
     may_slip = may_slip and bool(obstacles or helped) and not any(map(slips.is_identity, supported))
     if may_slip and slips.is_slip(first.statement, substituted=first.substituted):
         # No earlier line is needed to see it, and none can excuse it.
-        return Understood(readings)
+        return Understood(readings, is_hopeless=False)
+    is_hopeless = all(each.is_loose for each in (*bare, *helped))
     if supported == readings:
-        return Understood(readings, obstacle=_worst(obstacles))
+        return Understood(readings, obstacle=_worst(obstacles), is_hopeless=is_hopeless)
     premises = tuple(dict.fromkeys(text for each in helped for text in each.trusted))
-    return Understood(readings, supported, premises, _worst(obstacles))
+    return Understood(readings, supported, premises, _worst(obstacles), is_hopeless=is_hopeless)
 
 
 def _worst(obstacles: list[Obstacle]) -> Obstacle | None:

@@ -237,6 +237,13 @@ def unfolded(
     if not (found := _definition(cx, name, place, None if arguments is None else len(arguments))):
         return None
     definition, values = found
+    is_summed = any(map(cx.runs, place)) or (name, len(place)) in cx.arrays
+    if is_summed and place and (is_recursive(cx, definition) or not values):
+        # A sum can telescope only if every member is left as it is.
+        cx.doubt(f"the definition of ${name}$ at {definition.where} is not used in a sum")
+        cx.passed_over = True
+        if not cx.choices.supported:
+            return None
     if is_recursive(cx, definition):
         if not _is_unrolled(cx, definition, place):
             return None
@@ -306,6 +313,8 @@ def unknown(
     if arguments and not any(map(cx.runs, (*arguments, *slots.values()))):
         head = shown_as(node._replace(kids=node.kids[:-1]), lambda each: shown(each, False))
         same = head, tuple(frozenset(expanded(each).items()) for each in arguments)
+        if bound:
+            name = f"{head}\\left({', '.join(map(typeset.latex, arguments))}\\right)"
         name = cx.spellings.setdefault(same, name)
     if not plain:
         cx.doubt(f"${latex(node)}$ is not understood", _proposal(cx, node))

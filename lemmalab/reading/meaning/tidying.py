@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from lemmalab.reading.formulas.nodes import Unread
 from lemmalab.reading.meaning import domains
 from lemmalab.reading.meaning.algebra import ONE, ZERO, expanded, linear, number, sign
 from lemmalab.statements.statement import (
@@ -38,6 +39,9 @@ def simplified(
     for each in found:
         if isinstance(each, Minimises):
             kept.append(each)
+        elif not each.left.shape and (gap := number(each.right - each.left)) is not None:
+            if not {"<": gap > 0, "<=": gap >= 0, "==": gap == 0, "!=": gap != 0}.get(each.op):
+                raise Unread("a hypothesis that can never hold")
         elif each in needs and (_is_plain(each, known, variables) or random & free(each)):
             continue
         else:

@@ -9,8 +9,9 @@ from lemmalab.reading.prose.lexicon import CUES, FILLERS
 from lemmalab.reading.prose.sentences import Item, Sentence
 
 GIVING = ("let", "suppose", "if", "all", "for", "some", "with", "such", "exists")
-_OPENING = ("if", "all", "for", "since", "chance", "with")
+_OPENING = ("if", "all", "for", "some", "since", "chance", "with")
 _IMPLYING = {(word,) for word in ("⇒", "implies", "imply", "gives", "give", "yields", "yield")}
+_SATISFYING = (("satisfy",), ("satisfies",), ("obeys",))
 _EXPLAINING = {"inequality", "equality", "step", "line", "follows", "inequalities", "fact", "holds"}
 
 
@@ -90,8 +91,16 @@ def _cut(items: Sequence[Item]) -> Iterator[Clause]:
             cue = "have" if not clause.formulas else ""
         adjacent = isinstance(item, Formula) and clause.formulas[-1:] == clause.items[-1:] != []
         joint = {",": ",", ":": ",", "and": "and", "while": "and", "but": "and"}.get(item, "")  # type: ignore[arg-type]
-        if adjacent and getattr(item, "display", False):
+        # In "for all x the iterates satisfy ...", the comma is left out.
+        resumes = (
+            item in ("the", "its")
+            and clause.cue in ("all", "for")
+            and clause.items[-1:] == clause.formulas[-1:] != []
+        )
+        if resumes or (adjacent and getattr(item, "display", False)):
             joint = ","
+        if item in ("every", "any", "each") and not (clause.items or clause.cue or clause.joint):
+            cue = "all"
         if joint or cue:
             if clause.items or clause.cue:
                 yield clause
@@ -135,7 +144,9 @@ def _with_roles(part: list[Clause], default: str) -> list[Clause]:
         explains = _EXPLAINING.intersection(clause.words) and "size" not in clause.words
         if clause.said in (("where",), ("here",)) and not waiting and explains:
             cue = "since"
-        if cue == "such" and role == "exists" and not waiting:
+        if (cue == "such" and role == "exists" and not waiting) or (
+            clause.said in _SATISFYING and _is_main_verb(part, place)
+        ):
             role = "claim"
         elif cue in (*GIVING, "since", "chance"):
             role = cue
@@ -177,6 +188,16 @@ def _with_roles(part: list[Clause], default: str) -> list[Clause]:
 
 def _follows_heading(part: list[Clause], place: int) -> bool:
     return not part[0].cue and not part[0].words and part[place].relations[0].display
+
+
+def _is_main_verb(part: list[Clause], place: int) -> bool:
+    """ "Every x satisfies A" claims A, and "let x satisfy A" or "where x satisfies A" does not."""
+    cues = [each.cue for each in part[:place] if each.cue]
+    cues = cues[len(cues) - cues[::-1].index("then") :] if "then" in cues else cues
+    later = any(
+        e.cue in ("then", "have") or (e.joint == "," and e.asserts) for e in part[place + 1 :]
+    )
+    return set(cues) <= {"all", "for", "such"} and not later and part[place - 1].role != "suppose"
 
 
 def _implies(clause: Clause, rest: list[Clause]) -> bool:

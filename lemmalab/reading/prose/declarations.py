@@ -20,6 +20,7 @@ from lemmalab.reading.formulas.signs import COMPARISONS, MIRRORED
 
 ZERO, ONE = number(0), number(1)
 DEFINING = ("=", ":=", "\\gets", "\\equiv")
+_CONSTANTS = ("e", "\\pi", "I", "\\mathbf{I}")
 _REALS = ("\\mathbb{R}", "\\mathbf{R}", "\\mathrm{R}", "R", "\\Re")
 _POSITIVE = {"+": "\\le", "++": "<", "\\ge 0": "\\le", "> 0": "<", "0": "\\le"}
 _LAWS = {
@@ -61,7 +62,13 @@ def heads(side: Node) -> list[Kind]:
 
 def subjects(formula: Formula) -> list[Kind]:
     """The symbols that a formula is about: those of its first side that names any."""
-    return next(filter(None, map(heads, formula.sides)), [])
+    return next(filter(None, named(formula)), [])
+
+
+def named(formula: Formula) -> list[list[Kind]]:
+    """The symbols that each side names. In "x < e" or "A = I", the last is none."""
+    first, *rest = map(heads, formula.sides)
+    return [first, *([each for each in side if each.head.text not in _CONSTANTS] for side in rest)]
 
 
 def is_declaration(formula: Formula) -> bool:
@@ -90,7 +97,7 @@ def facts(formula: Formula) -> list[Fact]:
     sides, signs = formula.sides, formula.signs
     if signs == (":", "\\to") and (found := heads(sides[0])):
         return [_function(each.head, *sides[1:]) for each in found]
-    said: list[Fact] = [kind for side in sides for kind in heads(side)]
+    said: list[Fact] = [kind for side in named(formula) for kind in side]
     for place, (sign, (left, right)) in enumerate(zip(signs, pairwise(sides), strict=True)):
         if place and signs[place - 1] in DEFINING and defined(sides[0]):
             left = sides[0]

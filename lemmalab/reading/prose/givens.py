@@ -93,7 +93,7 @@ def _heads(description: Description) -> list[Node]:
     ):
         return [head[0]]
     chained = description.traits & {"whole", "real"} and subject.signs[:1] != ("\\in",)
-    sides = [declarations.heads(side) for side in subject.sides]
+    sides = declarations.named(subject)
     return [
         k.head for side in (sides if chained else [declarations.subjects(subject)]) for k in side
     ]
@@ -102,7 +102,7 @@ def _heads(description: Description) -> list[Node]:
 def _introduced(description: Description, clause: Clause, heads: list[Node]) -> set[str]:
     formula = clause.formulas[0]
     if formula.signs and declarations.is_declaration(formula):
-        return {kind.head.text for side in formula.sides for kind in declarations.heads(side)}
+        return {kind.head.text for side in declarations.named(formula) for kind in side}
     return {each.text for each in heads}
 
 

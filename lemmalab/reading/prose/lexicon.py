@@ -52,7 +52,8 @@ CUES = Phrases(
         "for some, for a, for an": "some",
         "there is, there are, there exist, there exists": "exists",
         "with, where, here, in which, having": "with",
-        "such that, s.t., satisfying, subject to, with the property that": "such",
+        "such that, s.t., satisfying, subject to, with the property that, for which,"
+        "that satisfy, that satisfies, which satisfy, which satisfies": "such",
         "satisfy, satisfies, obeys, i.e., that is, namely, meaning that, equivalently": "same",
         "then": "then",
         "we have, one has, we get, one gets, we obtain, one obtains, we find, we see, it holds,"
@@ -101,8 +102,8 @@ NEUTRAL = FILLERS | set(
     taking root roots logarithms logarithm exponentiating integrating differentiating derivative
     cancel cancels cancelling telescopes telescopic further verify check algebraic manipulation
     manipulations calculations computations little bit routine recalling noting observing
-    more precisely specifically explicitly namely actually end same way argument
-    analogous""".split()  # noqa: SIM905
+    more precisely specifically explicitly namely actually end same way
+    argument analogous""".split()  # noqa: SIM905
 )
 """Words that can stand beside a claim without changing it."""
 
