@@ -57,7 +57,11 @@ def definitions(
             )
             known = known or (head[1] is not None and name.rstrip("'") != name)
             known = known or any("function" in each.traits for each in scope.of(Kind, name))
-            circular = side in body.walk() or (head[1] is not None and name in names(body))
+            parts = [
+                each.body for other in names(body) - {name} for each in scope.of(Definition, other)
+            ]
+            circular = any(side in each.walk() for each in (body, *parts))
+            circular = circular or (head[1] is not None and name in names(body))
             if not circular and (is_marked or not known):
                 found[place] = Definition(*head, body)
     return found

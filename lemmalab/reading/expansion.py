@@ -226,7 +226,7 @@ class Expansion:
                 elif each.text == "\\input" and style.peek() == "{":
                     if more := self._find(each, (part := style.name()) + ".tex", part):
                         style.push(self._load(*more) if more[0] not in self.files else ())
-                elif each.text == "\\expandafter" or self._defines(each.text):
+                elif each.depth or each.text == "\\expandafter" or self._defines(each.text):
                     self._step(each, style)
                 elif each.text == "{":
                     style.until("}")

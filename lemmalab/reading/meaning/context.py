@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 from lemmalab.evaluating.typeset import latex
 from lemmalab.reading.facts import Definition, Kind, Scope
@@ -27,6 +28,13 @@ Bound = Mapping[str, Term]
 Span = tuple[Term, Term]
 UNSIZED = "n_{\\,"
 """How the name starts of a size that the paper does not give."""
+
+
+_MOST_WORK = 2500
+
+
+class TooLong(Exception):
+    """With its definitions put in, a relation has more nodes than are read."""
 
 
 class SameSize(Exception):
@@ -135,8 +143,8 @@ class Context:
 
     def term(self, node: Node, bound: Bound) -> Term:
         self.work += 1
-        if self.work > 20_000:
-            raise Unread("a formula that is too long once its definitions are put in")
+        if self.work > _MOST_WORK:
+            raise TooLong
         return self.read(self, node, bound)
 
     def second(self, ambiguity: str, *, even: bool = False) -> bool:
@@ -149,6 +157,15 @@ class Context:
 
     def kinds(self, head: Node) -> list[Kind]:
         """What is said of this symbol, or of its whole family."""
+        if head not in self._kinds:
+            self._kinds[head] = self._said(head)
+        return self._kinds[head]
+
+    @cached_property
+    def _kinds(self) -> dict[Node, list[Kind]]:
+        return {}
+
+    def _said(self, head: Node) -> list[Kind]:
         return [
             each
             for each in self.scope.of(Kind, head.text)
@@ -157,7 +174,8 @@ class Context:
         ]
 
     def traits(self, head: Node) -> frozenset[str]:
-        return frozenset[str]().union(*(each.traits for each in self.kinds(head)))
+        kinds = self.kinds(head)
+        return frozenset[str]().union(*(each.traits for each in kinds)) if kinds else frozenset()
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -192,20 +210,14 @@ class Context:
         """The least and the greatest value that an index takes in the sums that are open."""
         if not self.runs(index):
             return index, index
-        ends = []
-        for upward in (False, True):
-            end = index
-            for name, low, high in reversed(self.ranges):
-                if name.value in end.free:
-                    if not (form := linear(end)):
-                        raise Unread(f"the index ${latex(index)}$")
-                    rising = form[0].get(name.value, 0) > 0
-                    end = substitute(end, {name.value: high if rising == upward else low})
-            ends.append(tidy(end))
-        return ends[0], ends[1]
+        return _span(index, tuple(self.ranges))
 
     def use(self, name: str, indices: tuple[Term, ...] = ()) -> Use:
-        use = Use(name, tuple(map(self.span, indices)), any(map(self.runs, indices)))
+        use = (
+            Use(name, tuple(map(self.span, indices)), any(map(self.runs, indices)))
+            if indices
+            else Use(name)
+        )
         self.uses.append(use)
         return use
 
@@ -256,3 +268,18 @@ class Context:
                 for side in (left, right)
             )
         return Relation(left, op, right)
+
+
+@lru_cache(maxsize=2000)
+def _span(index: Term, ranges: tuple[tuple[Term, Term, Term], ...]) -> Span:
+    ends = []
+    for upward in (False, True):
+        end = index
+        for name, low, high in reversed(ranges):
+            if name.value in end.free:
+                if not (form := linear(end)):
+                    raise Unread(f"the index ${latex(index)}$")
+                rising = form[0].get(name.value, 0) > 0
+                end = substitute(end, {name.value: high if rising == upward else low})
+        ends.append(tidy(end))
+    return ends[0], ends[1]

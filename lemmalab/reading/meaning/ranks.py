@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from lemmalab.reading.facts import Kind, Scope
+from lemmalab.reading.facts import Condition, Kind, Scope
 from lemmalab.reading.formulas.nodes import Node, factors, inside, scripts
 
 Key = tuple[str, str]
@@ -105,6 +105,14 @@ def _is_lone(node: Node) -> bool:
     return all(inside(each).kind != "product" for each in (node, *node.kids))
 
 
+def _is_positive(scope: Scope, wanted: Key) -> bool:
+    """A small plain letter with "x > 0" is a number."""
+    if is_capital(wanted[0]) or "{" in wanted[0]:
+        return False
+    bounds = (each for each in scope.of(Condition, wanted[0]) if each.sign == "<" and not each.soft)
+    return any(each.left.kind == "number" and key(each.right) == wanted for each in bounds)
+
+
 class _Ranks:
     def __init__(self, scope: Scope, prior: Mapping[Key, int]) -> None:
         self.scope, self.found = scope, dict(prior)
@@ -114,6 +122,8 @@ class _Ranks:
         if wanted not in self.given:
             shape = declared(self.scope, wanted)
             self.given[wanted] = None if shape is None else len(shape)
+            if shape is None and _is_positive(self.scope, wanted):
+                self.given[wanted] = 0
             if shape is None and wanted in (("I", ""), ("I", "_"), ("\\mathbf{I}", "")):
                 self.given[wanted] = None if self.scope.of(Kind, wanted[0]) else 2
         return self.found.get(wanted) if self.given[wanted] is None else self.given[wanted]

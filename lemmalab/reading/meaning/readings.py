@@ -8,7 +8,7 @@ from lemmalab.reading.formulas.nodes import Node, Unread, factors, names, produc
 from lemmalab.reading.formulas.signs import COMPARISONS, MIRRORED
 from lemmalab.reading.meaning import ranks, slips
 from lemmalab.reading.meaning.assembly import Goal, Reading, reading
-from lemmalab.reading.meaning.context import Choices, Obstacle
+from lemmalab.reading.meaning.context import Choices, Obstacle, TooLong
 from lemmalab.reading.meaning.expressions import summands
 from lemmalab.reading.meaning.reductions import cancelled, peeled
 from lemmalab.reading.meaning.tidying import minimal
@@ -50,8 +50,8 @@ def understood(goal: Goal, prior: Mapping[ranks.Key, int]) -> Understood:
         return whole if inner.is_hopeless else inner
     except Unread as error:
         return Understood(obstacle=Obstacle(f"{error} is not understood", error.hint))
-    except RecursionError:
-        return Understood(obstacle=Obstacle("it is nested too deeply"))
+    except (RecursionError, TooLong):
+        return Understood(obstacle=Obstacle("it is too long, or nested too deeply"))
 
 
 def _oriented(goal: Goal) -> Goal:
@@ -147,10 +147,12 @@ def _readings(goal: Goal, choices: Choices) -> Understood:
         )
     may_slip = is_equation and not any(each.firm for each in obstacles)
     helped: list[Reading] = []
-    if first.passed_over or not all(first.ambiguities.values()):
+    # Only a line that mentions it can tie a loose unknown to the other side.
+    is_lost = first.is_loose and bool(obstacles) and not _may_be_tied(goal)
+    if not is_lost and (first.passed_over or not all(first.ambiguities.values())):
         try:
             helped = _variants(goal, replace(choices, supported=True), every=True)
-        except (IllTyped, Unread) as error:
+        except (IllTyped, Unread, TooLong) as error:
             obstacles.append(Obstacle(f"the lines before it do not fit: {error}"))
     obstacles += [each for one in helped for each in one.obstacles]
     readings, supported = (tuple(each.statement for each in one) for one in (bare, helped))
@@ -163,6 +165,14 @@ def _readings(goal: Goal, choices: Choices) -> Understood:
         return Understood(readings, obstacle=_worst(obstacles), is_hopeless=is_hopeless)
     premises = tuple(dict.fromkeys(text for each in helped for text in each.trusted))
     return Understood(readings, supported, premises, _worst(obstacles), is_hopeless=is_hopeless)
+
+
+def _may_be_tied(goal: Goal) -> bool:
+    facts = (
+        each for name in names(goal.left) | names(goal.right) for each in goal.scope.about(name)
+    )
+    soft = (each for each in facts if each.soft or getattr(each, "unsure", ""))
+    return bool(goal.premises) or any(isinstance(e, Definition) or e.standing for e in soft)
 
 
 def _worst(obstacles: list[Obstacle]) -> Obstacle | None:

@@ -106,7 +106,7 @@ def is_slip(statement: Statement, *, substituted: bool) -> bool:
         sides = tuple(marker.marked(side, is_summand=True) for side in goal.terms)
         for point in points:
             point |= {f"#{k}": _value(own, point) for k, (own, _) in enumerate(marker.sites)}
-        return len(marker.sites) > 5 and any(
+        return len(marker.sites) > 4 and any(
             all(_agree(sides, {**point, name: _value(repair, point)}) for point in points)
             for name, repair in islice(marker.repairs(), _MOST_REPAIRS)
         )

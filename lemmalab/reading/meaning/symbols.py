@@ -17,7 +17,7 @@ from lemmalab.reading.formulas.nodes import (
 )
 from lemmalab.reading.meaning import ranks
 from lemmalab.reading.meaning.algebra import ONE, ZERO, expanded, linear, tidy
-from lemmalab.reading.meaning.context import UNSIZED, Bound, Context, Origin
+from lemmalab.reading.meaning.context import UNSIZED, Bound, Context, Origin, TooLong
 from lemmalab.statements.terms import PI, IllTyped, Shape, Term, apply, const, identity, var
 
 COUNTERS = {*"ijktslrmn", "\\ell", "\\tau"}
@@ -150,6 +150,9 @@ def parent(cx: Context, node: Node, place: tuple[Term, ...], bound: Bound) -> Te
 
 def counters(cx: Context, *nodes: Node) -> set[str]:
     """The indices of these nodes that stand for any index."""
+    letters = set().union(*map(indices, nodes)) & COUNTERS
+    if letters.isdisjoint("nmkrs"):
+        return letters
     lasts = {
         latex(each)
         for node in nodes
@@ -158,7 +161,7 @@ def counters(cx: Context, *nodes: Node) -> set[str]:
         for label, each in kind.parameters
         if label == "last"
     }
-    return set().union(*map(indices, nodes)) & COUNTERS - lasts
+    return letters - lasts
 
 
 def matched(cx: Context, head: Node, place: tuple[Term, ...]) -> dict[str, Term] | None:
@@ -183,14 +186,22 @@ def matched(cx: Context, head: Node, place: tuple[Term, ...]) -> dict[str, Term]
 
 def is_recursive(cx: Context, definition: Definition) -> bool:
     """Whether it gives a member of a family through an earlier member."""
+    if not definition.head.kids or not counters(cx, definition.head):
+        return False
     seen: set[str] = set()
-    counted = definition.head.kids and counters(cx, definition.head)
-    waiting = set(names(definition.body)) if counted else set()
+    waiting, steps = [definition], False
     while waiting:
-        seen.add(name := waiting.pop())
-        indexed_ones = (each for each in cx.scope.of(Definition, name) if each.head.kids)
-        waiting |= {other for each in indexed_ones for other in names(each.body)} - seen
-    return definition.head.text in seen
+        each = waiting.pop()
+        steps = steps or _steps(each.head) or _steps(each.body)
+        for name in names(each.body) - seen:
+            seen.add(name)
+            waiting += [other for other in cx.scope.of(Definition, name) if other.head.kids]
+    return steps and definition.head.text in seen
+
+
+@lru_cache(maxsize=10_000)
+def _steps(node: Node) -> bool:
+    return any(n.kind == "symbol" and any(k.kind == "sum" for k in n.kids) for n in node.walk())
 
 
 def _definition(
@@ -238,20 +249,21 @@ def unfolded(
         return None
     definition, values = found
     is_summed = any(map(cx.runs, place)) or (name, len(place)) in cx.arrays
-    if is_summed and place and (is_recursive(cx, definition) or not values):
+    recurs = is_recursive(cx, definition)
+    if is_summed and place and (recurs or not values):
         # A sum can telescope only if every member is left as it is.
         cx.doubt(f"the definition of ${name}$ at {definition.where} is not used in a sum")
         cx.passed_over = True
         if not cx.choices.supported:
             return None
-    if is_recursive(cx, definition):
+    if recurs:
         if not _is_unrolled(cx, definition, place):
             return None
     elif definition in cx.open and arguments is None:
-        cx.doubt(f"${name}$ is defined through itself", firm=True)
+        cx.doubt(f"${name}$ is defined through itself")
         return None
     if len(cx.open) > 12:
-        raise Unread(f"the definition of ${name}$, which goes too deep,")
+        raise TooLong
     cx.open.append(definition)
     try:
         with cx.attempt():

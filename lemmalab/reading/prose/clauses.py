@@ -85,7 +85,11 @@ def _cut(items: Sequence[Item]) -> Iterator[Clause]:
         item = items[place]
         length, cue = CUES.at(items, place) or (1, "")
         if cue in ("imperative", "heading"):
-            opens = not clause.formulas and (FILLERS - {"a", "the", "an"}).issuperset(clause.words)
+            opens = (
+                clause.cue not in ("some", "all", "for", "exists")
+                and not clause.formulas
+                and (FILLERS - {"a", "the", "an"}).issuperset(clause.words)
+            )
             cue = ("let" if cue == "imperative" else "if") if opens else ""
         elif item == "that" and not cue and clause.words and clause.cue in ("", "have", "hence"):
             cue = "have" if not clause.formulas else ""

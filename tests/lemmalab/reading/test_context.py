@@ -1,0 +1,97 @@
+"""Papers with known answers: nothing true is accused, and planted misprints are found."""
+
+from pathlib import Path
+
+import pytest
+
+from lemmalab.reading.paper import read
+
+PAPERS = Path(__file__).parent / "papers"
+
+
+def links(path):
+    return [link for result in read(path).results for link in result.links]
+
+
+def lines_of(name):
+    return list(enumerate((PAPERS / name).read_text().splitlines(), 1))
+
+
+@pytest.mark.parametrize("name", ["traps.tex", "scalars.tex"])
+def test_nothing_true_is_accused(name, verdict):
+    open_to_it = [each for each in links(PAPERS / name) if not each.obstacle]
+    assert len(open_to_it) > 10
+    assert [each.line for each in open_to_it if verdict(each) in ("refuted", "doubted")] == []
+
+
+@pytest.mark.parametrize("name", sorted(each.name for each in PAPERS.iterdir()))
+def test_marked_lines_are_read_and_their_misprints_are_open_to_refutation(name, tmp_path):
+    lines = lines_of(name)
+    marked = {number for number, text in lines[1:] if "% ok" in text}
+    assert marked <= {each.line for each in links(PAPERS / name) if each.readings}
+    for number, text in [each for each in lines if "% ok; " in each[1]][::2]:
+        twin = planted(lines, number, text, tmp_path)
+        assert any(not each.obstacle for each in twin), number
+
+
+def planted(lines, number, text, folder):
+    formula, _, change = text.partition("% ok; ")
+    texts = [formula.replace(*change.split(" => "), 1) if k == number else t for k, t in lines]
+    (folder / "twin.tex").write_text("\n".join(texts))
+    return [each for each in links(folder / "twin.tex") if each.line == number]
+
+
+def test_misprints_are_refuted_at_their_line(tmp_path, verdict):
+    lines = lines_of("scalars.tex")
+    for number, text in [each for each in lines if "% ok; " in each[1]][1::2]:
+        assert "refuted" in map(verdict, planted(lines, number, text, tmp_path)), number
+
+
+def test_a_false_step_is_not_blamed_on_the_next_and_hides_no_other(links_of, verdict):
+    found = links_of(
+        r"For real $a$ and $b$, $(a+b)^2 \ge 0$.",
+        r"We have $2ab \le a^2$. Hence $2ab + b^2 \le a^2 + b^2$. Also $(a+b)^2 \le a^2 + b^2$.",
+    )
+    assert [verdict(each) for each in found] == ["holds", "refuted", "holds", "refuted"]
+    assert "paper.tex:6" in found[2].premises[0]
+
+
+def test_a_proof_cannot_lean_on_its_own_statement(links_of, verdict):
+    found = links_of(r"For $x > 0$, $x^2 \le x$.", r"By Lemma~\ref{it}, $2x^2 \le 2x$.")
+    assert [verdict(each) for each in found] == ["refuted", "refuted"]
+
+
+def test_an_unknown_on_both_sides_stops_nothing(links_of, verdict):
+    true, false = (
+        links_of(rf"For real $a$, $\Psi(a) + {k}a \le \Psi(a) + a^2 + 1$.")[0] for k in (2, 3)
+    )
+    assert (verdict(true), verdict(false)) == ("holds", "refuted")
+
+
+def test_a_bare_norm_of_a_matrix_is_refuted_only_in_both_readings(links_of, verdict):
+    setting = r"Let $A \in \mathbb{R}^{d \times d}$. Then "
+    assert verdict(links_of(setting + r"$\|A\|_F \le \|A\|$.")[0]) == "unread"
+    assert verdict(links_of(setting + r"$2\|A\|_F \le \|A\|$.")[0]) == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("inside", "before", "hints"),
+    [
+        ("% lemmalab: let A be positive definite\n", "", None),
+        ("", "% lemmalab: let $A$ be positive definite", None),
+        ("", "", "it: let A be positive definite"),
+        ("", "", "let A be a positive definite matrix"),
+    ],
+)
+def test_a_hint_removes_an_obstacle(links_of, verdict, inside, before, hints):
+    statement = r"Let $A$ be a kernel matrix. Then $\operatorname{tr}(A) \le \lambda_{\max}(A)$."
+    [unhelped] = links_of(statement)
+    assert "kernel matrix" in unhelped.obstacle
+    assert unhelped.hint.startswith("% lemmalab: let $A$ be")
+    [helped] = links_of(inside + statement, before=before, hints=hints)
+    assert verdict(helped) == "refuted"
+
+
+def test_a_hint_for_no_claim_is_an_error(links_of):
+    with pytest.raises(ValueError, match=r"hints\.txt:2: .*no claim with the label other"):
+        links_of("$1 < 2$.", hints="\nother: let x > 0")
