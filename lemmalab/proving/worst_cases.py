@@ -9,7 +9,7 @@ import itertools
 import warnings
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from lemmalab.evaluating.floats import evaluate, evaluate_all
 from lemmalab.kernel.polynomials import Meter, require
 from lemmalab.kernel.typed import rules
 from lemmalab.kernel.typed.facts import in_numbers, membership
-from lemmalab.kernel.typed.normal import written
+from lemmalab.kernel.typed.forms import written
 from lemmalab.kernel.typed.scopes import Scope
 from lemmalab.proving.typed.atoms import closed
 from lemmalab.statements import terms
@@ -57,15 +57,17 @@ def worst_case(check: Check) -> WorstCase | None:
         return None
     found = []
     with suppress(Exception):  # a lemma of another form simply has no such program
-        [[case]] = [next(readings(check))] if not check.statement else [[None]]  # type: ignore[list-item]
-        [statement] = (
-            [g.statement for g in case.goals]
-            if case
-            else [with_definitions_substituted(check.statement)]
-        )  # type: ignore[arg-type]
+        if check.statement:
+            statement = with_definitions_substituted(check.statement)
+        else:
+            [case] = next(readings(check))
+            [statement] = [goal.statement for goal in case.goals]
         for numbers in _settings(statement, domain):
             with suppress(Exception):
-                found.append(_Program(statement, numbers).solved(domain))
+                program = _Program(statement, numbers)
+                worst = program.solved(domain)
+                # With kinks only a subclass was searched, so its ratio is not the class's.
+                found.append(worst if program.known.smoothness else worst._replace(ratio=None))
             if found and found[-1].point:
                 break
     return max(found, key=lambda each: (bool(each.point), round(each.ratio or 0, 5)), default=None)
@@ -114,7 +116,7 @@ class _Program:
         self.statement, self.numbers = statement, numbers
         self.normal = normal = Scope.of(statement, (), Meter()).normal
         [self.function] = [v for v in statement.variables if isinstance(v.domain, Functions)]
-        self.known: Any = self.function.domain
+        self.known = cast(Functions, self.function.domain)
         self.least = [h.point for h in statement.hypotheses if isinstance(h, Minimises)]
         readings = closed(normal, statement.terms, "call", "gradient")
         self.points = [
@@ -129,7 +131,8 @@ class _Program:
             statement.goal.op in ("<=", "<") and (self.known.modulus or not self.least), "no form"
         )
         modulus, smoothness = (
-            e and float(evaluate(e, numbers)) for e in (self.known.modulus, self.known.smoothness)
+            None if end is None else float(evaluate(end, numbers))
+            for end in (self.known.modulus, self.known.smoothness)
         )
         self.smoothness = smoothness or KINK * (modulus or 1)
         self.modulus = -self.smoothness if modulus is None else modulus
@@ -181,11 +184,8 @@ class _Program:
             program = cvxpy.Problem(cvxpy.Maximize(objective), [*constraints, *more])
             with warnings.catch_warnings(action="ignore"), suppress(cvxpy.SolverError):
                 program.solve(cvxpy.CLARABEL, max_iter=60, max_threads=1)
-            return (
-                float(program.value)
-                if program.status in cvxpy.settings.SOLUTION_PRESENT
-                else np.nan
-            )
+            is_solved = program.status in cvxpy.settings.SOLUTION_PRESENT
+            return float(cast(float, program.value)) if is_solved else np.nan
 
         is_fixed = not right[:-1].any()
         is_scaled = not (rows[:, -1].any() or left[-1] or right[-1])

@@ -111,7 +111,7 @@ ASSUMPTIONS = {
 
 
 SIZE = spaces.real(0, inf)
-LINES = {
+LINES: dict[str, Any] = {
     "(3.1), at the truth": lambda error, total, inside, penalty: (
         error + penalty * total <= 4 * penalty * inside
     ),

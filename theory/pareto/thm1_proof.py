@@ -19,7 +19,7 @@ def gradient_errors(weights: Array, true: Any, estimated: Any) -> Array:
     return estimated.gradient(point) - true.gradient(point)
 
 
-ASSUMPTIONS = {
+ASSUMPTIONS: dict[str, Any] = {
     "some objective with weight is strongly convex": lambda weights, estimated: (
         np.max(weights * estimated.moduli) > 0
     ),

@@ -47,7 +47,7 @@ def moved(variable: Variable, values: Mapping[str, Term]) -> Variable:
     """Substitute in a variable's shape and domain."""
     parts = {k: substitute(v, values) for k, v in vars(variable.domain).items() if type(v) is Term}
     shape = tuple(substitute(size, values) for size in variable.shape)
-    return Variable(variable.name, shape, replace(variable.domain, **parts))
+    return Variable(variable.name, shape, replace(variable.domain, **parts))  # type: ignore[arg-type]
 
 
 def at_most(left: Term, right: Term) -> Relation:

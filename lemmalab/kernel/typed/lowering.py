@@ -10,7 +10,8 @@ from functools import reduce
 
 from lemmalab.kernel import statement as scalar
 from lemmalab.kernel.typed.facts import ZERO, is_total
-from lemmalab.kernel.typed.normal import NORMS, ONE, Normaliser, factors, ordered
+from lemmalab.kernel.typed.forms import factors, ordered
+from lemmalab.kernel.typed.normal import NORMS, ONE, Normaliser
 from lemmalab.kernel.typed.rules import Gram, square
 from lemmalab.statements import terms
 from lemmalab.statements.statement import Relation
@@ -58,10 +59,8 @@ class Lowering:
                 )
                 for t in order
             ),
-            *(
-                tuple(scalar.Relation(place[e.left], e.op, place[e.right]) for e in relations)
-                for relations in (given, goals)
-            ),
+            tuple(scalar.Relation(place[e.left], e.op, place[e.right]) for e in given),
+            tuple(scalar.Relation(place[e.left], e.op, place[e.right]) for e in goals),
             tuple(tuple(tuple(place[each] for each in row) for row in rows) for rows in grams),
         )
 

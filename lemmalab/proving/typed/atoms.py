@@ -6,7 +6,8 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
-from lemmalab.kernel.typed.normal import ONE, Normaliser, factors, fresh, ordered, written
+from lemmalab.kernel.typed.forms import factors, ordered, written
+from lemmalab.kernel.typed.normal import ONE, Normaliser, fresh
 from lemmalab.statements import terms
 from lemmalab.statements.terms import Term, over, substitute
 

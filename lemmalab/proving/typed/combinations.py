@@ -280,7 +280,7 @@ class _Search:
 def _stripped(case: Derivation, polynomial: Polynomial) -> Polynomial:
     """Clear denominators, but leave no more of them than that takes. The checker follows."""
     whole = rest = case.normal(polynomial)
-    removed = []
+    removed: list[Any] = []
     for _, _, divisor in case.branch.solved:
         while not (divisor.is_constant() or rest.is_constant()) and (rest % divisor).is_zero():
             rest, removed = rest / divisor, [*removed, divisor]

@@ -40,5 +40,5 @@ def _drawn(variable: Variable, rng: np.random.Generator) -> Any:
         values = sizes * rng.choice([-1, 1], POINTS)
     if not is_whole:
         return values
-    ends = (None if low is None else -(-low // 1)), (None if high is None else high // 1)
-    return np.clip(np.rint(values), *(None if end is None else float(end) for end in ends))
+    least = -np.inf if low is None else float(-(-low // 1))
+    return np.clip(np.rint(values), least, np.inf if high is None else float(high // 1))

@@ -7,7 +7,8 @@ from fractions import Fraction
 from functools import cache, partial
 
 from lemmalab.kernel.typed.facts import ZERO, Fact
-from lemmalab.kernel.typed.normal import ONE, factors, number, ordered, written
+from lemmalab.kernel.typed.forms import factors, number, ordered, written
+from lemmalab.kernel.typed.normal import ONE
 from lemmalab.kernel.typed.rules import positive
 from lemmalab.proving.typed import instances
 from lemmalab.proving.typed.atoms import closed, network, product, terms_of, total

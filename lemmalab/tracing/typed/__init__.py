@@ -211,7 +211,7 @@ def _relations(returned: Any, op: Any) -> list[Relation]:
     """A short list of sides gives a relation for each place."""
     if isinstance(returned, Order):
         require(op == "<=", "the Loewner order is strict")
-        pair = [*map(term_of, returned)]
+        pair: list[Any] = [*map(term_of, returned)]
         unit = terms.identity(max((side.shape for side in pair), key=len)[0])
         left, right = (side if side.shape else side * unit for side in pair)
         return [Relation(left, "<<", right)]

@@ -172,7 +172,7 @@ class Array(Unknown):
     __sub__, __rsub__ = _arithmetic(operator.sub), _arithmetic(operator.sub, -1)
     __mul__, __rmul__ = _arithmetic(operator.mul), _arithmetic(operator.mul, -1)
     __pow__, __rpow__ = _arithmetic(operator.pow), _arithmetic(operator.pow, -1)
-    __le__, __lt__, __eq__ = _comparison("<=", 1), _comparison("<", 1), _comparison("==", 1)  # type: ignore[assignment]
+    __le__, __lt__, __eq__ = _comparison("<=", 1), _comparison("<", 1), _comparison("==", 1)
     __ge__, __gt__ = _comparison("<=", -1), _comparison("<", -1)
     __matmul__ = product
     __iadd__ = __isub__ = __imul__ = __itruediv__ = __ipow__ = __imatmul__ = _refuse
@@ -255,7 +255,7 @@ class Counting(Array):
         result = mapped(operation, *(Array(self.term), other)[::side])
         if _is_float(other):
             return result
-        own = other.reach if isinstance(other, Counting) else symbol(other).value
+        own: Any = other.reach if isinstance(other, Counting) else symbol(other).value
         require(own is not None and not (operation is pow and own < 0), "its integers may wrap")
         reach = (operator.add if operation is operator.sub else operation)(self.reach, abs(own))
         require(reach < 2**62, "its integers may wrap")

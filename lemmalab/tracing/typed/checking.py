@@ -63,9 +63,8 @@ def agreements(
                 sides = unpack(check.function(**{**point.inputs(), **fixed}))
             except Exception:  # the search reports an author's error, with its place
                 continue
-            values = {
-                v.name: layout.chosen.get(n, n) for n, v in sizes.items() if isinstance(v, Variable)
-            }  # type: ignore[call-overload]
+            chosen: Mapping[Any, Any] = layout.chosen
+            values = {v.name: chosen.get(n, n) for n, v in sizes.items() if isinstance(v, Variable)}
             values |= {**point.inputs(), **fixed}
             for name, recipe in traced.recipes.items():
                 values[name] = recipe(values)

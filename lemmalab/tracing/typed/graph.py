@@ -6,7 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from lemmalab.kernel.polynomials import Meter
-from lemmalab.kernel.typed.normal import Normaliser, written
+from lemmalab.kernel.typed.forms import written
+from lemmalab.kernel.typed.normal import Normaliser
 from lemmalab.statements import terms
 from lemmalab.statements.statement import Hypothesis, Relation, Variable
 from lemmalab.statements.terms import Term, const, var

@@ -104,10 +104,8 @@ def _cumulative(op: str, values: Any) -> Any:
 
 
 def _norm(values: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
-    term, order = (
-        _floats(values),
-        ord.value if isinstance(ord, Symbol) and ord.value is not None else ord,
-    )
+    term = _floats(values)
+    order: Any = ord.value if isinstance(ord, Symbol) and ord.value is not None else ord
     if axis is None and len(term.shape) == 2 and not keepdims:
         op = {None: "frobenius", "fro": "frobenius", "nuc": "nuclear", 2: "operator"}[order]
         return wrapped(of_matrix(op, term))
@@ -247,7 +245,8 @@ def _rows(function: Callable[..., Any]) -> Callable[[Any], Any]:
 
 
 _BUILTINS: Table = {
-    **{"len": lambda values: values.shape[0], "abs": abs, "all": _all},
+    "len": lambda values: values.shape[0],
+    **{"abs": abs, "all": _all},
     **{"sum": _rows(_sum), "max": _rows(_max), "min": _rows(_min)},
 }
 _METHODS: Table = {

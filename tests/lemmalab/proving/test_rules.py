@@ -11,7 +11,7 @@ from lemmalab.evaluating.floats import evaluate
 from lemmalab.kernel.polynomials import Meter
 from lemmalab.kernel.typed import rules
 from lemmalab.kernel.typed.facts import Fact, in_numbers
-from lemmalab.kernel.typed.normal import written
+from lemmalab.kernel.typed.forms import written
 from lemmalab.kernel.typed.scopes import Scope
 from lemmalab.statements import terms
 from lemmalab.statements.statement import (

@@ -1,0 +1,67 @@
+"""How many lemmas are proved for every size, and that none is once it has been made false."""
+
+import runpy
+import statistics
+import time
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from lemmalab import Check
+from lemmalab.kernel.certificates import accepted, seal, typed_statements
+from lemmalab.proving import prove
+from lemmalab.proving.effort import Effort
+from lemmalab.proving.whole import of_statement
+from lemmalab.statements import records
+from lemmalab.statements.statement import Relation
+from lemmalab.statements.terms import const, identity
+
+pytestmark = pytest.mark.accuracy
+
+HERE = Path(__file__).parent
+SETS = {
+    "tuned on": (HERE.parent / "lemmalab" / "proving" / "every_size.py", 42),
+    "held out": (HERE / "whole_held_out.py", 22),
+}
+TINY = const(Fraction(1, 10**12))
+
+
+@pytest.fixture(scope="module", params=SETS)
+def study(request):
+    path, expected = SETS[request.param]
+    lemmas = [each for each in runpy.run_path(str(path)).values() if isinstance(each, Check)]
+    proved, seconds = [], []
+    for lemma in lemmas:
+        start, proof = time.process_time(), prove(lemma).proof
+        if proof and typed_statements(proof["certificate"]):
+            proved.append((lemma, proof["certificate"]))
+            seconds.append(time.process_time() - start)
+    print(f"{request.param}: {len(proved)} of {len(lemmas)}, {statistics.median(seconds):.2f} s")
+    return proved, expected
+
+
+def test_as_many_are_proved_as_the_manual_says(study):
+    proved, expected = study
+    assert len(proved) >= expected
+
+
+def falsified(goal):
+    """The negation is false, since the hypotheses can be met. So is a nudged order or equation."""
+    if goal.op == "<<":
+        return replace(goal, left=goal.left + TINY * identity(goal.left.shape[0]))
+    if goal.op == "==":
+        return replace(goal, left=goal.left + TINY)
+    return Relation(goal.right, "<", goal.left)
+
+
+def test_no_false_twin_is_proved_afresh_or_by_the_proof_of_the_true_one(study):
+    for lemma, certificate in study[0]:
+        statement = typed_statements(certificate)[0]
+        twin = replace(statement, goal=falsified(statement.goal))
+        assert of_statement(twin, lemma.id, Effort(1333)) is None, lemma.id
+        certificate["cases"][0]["proofs"][0]["statement"] = records.record(twin)
+        certificate["seal"] = seal(certificate)
+        with pytest.raises(ValueError, match=r".+"):
+            accepted(certificate, lemma.id, lemma.method.kind)
