@@ -20,6 +20,8 @@ def catalogue_of_source(path: Path, typed: str, hints: Path | None) -> Catalogue
         authors=outline.authors,
         macros=outline.macros,
     )
+    # Places are given as the user would type them, so that an editor finds them.
+    folder = path if path.is_dir() else path.parent if path.suffix.lower() == ".tex" else Path()
     claims, entries, uses = {}, [], _without_circles(outline)
     for result in outline.results:
         claim = Claim(
@@ -28,10 +30,10 @@ def catalogue_of_source(path: Path, typed: str, hints: Path | None) -> Catalogue
             statement=result.text,
             uses=tuple(f"{paper.id}/{name}" for name in uses[result.name]),
         )
-        claims[claim.id] = Listed(claim, f"{result.file}:{result.line}", paper, result)
+        claims[claim.id] = Listed(claim, f"{folder / result.file}:{result.line}", paper, result)
         for name, link in zip(_names(result), result.links, strict=True):
             linked = Linked(link, claim, name)
-            source = f"{link.file}:{link.line}"
+            source = f"{folder / link.file}:{link.line}"
             entries.append(Entry(linked.check, Address(linked), source, typed))
     return Catalogue(claims, entries)
 
