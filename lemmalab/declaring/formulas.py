@@ -22,7 +22,8 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.UAdd: operator.pos,
 }
 _OF_ONE = {"sqrt": sympy.sqrt, "log": sympy.log, "exp": sympy.exp}
-_OF_SEVERAL = {"min": sympy.Min, "max": sympy.Max}
+_OF_SEVERAL = {"min": sympy.Min, "max": sympy.Max, "Min": sympy.Min, "Max": sympy.Max}
+_CONSTANTS = {"E": sympy.E, "pi": sympy.pi}
 
 
 def replacements(
@@ -80,6 +81,8 @@ def _unchecked(node: ast.expr, names: Mapping[str, Expression]) -> Expression:
             return sympy.oo if number == float("inf") else sympy.Rational(repr(number))
         case ast.Name(id=name) if name in names:
             return names[name]
+        case ast.Name(id=name) if name in _CONSTANTS:
+            return _CONSTANTS[name]
         case ast.Name(id=name):
             raise ValueError(f"{name!r} is unknown; a formula may use {', '.join(sorted(names))}")
         case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:

@@ -106,6 +106,7 @@ def _formula(term: Term) -> tuple[str, int]:
         case "neg", (inner,):
             return f"-{_held(inner, PRODUCT)}", SUM
         case "mul", (left, right):
+            left, right = (right, left) if right.op == "const" != left.op else (left, right)
             first, second = _held(left, PRODUCT), _held(right, PRODUCT)
             sign = r"\odot" if left.shape and right.shape else r"\,"
             is_numeric = second[0].isdigit() or second.startswith(r"\frac")

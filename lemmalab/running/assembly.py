@@ -32,6 +32,7 @@ from lemmalab.running.composing import with_composed_proofs
 from lemmalab.running.runner import Finished
 from lemmalab.storing.results import FORMAT
 
+BOTH = r" \qquad \text{and} \qquad "
 _PACKAGES = (
     *("lemmalab", "numpy", "scipy", "hypothesis", "numba", "cvxpy", "clarabel", "python-flint"),
     *("sympy", "moocore", "pandas"),
@@ -251,4 +252,4 @@ def _as_proved(options: Options, outcome: Outcome) -> str:
     if options.covers != "whole" or not outcome.proof:
         return ""
     proved = typed_statements(outcome.proof["certificate"])
-    return r" \qquad \text{and} \qquad ".join(map(latex, proved))
+    return BOTH.join(map(latex, proved))

@@ -16,12 +16,25 @@ def checks(record):
     return [check for claim in record["claims"] for check in claim["checks"]]
 
 
-def test_format_1_opens_whole(lemmalab):
-    assert results.read(FIXTURE) == json.loads(FIXTURE.read_bytes())
-    Path("old.json").write_bytes(FIXTURE.read_bytes())
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_released_format_opens_whole(lemmalab, version):
+    stored = FIXTURE.with_name(f"results-format-{version}.json")
+    assert results.read(stored) == json.loads(stored.read_bytes())
+    Path("old.json").write_bytes(stored.read_bytes())
     assert lemmalab("report old.json --out again").status == 0
     page = Path("again/index.html").read_text("utf-8")
-    assert all(check["id"] in page for check in checks(results.read(FIXTURE)))
+    assert all(check["id"] in page for check in checks(results.read(stored)))
+    assert results.read(Path("again/results.json")) == results.read(stored)
+
+
+def test_the_certificates_of_format_2_pass_and_its_statuses_are_judged_again(lemmalab):
+    stored = FIXTURE.with_name("results-format-2.json")
+    Path("old.json").write_bytes(stored.read_bytes())
+    proofs = sum(bool(check["proof"]) for check in checks(results.read(stored)))
+    assert proofs > 5
+    assert f"{proofs} accepted, 0 failed." in lemmalab("audit old.json").out
+    [theorem] = [c for c in results.parse(results.read(stored)).claims if c.id == "pareto/thm1"]
+    assert (theorem.status, bool(theorem.assumed)) == ("stands", True)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import copy
 import json
+from pathlib import Path
 
 import pytest
 
@@ -69,10 +70,10 @@ def test_untouched_results_pass_and_say_what_was_compared(audit):
     assert status == 0
     assert "3 accepted, 0 failed" in alone
     assert "len(x) <= 2; partial" in alone
-    assert "not against the lemmas' code" in alone
+    assert r"proves: 2 \, b \, a \le a \, a + b \, b \quad \text{for all } a \in [-2, 2]" in alone
     status, compared = audit(with_code=True)
     assert status == 0
-    assert "not against" not in compared
+    assert "proves:" not in compared
 
 
 def edited(claims):
@@ -169,6 +170,53 @@ def test_a_consistent_forgery_fails_against_the_code(audit, change, fault):
     status, printed = audit(change, with_code=True)
     assert status == 1
     assert fault in printed
+
+
+def test_a_proof_from_latex_must_be_of_the_statement_that_is_shown(lemmalab):
+    paper = r"""\newtheorem{lemma}{Lemma}\begin{document}
+    \begin{lemma}For all real $a$ and $b$, $2ab \le a^2 + b^2$.\end{lemma}\end{document}"""
+    Path("paper.tex").write_text(paper)
+    assert lemmalab("verify paper.tex --out . --jobs 1").status == 0
+    assert "1 accepted" in lemmalab("audit results.json").out
+    assert "proves:" not in lemmalab("audit results.json paper.tex").out
+    Path("paper.tex").write_text(paper.replace("2ab", "3ab"))
+    assert "other statements than the paper" in lemmalab("audit results.json paper.tex").out
+    record = json.loads(Path("results.json").read_text())
+    check = record["claims"][0]["checks"][0]
+    check["reading"] = check["reading"].replace("2", "3", 1)
+    Path("results.json").write_text(json.dumps(record))
+    call = lemmalab("audit results.json")
+    assert (call.status, "another statement than the results show" in call.out) == (1, True)
+
+
+def test_a_proof_from_a_bound_run_is_compared_with_that_formula(lemmalab, claims):
+    claims("""
+    import sympy
+    from lemmalab import Claim
+
+    SQUARE = Claim(id="mine/square", title="", statement="", bounds={"top": sympy.Symbol("x")})
+
+    @check(claim=SQUARE)
+    @inequality(x=spaces.real(0, 1))
+    def small(x):
+        return x * x, SQUARE.bound("top", x=x)
+    """)
+    assert lemmalab("verify mine.py --bound top=min(2*original,exp(1)) --jobs 1").status == 0
+    call = lemmalab("audit reports/latest/results.json mine.py")
+    assert (call.status, "from --bound" in call.out, "proves:" in call.out) == (0, True, False)
+    stored = Path("reports/latest/results.json")
+    stored.write_text(stored.read_text().replace("Min(E, 2*x)", "Min(E, x/2)"))
+    assert lemmalab("audit reports/latest/results.json mine.py").status == 1
+
+
+def test_an_earlier_releases_proof_of_a_false_lemma_fails(written, tmp_path, capsys):
+    record = copy.deepcopy(written[1]) | {"format": 2}
+    (results := tmp_path / "results.json").write_text(json.dumps(record))
+    source = tmp_path / written[0].name
+    for right, status in (("b * b + a * a", 0), ("a * a", 1)):
+        source.write_text(LEMMAS.replace("a * a + b * b", right))
+        assert main(["audit", str(results), str(source)]) == status
+    assert "the lemma is false" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("text", [None, "", "{}", '{"format": 2}'])

@@ -72,7 +72,8 @@ def test_a_substitution_is_not_captured_by_an_index():
     [
         (apply("sub", a, apply("sub", b, a)), 1, r"a - \left(b - a\right)"),
         (apply("pow", apply("neg", a), TWO), 4, r"\left(-a\right)^{2}"),
-        (apply("mul", a, const(3)), 6, r"a \cdot 3"),
+        (apply("mul", a, const(3)), 6, r"3 \, a"),
+        (apply("mul", TWO, const(3)), 6, r"2 \cdot 3"),
         (apply("add", total(t.entry(x, i)), a), 1, r"\left(\sum_{i = 1}^{d} x_{i}\right) + a"),
         (total(i, ZERO), 0, r"\sum_{i = 1}^{0} i"),
         (t.norm(x, None), 4, r"\left\|x\right\|_{\infty}"),
