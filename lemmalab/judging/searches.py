@@ -63,6 +63,8 @@ def refuted(trials: Trials, coverage: Coverage, stores: bool) -> Outcome:
         left, right = (side.lstrip("[").partition(" +/-")[0] or side for side in exact_sides)
     is_tie = trials.lemma.strict and exact_sides and exact_sides[0] == exact_sides[1]
     sides = f"both sides {left}" if is_tie else f"left side {left} and right side {right}"
+    if left == right and not exact_sides:
+        sides += f", which differ by {simplest.result.excess:.3g}"
     reason = (
         f"A counterexample {'to the strict inequality ' * bool(is_tie)}has {sides}"
         f"{', confirmed in exact arithmetic' if exact_sides else ''}."

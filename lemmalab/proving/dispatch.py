@@ -16,6 +16,9 @@ from lemmalab.proving.scalars import ALLOWANCE, Unproved
 from lemmalab.proving.whole import of_check
 
 MAX_CHARACTERS = 100_000
+FIRST_CASE = 0.42
+"""The share of the allowance, about a second's worth, that a lemma gets until a case is proved."""
+
 Json = dict[str, Any]
 
 
@@ -48,11 +51,11 @@ def prove(check: Check, *, allowance: float = ALLOWANCE) -> Attempt:
     # A statement in numbers alone has had its turn, and goes on for the sake of the leads.
     allowance = allowance / 4 if check.statement else allowance - min(spent, allowance / 3)
     work = int(boxes.WORK * allowance / ALLOWANCE)
-    effort, intervals = Effort(allowance), boxes.Budget(work)
+    effort, intervals = Effort(FIRST_CASE * allowance), boxes.Budget(work)
     sized = _attempt(check, listed := exponents(check), effort, intervals)
     if sized.is_complete:
         return sized
-    if listed and (whole := _attempt(check, [], effort, boxes.Budget(work))).is_complete:
+    if listed and (whole := _attempt(check, [], effort, boxes.Budget(work // 4))).is_complete:
         return whole
     is_spent = general.was_cut or effort.was_cut or intervals.left < work * 0.9
     return sized._replace(exhausted=is_spent)
@@ -64,9 +67,11 @@ def _attempt(
     done: list[Json] = []
     left_out, reason, room = None, "", MAX_CHARACTERS
     seen: list[tracing.Case] = []
+    reserve = 1.4 * effort.left  # for the cases after one that is proved
     try:
         for case in tracing.cases(check, listed=listed):
             left_out = fixed = labels(case.fixed)
+            before = effort.left
             seen.append(case)
             effort.lowest.clear()
             intervals.unclosed.clear()
@@ -76,7 +81,8 @@ def _attempt(
             if (room := room - len(json.dumps(proofs))) < 0:
                 raise Unproved(f"the proof takes more than {MAX_CHARACTERS:,} characters")
             done.append({"fixed": fixed, "proofs": proofs})
-            left_out = None
+            earned = min(3 * (before - effort.left) + reserve / 4, reserve)
+            left_out, reserve, effort.left = None, reserve - earned, effort.left + earned
     except (tracing.Untraceable, Unproved) as error:
         where = ", ".join(f"{name} = {value}" for name, value in (left_out or {}).items())
         reason, left_out = f"{error}{f' at {where}' * bool(where)}", left_out or {}

@@ -38,7 +38,7 @@ def proof(statement: Statement, effort: Effort, intervals: boxes.Budget) -> Json
                 return {"statement": statement.record(), "checker": checker, "steps": steps}
         # The second choice seldom succeeds, and then early.
         if is_transcendental:
-            effort.left = min(effort.left, ALLOWANCE / 4)
+            effort.left = min(effort.left, ALLOWANCE / 8)
         else:
-            intervals.left = min(intervals.left, boxes.WORK // 3)
+            intervals.left = min(intervals.left, boxes.WORK // 5)
     raise Unproved(reason)

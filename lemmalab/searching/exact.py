@@ -71,8 +71,13 @@ class Exact:
         """Decide an instance whose sides in floats are `result`, or return None if that fails."""
         limit = THOROUGH if result and result.violated else ROUTINE
         meant = self.at(point, limit=limit)
-        if self.lemma.strict and result and not result.trivial and _is_tie(point, meant, result):
-            self.tie = self.tie or point
+        if (
+            self.lemma.strict
+            and result
+            and not result.trivial
+            and (meant.verdict == "holds" and meant.is_tie if meant else result.excess >= 0)
+        ):
+            self.note_tie(point)
         if not meant or meant.verdict not in ("violated", "holds", "excluded"):
             return None
         if result and not self._agrees(point, meant, result):
@@ -97,6 +102,13 @@ class Exact:
             if violation:
                 self.contested.setdefault(reading, Trial(point, violation))  # type: ignore[arg-type]
         return Ruling(None)
+
+    def note_tie(self, point: Point) -> None:
+        """At very large or small inputs, sides that differ may well agree to every digit."""
+        values = [np.asarray(value) for value in in_floats(point).inputs().values()]
+        sizes = np.abs([x for each in values if each.dtype.kind in "if" for x in each.flat])
+        if ((sizes == 0) | ((sizes > 0.01) & (sizes < 10))).all():
+            self.tie = self.tie or point
 
     def _violation(self, settled: tracing.Settled, result: Comparison | None) -> Comparison | None:
         allowed = 0 if result and result.whole else self.lemma.check.options.tolerance or 0
@@ -143,12 +155,3 @@ def in_floats(point: Point) -> Point:
     if not point.is_pinned:
         return point
     return point._replace(fixed={name: rounded(value) for name, value in point.fixed.items()})
-
-
-def _is_tie(point: Point, settled: tracing.Settled | None, result: Comparison) -> bool:
-    """At very large or small inputs, sides that differ may well agree to every digit."""
-    if not (settled.verdict == "holds" and settled.is_tie if settled else result.excess >= 0):
-        return False
-    values = [np.asarray(value) for value in in_floats(point).inputs().values()]
-    sizes = np.abs([x for each in values if each.dtype.kind in "if" for x in each.flat])
-    return bool(((sizes == 0) | ((sizes > 0.01) & (sizes < 10))).all())

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from flint import arb, fmpq
@@ -28,6 +29,7 @@ class Over(Exception):
 class Hunt:
     """offer: takes an instance that may fail, and says whether it was confirmed.
     left: the steps that may still be evaluated.
+    touching: an instance beside an irrational summit at which the sides seem to meet.
     """
 
     def __init__(
@@ -37,6 +39,7 @@ class Hunt:
         self.bounds = [Bounds(_ball(v.low), _ball(v.high)) for v in region.variables]
         self.real = [k for k, variable in enumerate(region.variables) if not variable.integer]
         self._offers = {"violated": OFFERS, "unclear": 2 * OFFERS}
+        self.touching: dict[str, Any] | None = None
         self._seen: set[tuple[Fraction, ...]] = set()
 
     def _spend(self, steps: int) -> None:
@@ -88,7 +91,16 @@ class Hunt:
 
         if len(self.real) <= MOST_ACTIVE and self.real:
             *_, start = start, *stationary(height, start, self.real, self.bounds, upwards=True)
-        self.surround(_snapped(start))
+        centre = _snapped(start)
+        self.surround(centre)
+        is_irrational = any(x is y for x, y in zip(start, centre, strict=True))
+        if (
+            self.strict
+            and is_irrational
+            and (sides := self._kind(centre)[1])
+            and sides[0] > -1e-80 * sides[1]
+        ):
+            self.touching = self.region.inputs([*map(_fraction, centre)], centre)
 
     def surround(self, centre: Position) -> None:
         """Where the sides are equal or undefined, a violation may lie in any direction."""

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ from lemmalab.declaring.failures import CheckFailure, explain
 from lemmalab.declaring.plain import plain
 from lemmalab.declaring.progress import note_progress
 from lemmalab.declaring.spaces.space import Space, describe
+from lemmalab.searching.definitions import defined, definitions
 
 UNMET: Any = object()
 """What a call returns where a precondition or an `assume` fails."""
@@ -83,6 +85,28 @@ class Lemma:
             self.has_equations = self.substitution(sizes, first) is not None
         if self.has_equations:
             self.domain = self.domain.solving(self._solve)
+        elif requires and not self.domain.strategies and (pairs := self._definitions()):
+            self.domain = self.domain.solving(partial(self._define, pairs))
+
+    def _definitions(self) -> list[tuple[str, str]]:
+        layout = self.domain.layout(tuple(size.high for size in self.domain.dimensions))
+        unit = np.random.default_rng(0).random(len(layout.low))
+        return definitions(
+            self.domain, self.preconditions, Point(layout, layout.from_unit(unit), {}).inputs()
+        )
+
+    def _define(
+        self, pairs: list[tuple[str, str]], _: Layout, inputs: dict[str, Any]
+    ) -> dict[str, Any]:
+        if self._are_met([label for label, _ in pairs], inputs):
+            return inputs
+        return defined(self.domain, self.preconditions, pairs, inputs)
+
+    def _are_met(self, names: Sequence[str], inputs: dict[str, Any]) -> bool:
+        try:
+            return all(self.preconditions[name](inputs) for name in names)
+        except Exception:  # `call` meets it again, and says where
+            return True
 
     def substitution(
         self, sizes: tuple[int, ...], inputs: Mapping[str, Any]
@@ -98,7 +122,7 @@ class Lemma:
     def _solve(self, layout: Layout, inputs: dict[str, Any]) -> dict[str, Any]:
         """An instance that meets the equations as it is stays, since it may be another solution."""
         found = self.substitution(tuple(layout.chosen.values()), inputs)
-        if found is None or all(self.preconditions[name](inputs) for name in found.names):
+        if found is None or self._are_met(found.names, inputs):
             return inputs
         changed = found.in_floats(inputs)
         solved = _Solved(inputs | (changed or {}))

@@ -12,6 +12,7 @@ from flint import ctx
 from lemmalab import tracing
 from lemmalab.declaring.domain import Layout, Point, pinned
 from lemmalab.evidence.leads import Leads
+from lemmalab.searching.exact import in_floats
 from lemmalab.searching.hunting import Hunt, Over
 from lemmalab.searching.newton import BITS
 from lemmalab.searching.trials import Sighting, Trials
@@ -155,6 +156,9 @@ def _hunt(trials: Trials, leads: Leads, reading: tracing.Reading) -> None:
                 with suppress(Over, tracing.Untraceable):
                     task(hunt, hunt.region.start(point.inputs()))
                 left -= given - hunt.left
+                # A precondition may exclude just that summit.
+                if hunt.touching and not (lemma.requires or hunt.region.is_constrained):
+                    exact.note_tie(in_floats(pinned(point.layout, hunt.touching)))
 
 
 def _same(one: Any, other: Any) -> bool:

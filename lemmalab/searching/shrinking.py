@@ -32,7 +32,11 @@ def witness(trials: Trials) -> Trial:
     least = min(_clarity(trials, clearest.result) / 10, CLEAR)
     first = first if _clarity(trials, first.result) >= least else clearest
     simplest = lower_dimensions(trials, trials.lemma.domain, first, budget / 5, least)
-    return round_off(trials, simplest, least)
+    # The steps on the way were taken in floats alone.
+    for trial in (round_off(trials, simplest, least), simplest):
+        if trial is not first and (settled := trials.referee.settle(trial)):
+            return settled
+    return first
 
 
 def _clarity(trials: Trials, result: Comparison) -> float:
@@ -78,8 +82,8 @@ def lower_dimensions(
         for point in itertools.islice(domain.smaller(trial.point), 40):
             trials.spent += 1
             if result := trials.evaluate(point):
-                is_clear = result.violated and _clarity(trials, result) >= least
-                if is_clear and (smaller := trials.referee.settle(Trial(point, result))):
+                if result.violated and _clarity(trials, result) >= least:
+                    smaller = Trial(point, result)
                     break
                 passing.append(Trial(point, result))
         smaller = smaller or _climb_back(trials, passing, until)
@@ -131,4 +135,4 @@ def round_off(trials: Trials, trial: Trial, least: float) -> Trial:
         for coordinates[index] in dict.fromkeys(simpler):
             if trials.lemma.calls > until or attempt(coordinates):
                 break
-    return trial if best is trial else trials.referee.settle(best) or trial
+    return best

@@ -58,7 +58,7 @@ class Shortcuts:
         # One failure may be a matter of size, but two are a matter of the code.
         if sizes not in self._traces and is_due and list(self._traces.values()).count(None) < 2:
             self._traces[sizes] = None
-            if layout.entries < NODE_LIMIT / 2 and not (lemma.is_exact or lemma.has_equations):
+            if layout.entries < NODE_LIMIT / 2 and not (lemma.is_exact or layout.solve):
                 try:
                     whole = lemma.domain.layout(sizes)
                     batch = tracing.batched(lemma.check, whole, lemma.requires, NODE_LIMIT)

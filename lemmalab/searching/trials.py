@@ -231,9 +231,13 @@ class Trials:
         self.instances += 1
         self.decide(point, result)
         if result and result.violated and not self.confirmed:
-            # A test for equality with a computed constant is met by that float alone.
+            # Balls and floats agree. A test for equality with a computed constant is met by that
+            # float alone, and a trace that may not guess a type cannot speak.
             meant, binary = (self.exact.at(in_floats(point), each) for each in ("meant", "binary"))
-            if meant and binary and (meant.verdict, binary.verdict) == ("undecided", "violated"):
+            is_met = (
+                meant and binary and (meant.verdict, binary.verdict) == ("undecided", "violated")
+            )
+            if is_met or not (meant or self.exact.is_wrong):
                 self.confirmed.append(Trial(in_floats(point), result))
 
     def trial(self, sighting: Sighting) -> Trial | None:
@@ -282,7 +286,8 @@ class Trials:
                     break
             # The first suspect of a climb is the one furthest from any rounding noise at its end.
             other = max(order, key=lambda index: suspects[index].ratio or 0) if largest else 0
-            if other not in judged:
+            ratios = [each.result.ratio or 0 for each in self.confirmed]
+            if other not in judged and (not ratios or (suspects[other].ratio or 0) > max(ratios)):
                 judged[other] = self.confirm(suspects[other])
             self.confirmed += filter(None, judged.values())
         return bool(self.confirmed)

@@ -1,6 +1,7 @@
 """Solves the equations among a lemma's preconditions, which no draw would ever meet."""
 
 import functools
+import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -20,7 +21,7 @@ from lemmalab.tracing.scalars import sign
 from lemmalab.tracing.symbols import FLOAT, Symbol, apply, array, constant, typed
 from lemmalab.tracing.variables import Variables
 
-NODE_LIMIT = 5_000
+NODE_LIMIT, STEP_LIMIT = 5_000, 40_000
 TINY = Fraction(1, 10**6)
 """`abs(a - b) < c` is an equation for a constant up to this."""
 
@@ -122,6 +123,7 @@ def substitution(
     """Solve what can be solved at these sizes. `fixed` holds the choices."""
     try:
         with tracing(Graph(NODE_LIMIT)) as graph:
+            graph.step_limit = STEP_LIMIT
             variables = Variables(domain, layout, fixed)
             for name in domain.spaces:
                 variables.declare(name)
@@ -135,7 +137,8 @@ def substitution(
 def _only_path(graph: Graph, predicate: Any, values: Mapping[str, Any]) -> Sequence[Relation]:
     """Return what makes a precondition true, if there is one way for it to be."""
     try:
-        paths = [tuple(graph.path) for _ in graph.paths() if call(predicate, values)]
+        accepted = (tuple(graph.path) for _ in graph.paths() if call(predicate, values))
+        paths = list(itertools.islice(accepted, 2))
         sides = [side for path in paths for each in path for side in each[::2]]
         require_known(graph, reached(graph.nodes, sides))
     except (Untraceable, Excluded, hooks.Raised, TypeError, ValueError):

@@ -46,12 +46,13 @@ class Graph:
 
     readings: for each float that was taken for another number, that number as text.
     is_rough: a float came in whose intended value could not be told.
+    only_proposes: nothing is concluded from this trace, so it may guess the type of an array.
     machine: the nodes that NumPy may have computed in int64.
     slacks: the right sides of `isclose`.
     taken_as_finite: the nodes that were compared with infinity.
     """
 
-    folds_floats = True
+    folds_floats, only_proposes, step_limit = True, False, STEP_LIMIT
 
     def __init__(self, node_limit: int, reading: Reading = "meant") -> None:
         self.variables: list[Variable] = []
@@ -66,7 +67,7 @@ class Graph:
         self.path: list[Relation] = []
         self._node_limit, self.steps = node_limit, 0
         self._whole: list[bool] = []
-        self._places: dict[Node, int] = {}
+        self._places: dict[tuple[Any, ...], int] = {}
         self._script: list[bool] = []
         self._answers: dict[Relation, bool] = {}
         self._pending: list[list[bool]] = []
@@ -78,18 +79,18 @@ class Graph:
 
     def add(self, op: str, args: tuple[int, ...] = (), value: Fraction | None = None) -> int:
         self.step()
-        node = Node(op, args, value)
-        place = self._places.setdefault(node, len(self.nodes))
+        key = (op, args) if value is None else (op, args, *value.as_integer_ratio())  # a quick hash
+        place = self._places.setdefault(key, len(self.nodes))
         if place == len(self.nodes):
             if place >= self._node_limit:
                 raise Untraceable(f"it has more than {self._node_limit:,} operations")
-            self.nodes.append(node)
+            self.nodes.append(Node(op, args, value))
         return place
 
     def step(self) -> None:
         self.steps += 1
-        if self.steps > STEP_LIMIT:
-            raise Untraceable(f"it takes more than {STEP_LIMIT:,} steps")
+        if self.steps > self.step_limit:
+            raise Untraceable(f"it takes more than {self.step_limit:,} steps")
 
     def library(self, function: Any, known: Callable[..., Any]) -> Callable[..., Any]:
         """Return what to call for a library's function, of which `known` is the exact version."""

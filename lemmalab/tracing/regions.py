@@ -34,6 +34,7 @@ class Region:
     Make it and use it at one precision.
 
     held: the variables that stay.
+    is_constrained: the range of a variable that moves depends on another.
     cost: the steps of one evaluation.
     """
 
@@ -52,6 +53,7 @@ class Region:
         while True:
             try:
                 with tracing(Graph(NODE_LIMIT, reading)) as self.graph:
+                    self.graph.only_proposes = True
                     self._trace(check, layout, requires, substitution)
                 break
             except NeedsValues as need:
@@ -87,6 +89,7 @@ class Region:
             variables.constrain(name)
         self._shown = {name: _nodes(variables.values[name]) for name in moving}
         self.assumptions = [each for each in variables.assumptions if each.op != "=="]
+        self.is_constrained = any(self.domain.spaces[name].needs for name in moving)
         self.branches = branches(check.function, requires, variables.values, spectral_sides)
 
     def _program(self, roots: Sequence[int]) -> tuple[Callable[[Balls], dict[int, arb]], int]:

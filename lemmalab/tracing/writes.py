@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from lemmalab.tracing.graph import Untraceable, current, reached
+from lemmalab.tracing.scalars import truncate
 from lemmalab.tracing.symbols import Condition, Symbol, array, floating, has_floats
 
 
@@ -30,6 +31,8 @@ def converted(values: Any, like: Any) -> Any:
             raise Untraceable("it stores a number in an array of truth values")
         return values
     if not all(map(_is_whole, values.flat)):
+        if current().only_proposes:
+            return array(np.frompyfunc(truncate, 1, 1)(values))
         raise Untraceable("it stores a fraction in an array of integers, which NumPy truncates")
     return array(np.frompyfunc(lambda each: Symbol(each.node), 1, 1)(values))
 

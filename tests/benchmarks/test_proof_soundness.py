@@ -36,7 +36,7 @@ MUTATIONS = 20
 
 @pytest.mark.parametrize("case", FALSE, ids=lambda case: case.name)
 def test_no_false_lemma_of_the_power_study_is_proved(case):
-    proof, reason, _ = prove(case.check)
+    proof, reason, *_ = prove(case.check)
     assert not (proof and proof["complete"])
     assert not reason.startswith("a prover failed")
 
