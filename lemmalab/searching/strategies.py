@@ -133,11 +133,11 @@ def draw_and_shrink(
         try:
             while attempts < min(4 * count, 200 + 30 * len(known)):
                 attempts, last = attempts + 1, None
-                buffer = _changed(best[1], rng) if attempts % 4 == 0 else _buffer(rng)
+                buffer = _changed(best[1], rng) if attempts % 2 == 0 else _buffer(rng)
                 used = holds.hypothesis.fuzz_one_input(buffer)  # type: ignore[attr-defined]
                 if last and used:
                     informative += not last.trivial
-                    best = max(best, (last.height, used))
+                    best = (last.height, used) if last.height >= best[0] else best
         except _Fails:
             # The violation is confirmed and kept. A strategy that cannot give it again only
             # keeps it from being made simpler.
@@ -175,7 +175,9 @@ def _buffer(rng: np.random.Generator) -> bytes:
 
 
 def _changed(buffer: bytes, rng: np.random.Generator) -> bytes:
-    """Change a byte or two of the draw that came nearest to failing."""
+    """Change a few bytes of the draw that came nearest to failing."""
     changed = np.frombuffer(buffer + rng.bytes(LENGTH), np.uint8).copy()
-    changed[rng.integers(len(buffer) + 1, size=2)] = rng.integers(256, size=2)
+    count = rng.integers(1, 4)
+    start = SEEDS if len(buffer) > SEEDS and rng.random() < 0.8 else 0
+    changed[rng.integers(start, len(buffer) + 1, size=count)] = rng.integers(256, size=count)
     return changed.tobytes()

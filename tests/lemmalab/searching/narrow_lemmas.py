@@ -229,3 +229,26 @@ def unheld_from_a_shared_generator(x):
 @inequality(x=st.floats(0, 1))
 def false_at_the_end_of_a_strategy(x):
     return x, 1 - 1e-7
+
+
+@inequality(x=unit)
+def false_in_an_integer_array_on_a_narrow_window(x):
+    kept, is_inside = np.array([0, 0]), abs(x - 0.3217) < 1e-5
+    kept[0] = 0.5 * is_inside
+    return 0.4 * is_inside, kept[0]
+
+
+@inequality(n=spaces.integer(1, 10**6))
+def true_number_of_digits(n):
+    return n + 1, 10 ** (np.floor(np.log(n) / np.log(10)) + 1)
+
+
+@inequality(x=spaces.real(9, 12))
+def false_tail_written_as_one_less_the_cdf(x):
+    return 1 - special.ndtr(x), np.exp(-x * x / 2) / (100 * x)
+
+
+@check(requires={"step": lambda f, x, y: np.all(y == x - 3 * f.gradient(x))}, effort=0.1)
+@inequality(f=spaces.convex(1, smoothness=1), x=spaces.ball(1), y=spaces.vector(1, -9, 9))
+def false_long_step_on_any_convex_function(f, x, y):
+    return f(y), f(x)

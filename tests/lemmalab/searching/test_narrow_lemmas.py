@@ -2,6 +2,7 @@
 
 import math
 import runpy
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -18,7 +19,7 @@ PEAK, QUARTER_TURN = math.sqrt(2) - math.log(3), np.pi / 2
 
 
 def judge(function, *, proofs=False, options=None, **variables):
-    declared = check(**options or {})(inequality(**variables)(function))
+    declared = check(**{"effort": 0.3} | (options or {}))(inequality(**variables)(function))
     return run(declared, profile="quick", proofs=proofs)
 
 
@@ -30,6 +31,7 @@ def narrow_lemmas():
 @pytest.mark.parametrize("lemma", narrow_lemmas(), ids=lambda lemma: lemma.__name__)
 def test_a_lemma_gets_the_answer_in_its_name(lemma):
     answer = lemma.__name__.partition("_")[0]
+    lemma = replace(lemma, options=replace(lemma.options, effort=min(lemma.options.effort, 0.4)))
     outcome = run(lemma, profile="quick", proofs=answer in ("proved", "unproved"))
     verdicts = {"false": ["refuted"], "unheld": ["refuted", "error"]}.get(answer, ["holds"])
     assert outcome.verdict in verdicts, outcome.reason
@@ -166,6 +168,7 @@ def test_wrong_open_ends_are_refused():
         (lambda x: (0, (3 * x - 1) ** 2), LINE, "refuted"),
         (lambda x: (x, x * x - 6), spaces.integer(3, 40), "refuted"),
         (lambda x: (np.tanh(x), 1), spaces.real(0, math.inf), "holds"),
+        (lambda x: (np.log(x), x / np.e), spaces.real(1, 9), "inconclusive"),
         (lambda x: (np.sqrt(x) ** 2, x), spaces.choice(2.0), "inconclusive"),
     ],
 )
