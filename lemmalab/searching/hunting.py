@@ -36,7 +36,7 @@ class Hunt:
         self, region: Region, offer: Callable[[dict], bool], strict: bool, rng: np.random.Generator
     ) -> None:
         self.region, self.offer, self.strict, self.rng, self.left = region, offer, strict, rng, 0.0
-        self.bounds = [Bounds(_ball(v.low), _ball(v.high)) for v in region.variables]
+        self.bounds = [Bounds(_end(v.low), _end(v.high)) for v in region.variables]
         self.real = [k for k, variable in enumerate(region.variables) if not variable.integer]
         self._offers = {"violated": OFFERS, "unclear": 2 * OFFERS}
         self.touching: dict[str, Any] | None = None
@@ -167,8 +167,12 @@ class Hunt:
         return point
 
 
-def _ball(value: Fraction | None) -> arb:
-    return None if value is None else arb(fmpq(value.numerator, value.denominator))
+def _end(value: Fraction | None) -> arb | None:
+    return None if value is None else _ball(value)
+
+
+def _ball(value: Fraction) -> arb:
+    return arb(fmpq(value.numerator, value.denominator))
 
 
 def _fraction(ball: arb) -> Fraction:

@@ -1,9 +1,10 @@
 """The last stage of a search: no tolerance and no rounding, where the lemma can be traced."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -121,7 +122,7 @@ def _hunt(trials: Trials, leads: Leads, reading: tracing.Reading) -> None:
     """Give each task its share of the work."""
     lemma, exact = trials.lemma, trials.exact
     hunts: list[tuple[tuple[int, ...], Hunt | None]] = []
-    left = 5 * lemma.budget + 20_000
+    left = 5.0 * lemma.budget + 20_000
 
     def hunt_at(point: Point) -> Hunt | None:
         nonlocal left
@@ -132,7 +133,10 @@ def _hunt(trials: Trials, leads: Leads, reading: tracing.Reading) -> None:
                 return hunt
 
         def offer(found: dict[str, Any]) -> bool:
-            trials.propose(pinned(point.layout, found))
+            in_floats_already = all(np.asarray(value).dtype != object for value in found.values())
+            trials.propose(
+                pinned(point.layout, found), is_member=region.is_box and in_floats_already
+            )
             return bool(trials.confirmed) or reading in exact.contested
 
         hunts.append((sizes, None))
@@ -157,7 +161,7 @@ def _hunt(trials: Trials, leads: Leads, reading: tracing.Reading) -> None:
                     task(hunt, hunt.region.start(point.inputs()))
                 left -= given - hunt.left
                 # A precondition may exclude just that summit.
-                if hunt.touching and not (lemma.requires or hunt.region.is_constrained):
+                if hunt.touching and hunt.region.is_box and not lemma.requires:
                     exact.note_tie(in_floats(pinned(point.layout, hunt.touching)))
 
 
@@ -178,12 +182,8 @@ def _tasks(trials: Trials, leads: Leads) -> Iterator[Task]:
     closest = [each.point for each in _closest(uncovered(trials.notable or trials.sample), 4)]
     usual = [each.point for each in uncovered(trials.sample or trials.notable)]
     stopped = next((each for each in usual + closest if _sizes(each) == leads.sizes), None)
-    for place in leads.places if stopped else ():
-        yield (
-            stopped,
-            1,
-            lambda hunt, start, place=place: hunt.climb(_led(hunt, start, place), relative=False),
-        )  # type: ignore[misc]
+    if stopped:
+        yield from ((stopped, 1, partial(_climb_from, place)) for place in leads.places)
     yield stopped or usual[0], 4, lambda hunt, start: hunt.visit_delicate(hunt.at(start))
     for point, relative in zip(closest, itertools.cycle((True, False)), strict=False):
         yield point, 1, lambda hunt, start, by=relative: hunt.climb(hunt.at(start), relative=by)  # type: ignore[misc]
@@ -196,10 +196,10 @@ def _tasks(trials: Trials, leads: Leads) -> Iterator[Task]:
     yield closest[0], 3, lambda hunt, start: hunt.visit_delicate(hunt.at(start))
 
 
-def _led(hunt: Hunt, start: list[Fraction], place: Any) -> Any:
+def _climb_from(place: Mapping[str, float], hunt: Hunt, start: list[Fraction]) -> None:
     """Start from the point at which a prover gave up."""
     led = list(start)
     for k in hunt.real:
         if np.isfinite(value := place.get(hunt.region.variables[k].name, np.nan)):
             led[k] = Fraction(value)
-    return hunt.at(led)
+    hunt.climb(hunt.at(led), relative=False)

@@ -218,27 +218,31 @@ class Trials:
         if (ruling := self.exact.rule(point, result)) and ruling.violation:
             self.confirmed.append(Trial(point, ruling.violation))
 
-    def propose(self, point: Point) -> None:
-        """Judge an instance that ball arithmetic has found, which may lie between floats."""
+    def propose(self, point: Point, *, is_member: bool) -> None:
+        """Judge an instance that ball arithmetic has found, which may lie between floats.
+
+        is_member: it is sure to lie in its spaces. Otherwise only exact arithmetic may judge it.
+        """
+        rounded = in_floats(point)
         try:
-            result = self.lemma.evaluate(in_floats(point))
+            result = self.lemma.evaluate(rounded)
         except CheckFailure as fault:
-            settled, result = self.exact.at(point), None
-            if settled and settled.verdict == "singular":
+            result, verdict = None, (settled := self.exact.at(point)) and settled.verdict
+            if verdict == "singular":
                 self.referee.undefined = self.referee.undefined or point
-            elif not isinstance(fault, Undefined) or (settled and settled.verdict == "undefined"):
+            if verdict == "undefined" or (
+                verdict == "undecided" and not isinstance(fault, Undefined)
+            ):
                 raise
         self.instances += 1
         self.decide(point, result)
-        if result and result.violated and not self.confirmed:
-            # Balls and floats agree. A test for equality with a computed constant is met by that
-            # float alone, and a trace that may not guess a type cannot speak.
-            meant, binary = (self.exact.at(in_floats(point), each) for each in ("meant", "binary"))
-            is_met = (
-                meant and binary and (meant.verdict, binary.verdict) == ("undecided", "violated")
-            )
-            if is_met or not (meant or self.exact.is_wrong):
-                self.confirmed.append(Trial(in_floats(point), result))
+        if result and result.violated and not (self.confirmed or self.exact.is_wrong):
+            # Balls and floats agree, where the trace at one point cannot speak: it may not guess
+            # an array's type, and a computed constant is equal to its own float alone.
+            meant, binary = self.exact.at(rounded), self.exact.at(rounded, "binary")
+            verdicts = meant and meant.verdict, binary and binary.verdict
+            if verdicts == ("undecided", "violated") or (is_member and not meant):
+                self.confirmed.append(Trial(rounded, result))
 
     def trial(self, sighting: Sighting) -> Trial | None:
         result = sighting.result or self.evaluate(sighting.point)

@@ -35,7 +35,7 @@ def _spectrum(matrix: Any) -> list[arb]:
     whole = [(each.mid() / unit).mid().floor().mid().fmpz() for each in entries]
     distance = sum((each - unit * k).abs_upper() for each, k in zip(entries, whole, strict=True))
     with ctx.workprec(bits):
-        found = fmpz_mat(size, size, whole).charpoly().complex_roots()
+        found: Any = fmpz_mat(size, size, whole).charpoly().complex_roots()
     roots = sorted((root.real for root, count in found for _ in range(count)), key=arb.mid)
     return [root * unit + arb(0, distance) for root in roots]
 
@@ -85,6 +85,6 @@ ENCLOSED: dict[str, Callable[..., list[arb]]] = {
     "eigenvalues": lambda shape, balls: _spectrum(_matrix(shape, balls)),
     "singular values": _singular_values,
     "linear system": _solution,
-    "determinant": lambda shape, balls: [arb_mat(*shape, list(balls)).det()],
+    "determinant": lambda shape, balls: [arb_mat(_matrix(shape, balls).tolist()).det()],
     **{name: partial(_special, *entry) for name, entry in _SPECIAL.items()},
 }

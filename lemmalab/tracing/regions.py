@@ -11,7 +11,7 @@ from flint import arb
 from lemmalab.declaring.claims import Check
 from lemmalab.declaring.domain import Domain, Layout
 from lemmalab.kernel.statement import Relation
-from lemmalab.tracing.balls import NAN, steps, take
+from lemmalab.tracing.balls import NAN, Step, steps, take
 from lemmalab.tracing.batches import spectral_sides
 from lemmalab.tracing.branches import Requires, branches, require_known, tracing
 from lemmalab.tracing.equations import Substitution
@@ -34,7 +34,7 @@ class Region:
     Make it and use it at one precision.
 
     held: the variables that stay.
-    is_constrained: the range of a variable that moves depends on another.
+    is_box: each entry that moves has a range of its own, and no other constraint.
     cost: the steps of one evaluation.
     """
 
@@ -89,12 +89,13 @@ class Region:
             variables.constrain(name)
         self._shown = {name: _nodes(variables.values[name]) for name in moving}
         self.assumptions = [each for each in variables.assumptions if each.op != "=="]
-        self.is_constrained = any(self.domain.spaces[name].needs for name in moving)
+        spaces = [self.domain.spaces[name] for name in moving]
+        self.is_box = not substitution and all(s.name in RANGES and not s.needs for s in spaces)
         self.branches = branches(check.function, requires, variables.values, spectral_sides)
 
     def _program(self, roots: Sequence[int]) -> tuple[Callable[[Balls], dict[int, arb]], int]:
         """Compute once what depends on no variable."""
-        moving, once, each_time = set(range(len(self.variables))), [], []
+        moving, once, each_time = set(range(len(self.variables))), list[Step](), list[Step]()
         for step in steps(self.graph, roots, frozenset(moving)):
             is_moving = not moving.isdisjoint(step[2])
             moving.update([step[0]] * is_moving)

@@ -39,5 +39,5 @@ def test_a_matrix_is_found_that_nothing_slopes_towards(growth, verdict):
 )
 def test_structured_instances_are_members_of_their_space(space, is_member):
     outcome = judge(lambda a: (1.0 - is_member(a), 0.5), space, effort=0.3)
-    assert outcome.verdict == "holds"
+    assert outcome.verdict == "holds", outcome.reason
     assert latest_progress().done > 0.3 * 7500  # the structures have a budget of their own

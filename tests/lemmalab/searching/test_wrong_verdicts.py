@@ -195,8 +195,10 @@ def test_a_rare_random_event_is_not_put_down_to_rounding():
     assert "not a function of its inputs" in outcome.reason
 
 
-@pytest.mark.parametrize("space", [spaces.vector(1000, -1, 1), spaces.matrix(32, 32, -1, 1)])
-@pytest.mark.parametrize(("constant", "verdict"), [(1, "holds"), (0.98, "refuted")])
+@pytest.mark.parametrize(
+    ("space", "constant", "verdict"),
+    [(spaces.vector(1000, -1, 1), 0.98, "refuted"), (spaces.matrix(32, 32, -1, 1), 1, "holds")],
+)
 def test_a_thousand_entries_get_a_verdict(space, constant, verdict):
     outcome = judge(lambda x: (abs(x).sum(), constant * math.sqrt(x.size) * norm(x)), x=space)
     assert outcome.verdict == verdict

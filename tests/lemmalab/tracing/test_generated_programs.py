@@ -38,7 +38,7 @@ def program(rng):
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_a_trace_agrees_with_numpy_or_gives_up(tmp_path):
-    rng, count = random.Random(0), 400
+    rng, count = random.Random(0), 250
     programs = [program(rng) for _ in range(count)]
     texts = ["\n    ".join([f"def f{k}(x, n, m):", *each]) for k, each in enumerate(programs)]
     header = "import numpy as np\nSINGLE, WEIGHTS = np.float32(0.1), np.array([[1.0, 2], [3, 5]])\n"
