@@ -99,7 +99,9 @@ class Trend:
             return None
         if late.below(self.resolution, 1) or (slows and late.below(SLOW, 1)):
             return "settles"
-        is_near = self.depths[last] < _FAR and not late.less(1, early).above(0, 2)
+        # One step up after a flat stretch is more often a better site that the search has found.
+        speeds_up = late.less(1, early).above(0, 2) and early.above(self.negligible, -1)
+        is_near = self.depths[last] < _FAR and not speeds_up
         # The b of a missing root of a logarithm, if it falls at all, falls towards 1/2.
         creeping = self.creeping * (1.2 if late.less(1, early).below(0, 1) else 1)
         if is_near and late.below(creeping, 0):
