@@ -84,10 +84,12 @@ class Searched:
 def searched(statement: Statement) -> Searched:
     """Raise ValueError, with the reason, if some variable cannot be searched."""
     hypotheses = list(statement.hypotheses)
-    minimisers = dict(_minimiser(each) for each in hypotheses if isinstance(each, Minimises))
+    pairs = {_minimiser(each) for each in hypotheses if isinstance(each, Minimises)}
+    if len(minimisers := dict(sorted(pairs))) < len(pairs):
+        raise ValueError("a point that minimises several functions cannot be searched")
     relations = [each for each in hypotheses if isinstance(each, Relation)]
     every = [*statement.terms, *(t for each in statement.variables for t in each.parameters)]
-    counts = _counts(every) | {n for v in statement.variables for s in v.shape for n in s.free}
+    counts = _counts(every) | {n for v in statement.variables for s in _sizes(v) for n in s.free}
     largest = LARGEST_SIZES[min(max(map(_indices, walk(*every))), len(LARGEST_SIZES) - 1)]
     has_functions = any(isinstance(each.domain, Functions) for each in statement.variables)
     largest = min(largest, 3 if has_functions else 8 if len(counts) > 1 else largest)
@@ -96,7 +98,10 @@ def searched(statement: Statement) -> Searched:
     for variable in statement.variables:
         name, domain = variable.name, variable.domain
         if isinstance(domain, Functions):
-            found[name] = _functions(variable, domain, found)
+            if domain.count and name in minimisers.values():
+                raise ValueError("a minimiser in a family of functions cannot be searched")
+            space = _functions(variable, domain, found)
+            found[name] = spaces.stack(_size(domain.count, found), space) if domain.count else space
         elif isinstance(domain, Numbers | Symmetric):
             low, high, rest = _ends(variable, domain, is_searched=name not in minimisers)
             relations += rest
@@ -145,6 +150,11 @@ def _minimiser(hypothesis: Minimises) -> tuple[str, str]:
     if hypothesis.point.op != "var":
         raise ValueError("a minimiser that is given by a formula cannot be searched")
     return hypothesis.point.value, hypothesis.function
+
+
+def _sizes(variable: Variable) -> tuple[Term, ...]:
+    count = variable.domain.count if isinstance(variable.domain, Functions) else None
+    return (*variable.shape, count) if count else variable.shape
 
 
 def _counts(roots: list[Term]) -> set[str]:

@@ -178,8 +178,7 @@ class _Lemma:
                 try:
                     if all(call(predicate, values) for predicate in requires.values()):
                         goals = _relations(call(self.check.function, values), op)
-                        pairs = call(options.steps, values) if options.steps else ()
-                        steps = tuple(step for pair in pairs for step in _proposed(pair))
+                        steps = _steps(options.steps, values)
                         found.append(Path(_given(), goals, steps))
                 except Excluded:
                     continue
@@ -199,6 +198,14 @@ def _given() -> tuple[Relation, ...]:
         is_meant = meant and relation.left == const(0) and op == meant.op.replace("==", "<=")
         found.append(meant if meant and is_meant else relation)
     return tuple(found)
+
+
+def _steps(steps: Any, values: Mapping[str, Any]) -> tuple[Relation | Use, ...]:
+    """Steps only guide the prover: where one assumes something false, the lemma is still owed."""
+    with suppress(Excluded):
+        pairs = call(steps, values) if steps else ()
+        return tuple(step for pair in pairs for step in _proposed(pair))
+    return ()
 
 
 def _proposed(pair: Any) -> Sequence[Relation | Use]:

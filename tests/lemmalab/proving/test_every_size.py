@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from hypothesis import assume
 from numpy.linalg import norm
 
 from lemmalab import check, inequality, run, spaces
@@ -227,3 +228,36 @@ def test_a_bound_just_below_the_best_gets_a_function_that_breaks_it():
     outcome = run(lemma, profile="quick")
     assert outcome.verdict == "refuted"
     assert "best constant is 1.0001 times" in outcome.reason
+
+
+def test_what_a_step_assumes_is_no_hypothesis_of_the_lemma():
+    def steps(x):
+        assume(x @ x >= 1e-30)
+        return [(0, x @ x)]
+
+    vector = spaces.vector(spaces.dimension(1, 2), -1, 1)
+    false, true = (
+        check(steps=steps)(inequality(x=vector)(sides))
+        for sides in (lambda x: (1e-30, x @ x), lambda x: (0, x @ x))
+    )
+    assert prove(false, allowance=300).proof is None
+    assert prove(true).is_complete
+
+
+def test_functions_are_not_searched_without_all_their_hypotheses():
+    f, g = (Variable(name, (d,), Functions(ZERO, ONE)) for name in "fg")
+    goal = Relation(gradient("f", x) + gradient("g", x), "==", ZERO)
+    with pytest.raises(ValueError, match="minimises several functions"):
+        stated(Statement((SIZE, f, g, X), (Minimises("f", x), Minimises("g", x)), goal))
+
+
+@pytest.mark.parametrize(("most", "verdict"), [(2, "holds"), (1, "refuted")])
+def test_a_family_of_functions_is_searched(most, verdict):
+    count = Variable("K", (), Numbers(ONE, whole=True))
+    family = Variable("f", (d,), Functions(ZERO, const(2), count=count.term))
+    change = over("sum", k, ONE, count.term, gradient("f", x, k) - gradient("f", y, k))
+    goal = Relation(change @ change, "<=", (most * count.term) ** 2 * ((x - y) @ (x - y)))
+    lemma = stated(Statement((SIZE, count, family, X, Y), (), goal), effort=0.1)
+    outcome = run(lemma, profile="quick", proofs=False)
+    assert outcome.verdict == verdict, outcome.reason
+    assert json.dumps(outcome.evidence)
