@@ -14,7 +14,9 @@ from lemmalab.tracing import Region
 SCALES = (1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 24, 32, 45)
 """A place is approached to within these powers of a tenth."""
 
-FAR = (8, 12, 20, 40, 100, 300)
+FAR, FAR_WHOLE = (8, 12, 20, 40, 100, 300), (6, 9, 12, 15, 18)
+"""An infinite end is followed to these powers of ten. NumPy takes no integer beyond 9e18."""
+
 MOST_ACTIVE = 8
 """The most coordinates for Newton's method, whose cost grows as their square."""
 
@@ -124,7 +126,13 @@ class Hunt:
                 self.look(point)
 
     def go_to_ends(self, start: Position) -> None:
-        """Follow each real variable to its ends, which floats do not reach if open or infinite."""
+        """Follow each variable to its ends, which the draws do not reach if open or infinite."""
+        whole = [k for k in range(len(start)) if k not in self.real]
+        for k, sign, power in itertools.product(whole[:6], (1, -1), FAR_WHOLE):
+            if (self.bounds[k].high if sign > 0 else self.bounds[k].low) is None:
+                far = [*start[:k], self.bounds[k].clip(arb(sign * 10**power)), *start[k + 1 :]]
+                if self._kind(far)[0] == "violated":
+                    self.look(far)
         for k, sign in itertools.product(self.real[:6], (1, -1)):
             if (end := self.bounds[k].high if sign > 0 else self.bounds[k].low) is not None:
                 self._approach([*start[:k], end, *start[k + 1 :]], {k: 1}, (13, 45, 290))

@@ -208,3 +208,9 @@ def test_a_strategy_is_never_called_exhausted_and_may_have_a_state():
 def test_small_whole_numbers_are_drawn_from_an_unbounded_strategy():
     outcome = judge(lambda n: (4 * n, n * n), n=st.integers())
     assert outcome.evidence["counterexample"]["inputs"] == {"n": 1}
+
+
+@pytest.mark.parametrize(("power", "verdict"), [(0, "refuted"), (1, "holds")])
+def test_the_integers_are_followed_beyond_the_range_of_the_draws(power, verdict):
+    found = judge(lambda n: (np.log(n) ** 2, 900 * n**power), n=spaces.integer(1, math.inf))
+    assert found.verdict == verdict
