@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmalab.tracing import arrays, linear_algebra, scalars
+from lemmalab.tracing import arrays, laws, linear_algebra, scalars
 from lemmalab.tracing.graph import Untraceable
 from lemmalab.tracing.scalars import Table
 from lemmalab.tracing.symbols import (
@@ -157,11 +157,6 @@ _LIBRARIES: dict[str, Table] = {
     "lemmalab.declaring.loewner": {"loewner": _ordered},
     "hypothesis": {"assume": _assume},
 }
-_NORMAL: Table = {
-    "cdf": scalars.normal_cdf,
-    "sf": lambda x: scalars.normal_cdf(-x),
-    "pdf": scalars.normal_density,
-}
 
 
 def _exact(term: Any) -> Any:
@@ -177,10 +172,12 @@ def version(function: Any) -> Callable[..., Any] | None:
     owner = getattr(function, "__self__", None)
     if name == "outer" and isinstance(owner, np.ufunc) and (pair := version(owner)):
         return lambda a, b: pair(array(a).reshape(np.shape(a) + (1,) * np.ndim(b)), b)
-    normal = getattr(sys.modules.get("scipy.stats"), "norm", None)
-    if name in _NORMAL and normal is not None and owner is normal:
-        return lambda x: entrywise(_NORMAL[name], array(x)[()])
+    for law, methods in _LAWS.items():
+        if name in methods and owner is getattr(sys.modules.get("scipy.stats"), law, ...):
+            return partial(_on_entries, methods[name])
     is_special = getattr(sys.modules.get("scipy.special"), name, None) is function
+    if is_special and name == "comb":
+        return lambda n, k, **how: entrywise(partial(laws.choices, _special, **how), n, k)
     if is_special and isinstance(function, np.ufunc) and function.nout == 1:
         return partial(entrywise, partial(_in_floats, function))
     return None
@@ -190,6 +187,19 @@ def _in_floats(function: np.ufunc, *arguments: Any) -> Symbol:
     return arrays.opaque(function.__name__, lambda rows: function(*rows.T), arguments, 1)[0]
 
 
+def _special(name: str, *arguments: Any) -> Symbol:
+    return _in_floats(getattr(sys.modules["scipy.special"], name), *arguments)
+
+
+def _on_entries(method: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
+    def at(*entries: Any) -> Any:
+        by_name = dict(zip(named, entries[len(arguments) :], strict=True))
+        return typed(method(*entries[: len(arguments)], **by_name), FLOAT)
+
+    return entrywise(at, *(array(each)[()] for each in (*arguments, *named.values())))
+
+
+_LAWS = laws.laws(_special)
 _METHODS = "sum prod mean var std max min all any dot trace cumsum cumprod clip ravel squeeze"
 _METHODS += " argmax argmin"
 
