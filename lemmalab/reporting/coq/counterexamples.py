@@ -24,7 +24,8 @@ from lemmalab.reporting.coq.statement import (
 from lemmalab.reporting.coq.syntax import Unexportable, substituted, text
 from lemmalab.statements.terms import Term, var
 
-PRECISION = 128
+PRECISION = 1000
+"""A little less than the most that library.v asks of Coq's intervals."""
 
 
 def written(theorem: Theorem, point: Sequence[Term]) -> str:

@@ -375,7 +375,8 @@ Proof. lra. Qed.
 Lemma cancel q {i a b p} : sign NonZero i -> a = b -> i * p - q * (a - b) = 0 -> p = 0.
 Proof. intros N -> E. apply (Rmult_eq_reg_l i); [lra | exact N]. Qed.
 
-Ltac bounded := cbv [sign inv]; intros; first [interval | interval with (i_prec 128)].
+Ltac bounded := cbv [sign inv]; intros;
+  first [interval | interval with (i_prec 128) | interval with (i_prec 1100)].
 
 Ltac unrooted := repeat rewrite <- root_pair by (unrooted; bounded);
   cbv [Z.of_nat Pos.of_succ_nat Pos.succ].
