@@ -181,6 +181,8 @@ def _among_roots(place: Place, root: Term, earlier: list[Term]) -> Equation | No
             return _by_powers(place, root, root, const(exact), ONE)
     others = [each for each in reversed(earlier) if each.op in ("root", "exp", "var", "pi")]
     others += [each.args[0] for each in earlier if each.op in ("root", "inv")]
+    others += [each.args[0] for each in walk(base) if each.op == "raise"]
+    others = [make("neg", each) if 1 not in place.possible(each) else each for each in others]
     others = [each for each in others if place.possible(each) <= NONNEGATIVE]
     others = [each for each in others if place.guide.number(each) != 0] + [*map(const, (2, 3, 5))]
     multiples = place.guide.relation([make("log", each) for each in [root, *others]])
