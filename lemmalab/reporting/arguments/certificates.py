@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import product
 from typing import Any
 
 from lemmalab.evaluating.typeset import latex
@@ -12,7 +14,7 @@ from lemmalab.reporting.arguments import algebraic, analytic
 from lemmalab.reporting.arguments.outline import Step, formula, symbol, told
 from lemmalab.statements import records
 from lemmalab.statements.statement import Relation
-from lemmalab.statements.terms import Term, walk
+from lemmalab.statements.terms import Term, apply, const, dot, walk
 
 DETAILS = ((20, 60), (4, 30), (2, 30), (1, 30), (0, 30), (0, 8))
 """How deep the reasons go, and how many terms a formula may have, from the fullest."""
@@ -43,8 +45,10 @@ def argument(certificate: Any, room: int) -> str:
     """Return prose with $formulas$, of up to about `room` characters, or nothing if damaged."""
     try:
         steps = list(_cases(certificate["cases"]))
-        for depth, width in DETAILS:
-            sentences = told(steps, depth, width)
+        main = [Step("Its preliminary steps are omitted."), *(e for e in steps if not e.is_aside)]
+        versions = [steps, main] if any(each.is_aside for each in steps) else [steps]
+        for version, (depth, width) in product(versions, DETAILS):
+            sentences = told(version, depth, width)
             if sum(map(len, sentences)) <= room:
                 break
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
@@ -85,8 +89,26 @@ def _scalar(statement: Statement, checker: str, steps: Any, names: Sequence[str]
     return found or [Step("The hypotheses say so directly.")]
 
 
+@lru_cache(maxsize=4096)
+def _neat(term: Term) -> Term:
+    """Undo what the checker's normal form does to products with 1 and to inner products."""
+    args = tuple(map(_neat, term.args))
+    match term.op, args:
+        case "mul", (factor, other) if factor in (const(1), const(-1)):
+            return other if factor == const(1) else apply("neg", other)
+        case "sum", (index, low, high, Term("mul", factors)) if low == const(1):
+            arrays = [e.args[0] for e in factors if e.op == "entry" and e.args[1] == index]
+            if [e.shape for e in arrays if index.value not in e.free] == [(high,)] * 2:
+                return dot(*arrays)
+    return Term(term.op, args, term.value, term.shape)
+
+
 def _written(subject: Term | Relation) -> str:
     """The checker's own indices have names that are no LaTeX."""
+    if isinstance(subject, Relation):
+        subject = Relation(_neat(subject.left), subject.op, _neat(subject.right))
+    else:
+        subject = _neat(subject)
     text = re.sub(r"[#@](\d)", lambda found: "ijklmnpqrs"[int(found[1])], latex(subject))
     return re.sub("[#@]", "", text)
 
@@ -104,7 +126,7 @@ def _typed(proof: Mapping[str, Any]) -> Iterator[Step]:
         if place == len(leaves) and not proof["steps"].get("chain"):
             yield from (Step(f"It remains to show {goal}" if leaves[1:] else ""), *steps)
         elif leaf.uses:
-            yield Step(f"We have {goal}", f"We show {goal}", steps)
+            yield Step(f"We have {goal}", f"We show {goal}", steps, is_aside=True)
     if proof["steps"].get("chain"):
         yield Step("These relations lead from one side of the claim to the other.")
     elif not leaves:
@@ -136,7 +158,9 @@ def _facts(leaf: Leaf, rules: Mapping[str, set[str]]) -> Iterator[Step]:
 
 def _conclusion(leaf: Leaf) -> list[Step]:
     def name(atom: Term) -> str:
-        is_open = any(each.op in ("sum", "product", "maximum", "minimum") for each in walk(atom))
+        is_open = any(
+            each.op in ("sum", "product", "maximum", "minimum") for each in walk(_neat(atom))
+        )
         return (
             symbol(atom.value)
             if atom.op == "var"

@@ -16,13 +16,15 @@ _GREEK = (
 class Step(NamedTuple):
     """A sentence. If it needs `reasons`, they stand between `opening` and `closing`.
 
-    Where there is no room for those, `words` stands in for all three.
+    Where there is no room for those, `words` stands in for all three. An aside goes first
+    when the sentences themselves are too many.
     """
 
     words: Words
     opening: Words = ""
     reasons: Sequence["Step"] = ()
     closing: Words = ""
+    is_aside: bool = False
 
 
 def told(steps: Sequence[Step], depth: int, width: int) -> list[str]:
@@ -30,13 +32,17 @@ def told(steps: Sequence[Step], depth: int, width: int) -> list[str]:
         return words if isinstance(words, str) else words(width)
 
     sentences = []
-    for words, opening, reasons, closing in steps:
+    for words, opening, reasons, closing, _ in steps:
         if not reasons:
             sentences.append(said(words))
         elif depth:
             sentences += [said(opening), *told(reasons, depth - 1, width), said(closing)]
         else:
-            sentences.append(f"{said(words).removesuffix('.')} (details omitted).")
+            text = said(words)
+            is_display = text.endswith("$$")
+            sentences.append(
+                f"{text} Details omitted." if is_display else f"{text[:-1]} (details omitted)."
+            )
     return [
         each
         for place, each in enumerate(sentences)

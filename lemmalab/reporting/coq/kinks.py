@@ -3,10 +3,13 @@
 from lemmalab.kernel.atoms import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs
 from lemmalab.reporting.coq.regions import Region
 from lemmalab.reporting.coq.script import Sign, chained, congruent
-from lemmalab.reporting.coq.smooth import fraction, is_polynomial
+from lemmalab.reporting.coq.smooth import depth, fraction, is_polynomial
 from lemmalab.reporting.coq.statement import expanded
 from lemmalab.reporting.coq.syntax import ONE, POLYNOMIAL, Unexportable, function, make, text
 from lemmalab.statements.terms import Term, const
+
+MAX_DEPTH = 8
+"""Deeper arithmetic on numbers is worked out as it goes, which spares Coq repeating it."""
 
 Reading = tuple[Term, str | None]
 """A smooth term, and a proof that the statement's term equals it."""
@@ -24,7 +27,10 @@ class Reader:
     def read(self, term: Term) -> Reading:
         if term not in self._read:
             smooth, proof = self._smoothed(term)
-            if proof and term.op not in POLYNOMIAL:
+            is_long = not smooth.free and depth(smooth) > MAX_DEPTH and is_polynomial(smooth)
+            if is_long:
+                smooth, proof = self._worked_out(smooth, proof)
+            if proof and (is_long or term.op not in POLYNOMIAL):
                 proof = self.region.script.have(f"{text(term)} = {text(smooth)}", f"exact {proof}")
             self._read[term] = smooth, proof
         return self._read[term]
@@ -32,8 +38,10 @@ class Reader:
     def folded(self, term: Term) -> Reading:
         """Read a term, and work it out if it is a rational number."""
         smooth, proof = self.read(term)
-        if smooth.free or not is_polynomial(smooth):
-            return smooth, proof
+        is_number = not smooth.free and is_polynomial(smooth)
+        return self._worked_out(smooth, proof) if is_number else (smooth, proof)
+
+    def _worked_out(self, smooth: Term, proof: str | None) -> Reading:
         value = const(self.region.guide.number(smooth) or 0)
         return value, chained(proof, self.region.equal(smooth, value))
 

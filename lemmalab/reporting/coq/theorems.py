@@ -46,9 +46,7 @@ def for_vectors(name: str, statement: Statement, inner: Sequence[Product] = ()) 
         var(f"x{k}"): make("dot", var("d"), var(f"y{i}"), var(f"y{j}"))
         for k, (i, j) in products.items()
     }
-    expansions = "".join(
-        _expansion(each, inner[:k], gram) for k, each in reversed([*enumerate(inner)])
-    )
+    expansions = _expansions(inner, gram)
     return (
         f"Corollary {name}_in_every_dimension :\n{theorem.written('vectors', stated)}.\nProof.\n"
         f"  intros d {' '.join([*(f'y{k}' for k in range(order)), *numbers])}; cbv zeta.\n"
@@ -60,17 +58,19 @@ def for_vectors(name: str, statement: Statement, inner: Sequence[Product] = ()) 
     )
 
 
-def _expansion(product: Product, earlier: Sequence[Product], gram: Mapping[Term, Term]) -> str:
-    """Multiply out one inner product. Its coefficients may depend on d, so induction runs on n."""
-    stated = substituted(product.stated, gram)
-    expanded = substituted(
-        substituted(product.expanded, {e.expanded: e.stated for e in earlier}), gram
-    )
-    sides = make("dot", var("n"), *stated.args[1:]), substituted(product.general, gram)
-    general = " = ".join(map(text, sides))
-    return (
-        f"  assert (E : forall n, {general}).\n"
-        "  { induction n; rewrite ?dot_next, ?IHn, ?dot_none; unfold Rdiv; ring. }\n"
-        f"  assert (F : {text(stated)} = {text(expanded)}) by (rewrite E; unfold Rdiv; ring).\n"
-        "  rewrite ?F; clear E F.\n"
-    )
+def _expansions(products: Sequence[Product], gram: Mapping[Term, Term]) -> str:
+    """Multiply out each inner product, the outermost first.
+
+    Coefficients may depend on d, so the induction runs on another length, n.
+    """
+    lemmas, rewrites = "", ""
+    for k, (expanded, stated, general) in enumerate(products):
+        expanded = substituted(expanded, {each.expanded: each.stated for each in products[:k]})
+        sides = make("dot", var("n"), *stated.args[1:]), general, stated, expanded
+        a, b, c, d = (text(substituted(each, gram)) for each in sides)
+        known = ", ".join(f"?E{j}" for j in range(k, -1, -1))
+        lemmas += f"  assert (E{k} : forall n, {a} = {b}).\n"
+        lemmas += "  { induction n; rewrite ?dot_next, ?IHn, ?dot_none; unfold Rdiv; ring. }\n"
+        step = f"  assert (F{k} : {c} = {d}) by (rewrite {known}; unfold Rdiv; ring).\n"
+        rewrites = f"{step}  rewrite ?F{k}.\n{rewrites}"
+    return lemmas + rewrites

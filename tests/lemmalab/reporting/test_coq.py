@@ -167,6 +167,8 @@ PAPER = r"""\documentclass{article}\newtheorem{lemma}{Lemma}\begin{document}
 $\langle y, x / \|x\| \rangle \le \|y\|$.\end{lemma}
 \begin{lemma}\label{weyl} Let $A, B \in \mathbb{R}^{d \times d}$ be symmetric. Then
 $\lambda_{\max}(A + B) \le \lambda_{\max}(A) + \lambda_{\max}(B)$.\end{lemma}
+\begin{lemma}\label{x} Let $x, y \in \mathbb{R}^d$. Then
+$2 \langle x, x + y \rangle - \|x\|^2 \le \|x + y\|^2$.\end{lemma}
 \end{document}"""
 
 
@@ -177,7 +179,7 @@ def test_a_typed_statement_is_exported_whole_or_says_what_coq_is_not_shown(lemma
     done = lemmalab("export run/results.json")
     assert "paper_unit_statement.v: every dimension" in done.out
     assert "paper_weyl_statement.v: only its scalar steps" in done.out
-    unit, weyl = (path.read_text() for path in sorted((tmp_path / "run" / "coq").glob("*.v")))
+    unit, weyl, nested = (p.read_text() for p in sorted((tmp_path / "run" / "coq").glob("*.v")))
     assert "(fun i => x i / sqrt (dot d x x))" in unit
     assert "Coq does not check those facts" in weyl
-    assert coqc(unit, tmp_path).returncode == coqc(weyl, tmp_path).returncode == 0
+    assert [coqc(each, tmp_path).returncode for each in (unit, weyl, nested)] == [0, 0, 0]
