@@ -163,7 +163,7 @@ SPECIAL: Table = _COMMON | {
     "psi": partial(apply, "digamma"),
     "erfcx": lambda x: exp(symbol(x) ** 2) * apply("erfc", x),
     "ndtr": normal_cdf,
-    "factorial": lambda x: apply("gamma", x + 1),
+    "factorial": lambda x: where(symbol(x) < 0, 0.0, apply("gamma", x + 1)),
     "log_ndtr": lambda x: log(normal_cdf(x)),
     "expit": _expit,
     "log_expit": lambda x: -log1p(exp(-x)),

@@ -230,6 +230,12 @@ def _all(mask: Any) -> Any:
     return mask.all()
 
 
+def _are_equal(left: Any, right: Any) -> Any:
+    """NumPy does not broadcast here: an array never equals a number."""
+    require(term_of(left).shape == term_of(right).shape, "it compares arrays of different shapes")
+    return _all(Mask("==", term_of(left), term_of(right) + 0 * term_of(left)))
+
+
 def _loewner(a: Any, b: Any, *, tolerance: Any = None) -> Order:
     return Order(a, b)
 
@@ -270,9 +276,7 @@ _ON_ARRAYS: Table = _METHODS | {
     "where": partial(mapped, scalars.where),
     "diff": lambda values: values[..., 1:] - values[..., :-1],
     "average": lambda values, *, weights: _vectors(values, weights) / _sum(weights),
-    "array_equal": lambda left, right: _all(
-        Mask("==", term_of(left), term_of(right) + 0 * term_of(left))
-    ),
+    "array_equal": _are_equal,
     "zeros_like": lambda like: _full(Array(_floats(like)).shape, 0),
     "ones_like": lambda like: _full(Array(_floats(like)).shape, 1),
     "logsumexp": lambda values: scalars.log(_sum(mapped(scalars.exp, values))),

@@ -261,3 +261,11 @@ def test_a_family_of_functions_is_searched(most, verdict):
     outcome = run(lemma, profile="quick", proofs=False)
     assert outcome.verdict == verdict, outcome.reason
     assert json.dumps(outcome.evidence)
+
+
+def test_an_array_never_equals_a_number():
+    @inequality(x=spaces.vector(spaces.dimension(1, 2), -1, 1))
+    def at_zero(x):
+        return int(not np.array_equal(x, 0) and np.all(x == 0)), 0
+
+    assert not prove(at_zero, allowance=300).is_complete

@@ -16,6 +16,7 @@ CALLS = [
     lambda x: stats.poisson.cdf(x, 2.5) + 3 * stats.poisson.sf(x, mu=4),
     lambda x: stats.binom.cdf(x, 6, 0.3) + 3 * stats.binom.sf(x, [5, 9], 0.6).sum(),
     lambda x: special.comb(6, x) + special.comb(5, 2, exact=True),
+    lambda x: special.factorial(x + 1),
 ]
 
 
