@@ -100,7 +100,7 @@ class Hunt:
             self.strict
             and is_irrational
             and (sides := self._kind(centre)[1])
-            and sides[0] > -1e-80 * sides[1]
+            and sides[0] > -1e-80 * (sides[1] + 1e-10)  # both sides may vanish there
         ):
             self.touching = self.region.inputs([*map(_fraction, centre)], centre)
 

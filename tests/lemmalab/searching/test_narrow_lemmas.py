@@ -214,3 +214,9 @@ def test_small_whole_numbers_are_drawn_from_an_unbounded_strategy():
 def test_the_integers_are_followed_beyond_the_range_of_the_draws(power, verdict):
     found = judge(lambda n: (np.log(n) ** 2, 900 * n**power), n=spaces.integer(1, math.inf))
     assert found.verdict == verdict
+
+
+@pytest.mark.parametrize(("gap", "is_held"), [(0, False), (Fraction(1, 10**40), True)])
+def test_a_strict_inequality_does_not_hold_where_both_sides_may_vanish(gap, is_held):
+    found = judge(lambda x: (0, (x * x - 2) ** 2 + gap), options={"strict": True}, x=LINE)
+    assert (found.verdict == "holds") == is_held
