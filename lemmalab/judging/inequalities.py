@@ -17,7 +17,7 @@ from lemmalab.declaring.failures import CheckFailure
 from lemmalab.declaring.spaces import choice
 from lemmalab.declaring.spaces.space import describe
 from lemmalab.evidence.leads import Leads
-from lemmalab.judging.classes import worst_of_class
+from lemmalab.judging.classes import CLASSES, worst_of_class
 from lemmalab.judging.searches import refuted, unrefuted
 from lemmalab.searching.lemma import Lemma
 from lemmalab.searching.mistakes import shared_generator
@@ -88,7 +88,11 @@ class Search:
 def _merits_long_attempt(check: Check, domain: Domain, context: Context) -> bool:
     """On a lemma with many variables, a long attempt costs ten searches and seldom succeeds."""
     smallest = domain.layout(tuple(size.low for size in domain.dimensions))
-    return len(smallest.low) <= 12 or check.options.claim is not None or context.profile == "full"
+    # A function of a class is one variable to the prover, however many numbers the search gives it.
+    counts = (
+        len(smallest.low[part]) for _, space, part, _ in smallest.parts if space.name not in CLASSES
+    )
+    return sum(counts) <= 12 or check.options.claim is not None or context.profile == "full"
 
 
 class _Prover:

@@ -25,6 +25,8 @@ SETS = {
     "tuned on": (HERE.parent / "lemmalab" / "proving" / "every_size.py", 42),
     "held out": (HERE / "whole_held_out.py", 22),
 }
+# These hold with room to spare on their ranges. Each of the others can be an equation.
+LOOSE = {"inverse_reverses_the_order", "telescope", "logarithmic_telescope", "determinant_grows"}
 TINY = const(Fraction(1, 10**12))
 
 
@@ -47,21 +49,21 @@ def test_as_many_are_proved_as_the_manual_says(study):
     assert len(proved) >= expected
 
 
-def falsified(goal):
-    """The negation is false, since the hypotheses can be met. So is a nudged order or equation."""
-    if goal.op == "<<":
-        return replace(goal, left=goal.left + TINY * identity(goal.left.shape[0]))
-    if goal.op == "==":
-        return replace(goal, left=goal.left + TINY)
-    return Relation(goal.right, "<", goal.left)
+def falsified(goal, is_loose):
+    """Raise the left side by 1e-12, after exchanging the sides if that would leave it true."""
+    left, right = goal.terms[:: -1 if is_loose else 1]
+    step = TINY * identity(left.shape[0]) if goal.op == "<<" else TINY
+    return Relation(left + step, goal.op, right)
 
 
 def test_no_false_twin_is_proved_afresh_or_by_the_proof_of_the_true_one(study):
+    proved = []
     for lemma, certificate in study[0]:
-        statement = typed_statements(certificate)[0]
-        twin = replace(statement, goal=falsified(statement.goal))
-        assert of_statement(twin, lemma.id, Effort(1333)) is None, lemma.id
+        statement, name = typed_statements(certificate)[0], lemma.function.__name__
+        twin = replace(statement, goal=falsified(statement.goal, name in LOOSE))
+        proved += [name] * bool(of_statement(twin, lemma.id, Effort(1333)))
         certificate["cases"][0]["proofs"][0]["statement"] = records.record(twin)
         certificate["seal"] = seal(certificate)
         with pytest.raises(ValueError, match=r".+"):
             accepted(certificate, lemma.id, lemma.method.kind)
+    assert not proved

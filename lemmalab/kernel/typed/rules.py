@@ -324,13 +324,13 @@ def minimiser(known: Functions, least: Minimises) -> list[Relation | Fact]:
             return reading(name, x)
         return over("sum", k, ONE, weights.shape[0], terms.entry(weights, k) * reading(name, x, k))
 
-    gains = [ZERO]
-    if known.modulus and not weights:
-        gains.append(known.modulus * square(y.term - point) / 2)
-    if known.smoothness and not weights:
-        gains.append(square(mixed(terms.gradient, y.term)) / (2 * known.smoothness))
     gap = mixed(terms.call, y.term) - mixed(terms.call, point)
-    found: list[Relation | Fact] = [for_all(y, Fact(at_most(gain, gap))) for gain in gains]
+    bounds = [at_most(ZERO, gap)]
+    if known.modulus and not weights:
+        bounds.append(at_most(known.modulus * square(y.term - point) / 2, gap))
+    if known.smoothness and not weights:
+        bounds.append(at_most(square(mixed(terms.gradient, y.term)), 2 * known.smoothness * gap))
+    found: list[Relation | Fact] = [for_all(y, Fact(bound)) for bound in bounds]
     is_flat = known.differentiable or known.smoothness
     return found + [equal(mixed(terms.gradient, point), ZERO)] * bool(is_flat)
 

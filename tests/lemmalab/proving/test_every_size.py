@@ -208,6 +208,10 @@ def test_a_step_may_use_another_lemma_and_a_false_step_is_passed_over():
     assert proof["method"].startswith("earlier results")
 
 
+def test_a_run_gives_a_lemma_about_a_class_the_full_attempt():
+    assert run(L.one_step, profile="quick").proof["complete"]
+
+
 def test_a_bound_just_below_the_best_gets_a_function_that_breaks_it():
     @check(effort=0.02)
     @inequality(f=spaces.convex(L.d, 1), x=L.vector)
