@@ -63,7 +63,7 @@ def _bound(part: list[Clause]) -> frozenset[str]:
     return frozenset[str]().union(*(each.names for each in part if each.inner and not each.asserts))
 
 
-def _without_standing(items: tuple) -> tuple:  # type: ignore[type-arg]
+def _without_standing(items: tuple) -> tuple:
     kept, place = [], 0
     while place < len(items):
         length, _ = STANDING.at(items, place) or (0, None)

@@ -16,11 +16,13 @@ _REASONS = {
     "goal": "it may be a goal, shown before it is proved",
     "symmetry": "it holds only without loss of generality",
     "regime": "it may hold only in some case or regime",
+    "property": "it may hold only in a case that is given in words",
     "passing": "it may rest on an induction, a limit, a chance or an example",
     "otherwise": "it holds only in the remaining case",
 }
 _FIRM = ("denial", "equation", "contradiction")
-_LASTING = ("contradiction", "symmetry", "regime", "otherwise")
+_LASTING = ("contradiction", "symmetry", "regime", "property", "otherwise")
+_PARTS = {"term", "terms", "side", "sides", "factor", "denominator", "numerator", "summand", "sum"}
 UNESTABLISHED = {"denial", "goal"}
 """After these, later lines may not lean on the formula."""
 
@@ -28,6 +30,7 @@ UNESTABLISHED = {"denial", "goal"}
 def signals(part: Sequence[Clause], found: Sequence[Given]) -> dict[str, str]:
     """Each kind of signal with its words. A clause that was understood has none."""
     read = [each.clause for each in found if each.understood and each.facts]
+    part = [each for each in part if each.role != "rider"]
     said: dict[str, str] = {}
     for clause in part:
         words = [*(clause.said if clause.cue != "chance" else ())]
@@ -36,9 +39,18 @@ def signals(part: Sequence[Clause], found: Sequence[Given]) -> dict[str, str]:
         if clause.role == "since" and not clause.relations:
             # "Since f is not constant" denies nothing that follows.
             own = {kind: text for kind, text in own.items() if kind not in ("denial", "goal")}
+        if clause.role == "since" or _PARTS.intersection(clause.words):
+            own.pop("property", None)  # "the last term is positive" narrows nothing
         said = own | said
     whole = SIGNALS.within([item for each in part for item in (*each.said, *each.items)])
-    said |= {kind: whole[kind] for kind in ("symmetry", "contradiction") if kind in whole}
+    said |= {
+        kind: whole[kind] for kind in ("symmetry", "contradiction", "generally") if kind in whole
+    }
+    if any(
+        clause.formulas and not clause.relations and "property" in SIGNALS.within(clause.items)
+        for clause in part
+    ):
+        said.pop("property", None)  # the symbols that it names are doubted, and no others
     formulas = [each for each in found if each.clause.formulas]
     if any(each.clause.relations for each in formulas) and all(e.understood for e in formulas):
         said.pop("symmetry", None)  # what may be assumed was read, and is a hypothesis
@@ -62,6 +74,12 @@ def lasting(sentence: Sentence, part: Sequence[Clause], said: dict[str, str]) ->
     gives = any(each.relations for each in part if each.role != "claim")
     if said.keys() & set(_LASTING) or (has_case and not gives):
         yield doubt(frozenset({EVERYTHING}), firm="contradiction" in said)
+    if any(each.role == "rider" and each.relations for each in part):
+        yield doubt(sentence.names)
+    if any(each.role == "claim" and each.words and not each.relations for each in part[1:]):
+        # After "if x < 0 we are done", the proof goes on with the other case.
+        cases = [each.names for each in part if each.role in ("if", "for") and each.relations]
+        yield doubt(frozenset[str]().union(*cases))
     if "equation" in said or said.get("goal") in ("iff", "equivalent", "require", "need"):
         equations = [each for each in sentence.formulas if "=" in each.signs]
         if equations or not sentence.names or "goal" in said:

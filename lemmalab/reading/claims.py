@@ -204,7 +204,12 @@ def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], S
     """A part of the statement that is claimed in words alone is a link too, and is unread."""
     for sentence, part, told in statement.parts:
         scope, caveat = hinted(told.scope), told.obstacle
+        if caveat and told.claims and not told.established:
+            # Its formulas may hold, and still not be all that it claims, as in "A iff B".
+            lines.unread(sentence.start, caveat.reason)
         for clause in part:
+            if clause.role == "rider":
+                lines.unread(sentence.start, f"{quoted(clause.items)} is not checked")
             if clause.role != "claim" or not _has_odd_words(clause):
                 continue
             reason = f"{quoted(clause.items)} was not understood"

@@ -51,7 +51,7 @@ def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
 
     def part(old: P) -> P:
         if isinstance(old, Sentence):
-            return replace(old, items=items(old.items), asides=tuple(map(items, old.asides)))  # type: ignore[return-value]
+            return replace(old, items=items(old.items), asides=tuple(map(items, old.asides)))
         return old
 
     return {key: list(map(part, parts)) for key, parts in passages.items()}

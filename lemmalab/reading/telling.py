@@ -18,8 +18,9 @@ from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import Node, names
 from lemmalab.reading.meaning.context import Obstacle
 from lemmalab.reading.prose.clauses import GIVING, Clause
+from lemmalab.reading.prose.declarations import is_declaration
 from lemmalab.reading.prose.givens import Given, givens, quantified
-from lemmalab.reading.prose.lexicon import COPULAS, NEUTRAL
+from lemmalab.reading.prose.lexicon import COPULAS, NEUTRAL, SIGNALS
 from lemmalab.reading.prose.sentences import Sentence, quoted
 
 _SUPPOSING = ("suppose", "if")
@@ -64,7 +65,9 @@ def tell(
     found = quantified(givens([each for each in part if each.role in GIVING], _function(scope)))
     said = caveats.signals(part, found)
     facts = [fact for given in found for fact in _given(given, part, scope, level)]
-    if {"or", "unless", "either", "except"}.intersection(sentence.items):
+    if "generally" in said:
+        scope = scope.changing([*scope.facts], lambda f: None if f.soft and f.level == level else f)
+    elif {"or", "unless", "either", "except"}.intersection(sentence.items):
         doubted = frozenset[str]().union(*(each.clause.names for each in found))
         facts = [each for each in facts if isinstance(each, Kind | Doubt)]
         facts.append(Doubt(doubted, quoted(sentence.items)))
@@ -91,7 +94,7 @@ def tell(
 
 def _function(scope: Scope) -> str:
     """The function of which "a minimiser" is one."""
-    kinds = (each for facts in reversed(scope.facts.values()) for each in facts)
+    kinds = (each for facts in reversed([*scope.facts.values()]) for each in facts)
     own = (each for each in kinds if each.level and "function" in getattr(each, "traits", ()))
     return next((name for each in own for name in each.names), "")
 
@@ -126,8 +129,11 @@ def _introducing(
         if isinstance(fact, Kind) and given.clause.role in ("let", "all", "for")
     }
     scope = scope.changing((name for name in declared if not is_iterate(name)), shed)
+    bounded = {n for e in outer for f in e.clause.relations if is_declaration(f) for n in f.names}
+    kinds = (fact for given in outer for fact in given.facts if isinstance(fact, Kind))
+    bounded |= {name for kind in kinds for _, node in kind.parameters for name in names(node)}
     scope = scope.changing(
-        named | declared, lambda fact: None if getattr(fact, "inherited", False) else fact
+        named | declared | bounded, lambda fact: None if getattr(fact, "inherited", False) else fact
     )
     return replace(scope, declared=scope.declared | named | declared)
 
@@ -136,6 +142,13 @@ def _given(given: Given, part: list[Clause], scope: Scope, level: Level) -> Iter
     """The facts of a clause, as its place in the sentence makes them."""
     clause = given.clause
     if clause.inner:
+        # In "define C = 1/a for a > 0", the range of a may go on holding.
+        if not any(
+            each.asserts and "=" not in each.relations[0].signs[0]
+            for each in part
+            if not each.inner
+        ):
+            yield from (softened(each) for each in given.facts if not isinstance(each, Kind))
         return
     before = part[: next(place for place, each in enumerate(part) if each is clause)]
     trails = any(each.role == "claim" and each.relations for each in before)
@@ -194,8 +207,11 @@ def _remarks(part: list[Clause], level: Level, settled: frozenset[str]) -> Itera
         if not describes and NEUTRAL.issuperset(clause.words):
             continue
         mentioned = frozenset[str]().union(*(f.names for f in clause.formulas if not f.signs))
-        if mentioned - settled and (level == Level.PROOF or clause.relations):
-            yield Doubt(mentioned - settled, quoted([*clause.said, *clause.items]))
+        # "Say that x is the larger" is a case, and may narrow any symbol.
+        is_case = clause.role == "claim" and "property" in SIGNALS.within(clause.items)
+        doubted = mentioned if is_case else mentioned - settled
+        if doubted and (level == Level.PROOF or clause.relations):
+            yield Doubt(doubted, quoted([*clause.said, *clause.items]))
 
 
 def _opposite(scope: Scope) -> Condition | None:

@@ -147,8 +147,10 @@ class Walk:
             or (passage.kind == "result" and graph.role(passage) == "claim")
         ):
             return None
-        facts = self.said(passage)
-        firm = [replace(f, level=Level.STATEMENT, soft=f.soft and not f.standing) for f in facts]
+        firm = [
+            replace(f, level=Level.STATEMENT, soft=f.soft and not f.standing)
+            for f in self.said(passage)
+        ]
         if passage.kind == "result" and any(
             not each.names and len(each.items) > 3 for each in self._sentences(passage)
         ):
@@ -186,6 +188,7 @@ class Walk:
         # The statement is told again, since notation may have come between it and its proof.
         statement = claims.stated(self._sentences(owner), self._since(owner, scope), self._cite)
         lines = self.lines.setdefault(owner, Lines(self._ranks(owner, statement.scope)))
+        lines.earlier.clear()
         statement.scope = self._hinted(owner, statement.scope)
         claims.proof_links(steps, statement, lines, self._cite, self._passage)
 

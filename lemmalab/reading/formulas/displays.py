@@ -185,7 +185,8 @@ def _cut(row: list[Atom]) -> Iterator[_Run | Text | str]:
                 yield "and"
             run.append(atom)
         elif atom.kind == "TEXT":
-            yield from atom.text.split() or [Text(atom.source)]
+            yield from atom.text.split()
+            yield from [] if atom.text else [Text(atom.source)]
         else:
             yield "." if atom.kind == "STOP" else ","
     if run:

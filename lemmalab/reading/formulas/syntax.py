@@ -46,7 +46,7 @@ def parse(atoms: Sequence[Atom]) -> Node:
         return _leaf(atoms[0])
     if len(atoms) <= _LONGEST and (paired := _with_bars(atoms)):
         try:
-            return _parser().parse(paired)  # type: ignore[arg-type, return-value]
+            return _parser().parse(paired)  # type: ignore[return-value]
         except (UnexpectedInput, _Mismatch):
             pass
     return unparsed(atoms)

@@ -21,8 +21,8 @@ def laid_out(cx: Context) -> tuple[Arrays, dict[str, Size]]:
     for family, count in dict.fromkeys((u.name, len(u.spans)) for u in cx.families if u.runs):
         uses = [each for each in cx.families if (each.name, len(each.spans)) == (family, count)]
         uses.sort(key=lambda each: not each.runs)
-        axes = ([use.spans[axis] for use in uses] for axis in range(count))
-        extents[family, count] = [_extent(cx, family, spans) for spans in axes]
+        columns = ([use.spans[axis] for use in uses] for axis in range(count))
+        extents[family, count] = [_extent(cx, family, spans) for spans in columns]
     sizes = sorted(size for axes in extents.values() for _, size in axes)
     named = {f"{name}'": (name, extra) for name, extra in sizes if name and extra > 0}
 

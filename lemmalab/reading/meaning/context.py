@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import Any
 
 from lemmalab.evaluating.typeset import latex
 from lemmalab.reading.facts import Definition, Kind, Scope
@@ -180,7 +181,13 @@ class Context:
     @contextmanager
     def attempt(self) -> Iterator[None]:
         """Forget what was noticed, if the reading fails."""
-        lists = (self.uses, self.families, self.needs, self.obstacles, self.unfolded)
+        lists: list[list[Any]] = [
+            self.uses,
+            self.families,
+            self.needs,
+            self.obstacles,
+            self.unfolded,
+        ]
         lengths = [len(each) for each in lists]
         try:
             yield

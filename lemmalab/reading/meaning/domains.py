@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from lemmalab.reading.facts import Condition
 from lemmalab.reading.formulas.nodes import Node, Unread, indices
 from lemmalab.reading.meaning import chances, ranks, symbols
 from lemmalab.reading.meaning.algebra import ONE, ZERO, expanded, number
@@ -53,7 +54,8 @@ def bound(hypothesis: Hypothesis) -> tuple[str, bool, Interval] | None:
     """A variable that it bounds by a number, and whether through its eigenvalues."""
     if not isinstance(hypothesis, Relation) or hypothesis.op == "!=":
         return None
-    for side, other, is_low in ((*hypothesis.terms, False), (*hypothesis.terms[::-1], True)):
+    left, right = hypothesis.terms
+    for side, other, is_low in ((left, right, False), (right, left, True)):
         spectral = hypothesis.op == "<<" or side.op == ("eigmin" if is_low else "eigmax")
         if hypothesis.op == "<<":
             parts = expanded(other)
@@ -182,7 +184,7 @@ def variable(
     ends = bounds.get((name, False), Interval()).within(Interval(low, high)) or Interval(low, high)
     whole = is_size or "whole" in traits or (name in cx.whole and "real" not in traits)
     is_declared = bool(head) and head.text in cx.scope.declared  # type: ignore[union-attr]
-    if is_size or (whole and not ends.low and not is_declared):
+    if is_size or (whole and not (is_declared or cx.scope.of(Condition, name))):
         ends = ends.within(Interval(End(Fraction(1)))) or Interval(End(Fraction(1)))
     tacit = []
     core = ranks.letter(head.text) if head else ""
@@ -217,7 +219,7 @@ def _rounded(ends: Interval) -> Interval:
     return replace(ends, low=low, high=high)
 
 
-def _fields(ends: Interval) -> dict:  # type: ignore[type-arg]
+def _fields(ends: Interval) -> dict:
     low, high = ends.low, ends.high
     return {
         "low": const(low.value) if low else None,

@@ -54,11 +54,11 @@ def term(cx: Context, node: Node, bound: Bound) -> Term:
             return operations.transposed(kid())
         case "power":
             return products.raised(cx, kid(), node.kids[1], bound)
-        case "root" if len(node.kids) == 2 or (inner := kid()).shape:
-            order = kid(1) if len(node.kids) == 2 else const(2)
-            return operations.power(cx, kid(), operations.divided(cx, ONE, order))
         case "root":
-            return operations.elementary(cx, "sqrt", inner)
+            inner, order = kid(), kid(1) if node.kids[1:] else const(2)
+            if order == const(2) and not inner.shape:
+                return operations.elementary(cx, "sqrt", inner)
+            return operations.power(cx, inner, operations.divided(cx, ONE, order))
         case "factorial":
             return operations.elementary(cx, "factorial", kid())
         case "binomial":

@@ -120,7 +120,7 @@ def _instances(
         if use.runs:
             yield from [({}, (name, cx.sums[name]))] if name in cx.sums else []
         elif use.spans and (form := linear(use.spans[-1][0])) and len(form[0]) == 1:
-            yield {name: var(*form[0])}, None
+            yield {name: var(next(iter(form[0])))}, None
         return
     for head in heads:
         if not (head.kids and spans):

@@ -43,6 +43,15 @@ def inferred(formulas: Iterable[Node], scope: Scope, prior: Mapping[Key, int]) -
     """A relation is a node too. Firm evidence is weighed first."""
     ranks = _Ranks(scope, prior)
     uses = [use for formula in formulas for use in _uses(formula)]
+    points: dict[str, list[Node]] = {}
+    for kind, (head, *point) in uses:
+        if kind == "point":
+            points.setdefault(head.text, []).extend(point)
+    for name, own in points.items():
+        if kinds := [each for each in scope.of(Kind, name) if "function" in each.traits]:
+            domains = [dict(each.parameters).get("domain") for each in kinds]
+            is_space = any(each and each.kind == "power" for each in domains)
+            uses += [("array", (each,)) for each in own] if is_space else [("same", tuple(own))]
     for stage in ("matrix", "lone", "same", "array", "same", "same"):
         for kind, nodes in uses:
             if kind == "same" == stage and (rank := max(map(ranks.of, nodes))):
@@ -90,7 +99,9 @@ def _uses(node: Node) -> tuple[tuple[str, tuple[Node, ...]], ...]:
     )
     if node.kind == "fence" and node.text == "\\langle \\rangle":
         same = [("same", node.kids)]
-    return (*(use for kid in node.kids for use in _uses(kid)), *uses, *same)
+    pairs = zip(node.kids, node.kids[1:], strict=False) if node.kind == "product" else ()
+    points = [("point", (f, *p.kids)) for f, p in pairs if p.text == "( )" and len(p.kids) == 1]
+    return (*(use for kid in node.kids for use in _uses(kid)), *uses, *same, *points)
 
 
 def _is_transposed(node: Node) -> bool:

@@ -171,7 +171,7 @@ def _may_be_tied(goal: Goal) -> bool:
     facts = (
         each for name in names(goal.left) | names(goal.right) for each in goal.scope.about(name)
     )
-    soft = (each for each in facts if each.soft or getattr(each, "unsure", ""))
+    soft = (each for each in facts if each.soft or (isinstance(each, Definition) and each.unsure))
     return bool(goal.premises) or any(isinstance(e, Definition) or e.standing for e in soft)
 
 

@@ -179,5 +179,8 @@ class _Marker:
         elif term.op in ("entry", "norm"):
             args[0] = self.marked(args[0])
         elif term.op != "identity":
-            args = [self.marked(each, is_summand=term.op in ("add", "sub")) for each in args]
+            args = [
+                self.marked(each, is_summand=term.op in ("add", "sub", "sqrt", "exp", "log"))
+                for each in args
+            ]
         return rebuilt(term.op, tuple(args), term.value, term.shape) if args else term

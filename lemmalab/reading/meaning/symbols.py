@@ -122,8 +122,8 @@ def value(cx: Context, node: Node, bound: Bound) -> Term:
     if term := unfolded(cx, node, place, None):
         return term
     if place and (array := parent(cx, node, place, bound)):
-        for each in place:
-            array = cx.entry(array, each)
+        for position in place:
+            array = cx.entry(array, position)
         return array
     if "function" in cx.traits(node):
         raise Unread(f"the function ${name}$ with no argument")
@@ -168,7 +168,7 @@ def matched(cx: Context, head: Node, place: tuple[Term, ...]) -> dict[str, Term]
     """The values of its counters for which `head` has these indices."""
     if len(head.kids) != len(place):
         return None
-    free, values = counters(cx, head), {}
+    free, values = counters(cx, head), dict[str, Term]()
     for pattern, actual in zip(head.kids, place, strict=True):
         try:
             written = index(pattern, {})

@@ -5,13 +5,20 @@ from dataclasses import dataclass, field
 
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.prose.declarations import DEFINING, defined, is_declaration
-from lemmalab.reading.prose.lexicon import CUES, FILLERS
+from lemmalab.reading.prose.idioms import plainly
+from lemmalab.reading.prose.lexicon import CUES, FILLERS, Phrases
 from lemmalab.reading.prose.sentences import Item, Sentence
 
 GIVING = ("let", "suppose", "if", "all", "for", "some", "with", "such", "exists")
 _OPENING = ("if", "all", "for", "some", "since", "chance", "with")
 _IMPLYING = {(word,) for word in ("⇒", "implies", "imply", "gives", "give", "yields", "yield")}
 _SATISFYING = (("satisfy",), ("satisfies",), ("obeys",))
+_EQUALITY_CASE = Phrases(
+    {
+        "with equality, equality holds if, equality holds iff, equality holds only,"
+        "equality holds when, equality holds exactly, equality is attained, equality occurs": True
+    }
+)
 _EXPLAINING = {"inequality", "equality", "step", "line", "follows", "inequalities", "fact", "holds"}
 
 
@@ -19,8 +26,9 @@ _EXPLAINING = {"inequality", "equality", "step", "line", "follows", "inequalitie
 class Clause:
     """cue: the meaning of the words that start it, if any. said: those words.
 
-    joint: what parts it from the clause before. role: a cue of `GIVING`, "claim", "since" or
-    "chance". inner: it says for what a hypothesis holds, and so gives nothing itself.
+    joint: what parts it from the clause before. role: a cue of `GIVING`, "claim", "since",
+    "chance", or "rider" for the case of equality.
+    inner: it says for what a hypothesis holds, and so gives nothing itself.
     implies: it is the A of "A implies B".
     """
 
@@ -60,7 +68,14 @@ class Clause:
 
 def clauses(sentence: Sentence, default: str = "claim") -> list[list[Clause]]:
     """The parts of a sentence, each with its own conditions. `default` is the opening role."""
-    found = [_with_roles(part, default) for part in _parts(list(_cut(sentence.items)))]
+    items = plainly(sentence.items)
+    end = next((p for p in range(len(items)) if _EQUALITY_CASE.at(items, p)), len(items))
+    if "=" in (
+        sign for f in items[end:] if isinstance(f, Formula) and f.display for sign in f.signs
+    ):
+        end = len(items)
+    found = [_with_roles(part, default) for part in _parts(list(_cut(items[:end])))]
+    found[-1] += [Clause(items=items[end:], role="rider")] if items[end:] else []
     for aside in sentence.asides:
         inner = list(_cut(aside))
         bound = all(each.relations and not each.asserts and not each.words for each in inner)
@@ -101,7 +116,7 @@ def _cut(items: Sequence[Item]) -> Iterator[Clause]:
             and clause.cue in ("all", "for")
             and clause.items[-1:] == clause.formulas[-1:] != []
         )
-        if resumes or (adjacent and getattr(item, "display", False)):
+        if item == "iff" or resumes or (adjacent and getattr(item, "display", False)):
             joint = ","
         if item in ("every", "any", "each") and not (clause.items or clause.cue or clause.joint):
             cue = "all"
@@ -112,7 +127,7 @@ def _cut(items: Sequence[Item]) -> Iterator[Clause]:
             clause.joint += joint
             if cue:
                 clause.cue, clause.said = cue, tuple(items[place : place + length])
-        if isinstance(item, Formula) or not (joint or cue):
+        if isinstance(item, Formula) or item == "iff" or not (joint or cue):
             clause.items += items[place : place + length]
         place += length
     if clause.items or clause.cue:

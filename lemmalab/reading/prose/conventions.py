@@ -32,7 +32,7 @@ def conventions(sentence: Sentence) -> Iterator[Fact]:
     )
     if named or ("normed" in words) or ("norms" in words and words & {"all", "throughout"}):
         start = items.index(bare[0]) if bare else 0
-        nearest = [_NORMS[each] for each in (*items[start:], *items[start::-1]) if each in _NORMS]  # type: ignore[index]
+        nearest = [_NORMS[each] for each in (*items[start:], *items[start::-1]) if each in _NORMS]
         traits = set(nearest[:1])
         if (
             words & {"arbitrary", "general", "dual", "normed", "banach"}

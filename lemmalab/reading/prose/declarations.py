@@ -229,14 +229,15 @@ def _ranged(member: Node, fence: Node) -> tuple[set[str], list[tuple[Node, str, 
     ]
     in_a_row = all(second == first + 1 for first, second in pairwise(counted))
     if opening == "\\{" and in_a_row and ("\\dots" in texts[1:] or len(counted) == len(ends)):
-        high = [] if texts[-1] == "\\dots" else [(member, "\\le", ends[-1])]
-        return {"whole"}, [(ends[0], "\\le", member), *high]
+        last = [] if texts[-1] == "\\dots" else [(member, "\\le", ends[-1])]
+        return {"whole"}, [(ends[0], "\\le", member), *last]
     raise Unread(f"the set ${latex(fence)}$")
 
 
 def distribution(member: Node, law: Node) -> Iterator[Fact]:
     head, *rest = factors(law)
     base, _, above = scripts(head)
+    given: tuple[Node, ...]
     if base.text == "\\chi" and above == number(2) and not rest and len(base.kids) == 1:
         name, labels, given = "chi_square", ["parameter"], base.kids
     else:

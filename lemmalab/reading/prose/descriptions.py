@@ -45,7 +45,7 @@ class Description:
 def described(items: Sequence[Item]) -> Description | None:
     """None if a word is unknown, or if the words make no description."""
     try:
-        tree = _parser().parse(items)  # type: ignore[arg-type]
+        tree = _parser().parse(items)
     except (UnexpectedInput, Unread):
         return None
     tokens: list[Any] = list(tree.scan_values(lambda _: True))
@@ -113,10 +113,13 @@ def _parser() -> Lark:
 
 def applied(description: Description, head: Node, function: str = "") -> list[Fact]:
     """What a description says of one symbol. `function` is the one last spoken of."""
-    traits, parameters = set(description.traits), []
+    traits, parameters = set(description.traits), list[tuple[str, Node]]()
     said: list[Fact] = []
     shape: tuple[Node | None, ...] | None = None
+    if "gradient" in traits and "lipschitz" not in dict(description.attributes):
+        raise Unread("a gradient")
     for name, value in description.attributes:
+        name = "smoothness" if name == "lipschitz" and "gradient" in traits else name
         if name == "in":
             said += declarations.membership(head, value)
         elif name == "law":
@@ -146,9 +149,12 @@ def applied(description: Description, head: Node, function: str = "") -> list[Fa
     said.append(
         Kind(head, None if "function" in traits else shape, frozenset(traits), tuple(parameters))
     )
+    constants = [value for name, value in parameters if name in _NUMERIC and value.kind == "symbol"]
+    said += [Kind(each, ()) for each in constants]
     return said + [Condition(*each) for each in _implied(head, traits)]
 
 
+_NUMERIC = ("smoothness", "modulus", "lipschitz", "deviation", "proxy")
 _BOUNDS = {"positive": "<", "nonnegative": "\\le", "negative": "<", "nonpositive": "\\le"}
 
 

@@ -143,6 +143,12 @@ SIGNALS = Phrases(
         "induction, inductive, inductively, approximately, roughly, limit, tends, infinitely,"
         "mean value, taylor, example, instance, large, small, probability, w.h.p., surely, a.s.,"
         "conditionally, up to, near, close to, replacing, replace, condition": "passing",
+        "larger, smaller, largest, smallest, bigger, greater, greatest, exceeds, say, treat, sign,"
+        "signs, trivial, trivially true, nothing to prove, if necessary, exchanging, swapping,"
+        "interchanging, ordered, positive, negative, nonzero, nonnegative, equal, zero, unit,"
+        "opposite, even, odd, diagonal, focus, remaining, beyond, range, interval": "property",
+        "in general, in any case, in both cases, in all cases, in either case, in each case,"
+        "both cases, the two cases, in every case": "generally",
         "otherwise, else": "otherwise",
         "square root of, square roots of, square roots, large numbers, does not depend,"
         "not hard, not difficult, easy to show, easy to check, easy to verify, easy to prove,"
@@ -199,6 +205,8 @@ QUALITIES = Phrases(
         "identity matrix": "matrix square identity",
         "complex, hermitian, unitary, quaternion, quaternions, operator, operators": "complex",
         "function, functions": "function",
+        "gradient, gradients": "gradient",
+        "arms, rounds, steps, iterations, samples, experts, observations": "whole",
         "convex": "function convex",
         "differentiable, continuously differentiable": "function differentiable",
         "minimiser, minimizer, minimum point, optimiser, optimizer, minimises,"
