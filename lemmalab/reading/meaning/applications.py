@@ -18,7 +18,7 @@ from lemmalab.reading.formulas.nodes import (
 from lemmalab.reading.meaning import operations, ranks, symbols
 from lemmalab.reading.meaning.algebra import ZERO, derivative
 from lemmalab.reading.meaning.context import Bound, Context, Origin, same_size
-from lemmalab.reading.prose.declarations import space
+from lemmalab.reading.prose.declarations import is_unconstrained, space
 from lemmalab.statements import terms
 from lemmalab.statements.statement import Minimises
 from lemmalab.statements.terms import IllTyped, Term, const, of_matrix, rebuilt, substitute, var
@@ -228,8 +228,7 @@ def gradient(cx: Context, nabla: Node, head: Node, fence: Node, bound: Bound) ->
 
 def least(cx: Context, operator: Node, body: Sequence[Node]) -> Term | None:
     """The minimum of a function of a class over all points, as its value at a minimiser."""
-    head, below = body[0], scripts(operator)[1]
-    over_all = not below or below.kind == "symbol" or space(below.kids[-1]) is not None
+    head, over_all = body[0], is_unconstrained(operator)
     points = [kid.text for each in body[1:] for kid in each.kids]
     if head.kind != "symbol" or not over_all or points != list(bound_by(operator)) or body[2:]:
         return None

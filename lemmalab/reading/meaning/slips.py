@@ -75,7 +75,7 @@ def _agree(sides: tuple[Term, ...], values: Mapping[str, Any]) -> bool | None:
     try:
         left, right = evaluate_all(sides, values)
         gap, scale = np.abs(left - right).max(), (np.abs(left) + np.abs(right)).max()
-    except (ArithmeticError, LookupError, ValueError):
+    except (ArithmeticError, LookupError, TypeError, ValueError):
         return None
     return bool(gap <= 1e-9 * scale + 1e-13) if np.isfinite(gap) else None
 
@@ -84,7 +84,11 @@ def _agree(sides: tuple[Term, ...], values: Mapping[str, Any]) -> bool | None:
 def is_identity(statement: Statement) -> bool:
     """Whether the sides agree with no regard to the hypotheses, as far as two points can show."""
     for term in walk(*statement.goal.terms):
-        if term.op in _PIECEWISE or (term.op == "norm" and term.args[1:] != (const(2),)):
+        if (
+            _is_long(term)
+            or term.op in _PIECEWISE
+            or (term.op == "norm" and term.args[1:] != (const(2),))
+        ):
             return False
     draws = (_draw(statement.variables, seed) for seed in (0, 1))
     with np.errstate(all="ignore"):
@@ -94,7 +98,7 @@ def is_identity(statement: Statement) -> bool:
 def is_slip(statement: Statement, *, substituted: bool) -> bool:
     """`substituted`: a definition was put in, so that the sides may rightly be the same term."""
     goal = statement.goal
-    if len(goal.left.free ^ goal.right.free) > 2:
+    if len(goal.left.free ^ goal.right.free) > 2 or any(map(_is_long, walk(*goal.terms))):
         return False
     if not substituted and _skeleton(goal.left) == _skeleton(goal.right):
         return False
@@ -110,6 +114,14 @@ def is_slip(statement: Statement, *, substituted: bool) -> bool:
             all(_agree(sides, {**point, name: _value(repair, point)}) for point in points)
             for name, repair in islice(marker.repairs(), _MOST_REPAIRS)
         )
+
+
+def _is_long(term: Term) -> bool:
+    """Whether it is a sum that could take long to work out."""
+    ends = list(walk(*term.args[1:3])) if term.op in BINDERS else []
+    return any(
+        each.op in ("pow", "exp") or (each.op == "const" and each.value > 30) for each in ends
+    )
 
 
 def _value(repair: _Repair, point: Mapping[str, Any]) -> Any:

@@ -140,11 +140,21 @@ def _related(left: Node, sign: str, right: Node) -> list[Fact]:
 def _minimised(node: Node) -> str:
     match factors(node):
         case [operator, Node("symbol", name, ()), *point] if scripts(operator)[0].text == "argmin":
-            below = scripts(operator)[1]
-            free = not below or below.kind == "symbol" or space(below.kids[-1]) is not None
-            if free and all(each.kind == "fence" for each in point) and len(point) < 2:
+            if (
+                is_unconstrained(operator)
+                and all(each.kind == "fence" for each in point)
+                and len(point) < 2
+            ):
                 return name
     return ""
+
+
+def is_unconstrained(operator: Node) -> bool:
+    """Whether a minimum is over the whole space."""
+    below = scripts(operator)[1]
+    if not below or below.kind == "symbol":
+        return True
+    return below.text == "\\in" and space(below.kids[-1]) is not None and "+" not in latex(below)
 
 
 def space(node: Node) -> tuple[Node | None, ...] | None:
