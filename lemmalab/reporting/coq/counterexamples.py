@@ -24,6 +24,7 @@ from lemmalab.reporting.coq.statement import (
 from lemmalab.reporting.coq.syntax import Unexportable, substituted, text
 from lemmalab.statements.terms import Term, var
 
+MAX_CHARACTERS = 150_000
 PRECISION = 1000
 """A little less than the most that library.v asks of Coq's intervals."""
 
@@ -38,11 +39,13 @@ def written(theorem: Theorem, point: Sequence[Term]) -> str:
             raise Unexportable("its sides could not be worked out") from None
     unknowns = [f"x{place}" for place in range(len(point))]
     at.script.do(f"{'exists ' + ', '.join(unknowns) + '. ' if point else ''}exact {proof}.")
+    if len(tactics := at.script.written()) > MAX_CHARACTERS:
+        raise Unexportable("working it out would take Coq minutes")
     taken = f"as ({' & '.join([*unknowns, 'C'])}). specialize (S {' '.join(unknowns)})"
     taken = f"destruct counterexample {taken}" if point else "pose proof counterexample as C"
     stated = replace(theorem, goals=(failing,)).written("counterexample")
     return (
-        f"Theorem counterexample :\n{stated}.\nProof.\n{at.script.written()}Qed.\n\n"
+        f"Theorem counterexample :\n{stated}.\nProof.\n{tactics}Qed.\n\n"
         f"Corollary refutation : ~ (\n{theorem.written()}).\nProof.\n"
         f"  intro S. {taken}. cbv zeta in *. tauto.\nQed.\n"
     )
