@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lemmalab.declaring.papers import Paper
     from lemmalab.evaluating.balls import precision
     from lemmalab.judging.inequalities import identity, inequality, witness
+    from lemmalab.judging.written import from_latex
     from lemmalab.reporting.drawing import draw
     from lemmalab.running.plans import run
     from lemmalab.sampling.big_o import big_o
@@ -38,6 +39,7 @@ _HOMES = {
     "sampling.expectations": ["expectation"],
     "sampling.experiments": ["experiment"],
     "judging.inequalities": ["identity", "inequality", "witness"],
+    "judging.written": ["from_latex"],
     "sampling.probabilities": ["probability"],
     "sampling.rates": ["rate"],
     "sampling.intervals": ["mean_interval"],
@@ -64,6 +66,7 @@ __all__ = [
     "draw",
     "expectation",
     "experiment",
+    "from_latex",
     "front",
     "high_probability",
     "identity",

@@ -71,13 +71,23 @@ def term_in_force(
     key: Key, expression: Expression, values: Mapping[str, Any], replaceable: bool = True
 ) -> Term:
     """Note that the bound is evaluated, and return the formula that stands for it just now."""
-    if replaceable and (usage := _USAGE.get()):
-        usage.note(key, values)
-        expression = usage.replaced.get(key, expression)
+    if replaceable:
+        note(key, values)
+        expression = in_force(key, expression)
     term = as_term(expression)
     if missing := sorted(term.free - values.keys()):
         raise TypeError(f"the bound {key[1]} of {key[0]} needs a value of {', '.join(missing)}")
     return term
+
+
+def note(key: Key, values: Mapping[str, Any]) -> None:
+    if usage := _USAGE.get():
+        usage.note(key, values)
+
+
+def in_force(key: Key, expression: Expression) -> Expression:
+    usage = _USAGE.get()
+    return usage.replaced.get(key, expression) if usage else expression
 
 
 _FOLDED = {"Add": "add", "Mul": "mul", "Min": "min", "Max": "max"}

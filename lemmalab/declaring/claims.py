@@ -222,6 +222,12 @@ class Check(_Fields):
         return self.function(*args, **kwargs)
 
     @property
+    def as_read(self) -> "Check":
+        """Itself, or for a check from `from_latex` the one that its text is read as."""
+        read = getattr(self.method, "read", None)
+        return read(self) if read else self
+
+    @property
     def location(self) -> tuple[Path, int]:
         code = inspect.unwrap(self.function).__code__
         return Path(code.co_filename), code.co_firstlineno

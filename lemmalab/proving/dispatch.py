@@ -41,6 +41,7 @@ class Attempt(NamedTuple):
 
 def prove(check: Check, *, allowance: float = ALLOWANCE) -> Attempt:
     """Try to prove an inequality or an identity, within `allowance` units of `Effort`."""
+    check = check.as_read
     general = Effort(allowance / 3)
     proof, hinges = of_check(check, general)
     if proof:

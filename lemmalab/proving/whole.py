@@ -1,7 +1,8 @@
 """Proves a check once for all its sizes and functions, through its typed statement."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import starmap, takewhile
 from typing import Any
 
@@ -57,9 +58,16 @@ def of_check(check: Check, effort: Effort) -> tuple[Json | None, bool]:
 
     Also say whether the proof takes a float in the function for another number, as 0.1 for 1/10.
     """
-    if check.statement:
-        return of_statement(check.statement, check.id, effort), False
     effort.left *= WITH_STEPS if check.options.steps else 1
+    if check.statement:
+        steps, proved = check.options.steps, None
+        with suppress(Exhausted):
+            alone = [Goal(check.statement, ())]
+            proved = (
+                _through(check.statement, steps, effort.left) if steps else _in_turn(alone, effort)
+            )
+        cases = [{"fixed": {}, "proofs": [*starmap(_stored, proved or ())]}]
+        return _accepted(cases, check.id, check.method.kind, {}) if proved else None, False
     ways = [*readings(check)]
     for cases in ways:
         with suppress(Exhausted), effort.limited(effort.left * (1 if cases is ways[-1] else 0.65)):
@@ -73,6 +81,23 @@ def of_check(check: Check, effort: Effort) -> tuple[Json | None, bool]:
                 proof = _accepted(stored, check.id, check.method.kind, floats)
                 return proof, any(case.hinges for case in cases)
     return None, False
+
+
+@lru_cache(maxsize=64)
+def _through(
+    statement: Statement, steps: Callable[[], Any] | None, allowance: float
+) -> list[typed.Lemma] | None:
+    """A statement has an allowance of its own, so that one proof serves all that cite it."""
+    with suppress(Exhausted):
+        return _in_turn([Goal(statement, steps() if steps else ())], Effort(allowance))
+    return None
+
+
+def _cited(check: Check, effort: Effort) -> list[typed.Lemma] | None:
+    if check.statement:
+        return _through(check.statement, check.options.steps, ALLOWANCE / 3 * WITH_STEPS)
+    cases = next(readings(check, in_numbers=True), [])
+    return _in_turn([goal for case in cases for goal in case.goals], effort)
 
 
 def _in_turn(goals: Sequence[Goal], effort: Effort) -> list[typed.Lemma] | None:
@@ -104,12 +129,7 @@ def _with_lemmas(
             continue
         if step.check not in effort.memory:
             effort.memory[step.check] = None  # in case it uses itself
-            goals = [
-                goal
-                for case in next(readings(step.check, in_numbers=True), [])
-                for goal in case.goals
-            ]
-            effort.memory[step.check] = _in_turn(goals, effort)
+            effort.memory[step.check] = _cited(step.check, effort)
         for lemma in effort.memory[step.check] or ():
             lemmas += [lemma] * (lemma not in lemmas)
             through.append(typed.Citation(lemmas.index(lemma), step.values))

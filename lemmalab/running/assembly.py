@@ -119,7 +119,14 @@ def bound_record(claim: Claim, name: str, replaced: Expression | None = None) ->
 
 def statement(claim: Claim) -> str:
     """The claim's text, with its bounds typeset in their places."""
-    return BOUND_IN_TEXT.sub(lambda name: formula(claim.bounds[name[1]]).latex, claim.statement)
+    return with_bounds(claim.statement, claim)
+
+
+def with_bounds(text: str, claim: Claim) -> str:
+    return BOUND_IN_TEXT.sub(
+        lambda name: formula(claim.bounds[name[1]]).latex if name[1] in claim.bounds else name[0],
+        text,
+    )
 
 
 def _claim(
@@ -217,7 +224,7 @@ def _check(finished: Finished, call: Call, listed: Listed, catalogue: Catalogue)
         verdict=outcome.verdict,
         reason=outcome.reason,
         expected=expected,
-        description=check.description,
+        description=with_bounds(check.description, check.claim),
         summary=options.summary,
         repair=options.repair,
         argument=options.argument,

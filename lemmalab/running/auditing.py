@@ -126,7 +126,7 @@ def _require_source(lemma: Check, check: CheckRecord, proof: Proof) -> None:
     is_same = stated == (check.kind, check.role, check.part, check.covers)
     require(is_same, "its kind, role, part or coverage is not that of the code")
     if not isinstance(lemma.method, Readings):
-        return _require_about(lemma, proof.certificate)
+        return _require_about(lemma.as_read, proof.certificate)
     for reading in lemma.method.checks:
         with suppress(ValueError):
             return _require_about(reading, proof.certificate)

@@ -14,6 +14,7 @@ _OPTIMISATION = {
     for old, new in {
         "thm1/worst-case-is-the-bound": "thm1/all-functions",
         "thm1/all-functions-shrunk": "thm1/shrunk-bound",
+        "prop4/non-convex": "prop4/chebyshev",
         "prop1/part-1-shrunk": "prop1/part-2-shrunk",
         **{f"appendixA/fact-{k}-tightened": "appendixA/fact-1-tightened" for k in (2, 3, 4)},
         **{f"thm1/assumption-{name}": f"assumptions/assumption-{name}" for name in _ASSUMPTIONS},

@@ -1,6 +1,5 @@
 """The optimality conditions (2.3) and (2.4) of the group lasso."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -8,18 +7,26 @@ import numpy as np
 from lemmalab import Claim, Sides, check, identity, inequality, spaces
 from theory.arrays import Array
 from theory.estimators import group_lasso
-from theory.multitask import model
-from theory.multitask.formulas import ALGEBRA
+from theory.multitask import model, setting
+
+_ANY = setting.objective(r"\beta")
+SUFFICIENT = (
+    setting.DESIGN
+    + r"""Let $y \in \mathbb{R}^N$, $\lambda > 0$, $\hat\beta_1, \dots, \hat\beta_M \in
+\mathbb{R}^T$ and $\beta_1, \dots, \beta_M \in \mathbb{R}^T$. Let
+$g_j = X_j^\top (y - \sum_{k=1}^M X_k \hat\beta_k)$. Suppose that $\|g_j\|_2 \le nT \lambda$ and
+$nT \lambda \|\hat\beta_j\|_2 \le \langle g_j, \hat\beta_j \rangle$ for all $j$. """
+    + rf"Then $${setting.LEAST} \le {_ANY}.$$ "
+)
 
 CLAIM = Claim(
     id="multitask/kkt",
     title="Conditions (2.3) and (2.4): when an array solves the group lasso",
-    statement=r"""An $M \times T$ array $\hat\beta$ with rows $\hat\beta^j$ minimises
-$$\frac{1}{nT}\sum_t \|X_t\beta_t - y_t\|^2 + 2\lambda\sum_j \|\beta^j\|$$
-exactly when $G^j = \lambda\hat\beta^j/\|\hat\beta^j\|$ on its non-zero rows and
-$\|G^j\| \le \lambda$ on the others. Here $G = G(y - X\hat\beta)$, and $G(r)$ has entries
-$(X_t^\top r_t)_j/(nT)$. Our copy of the paper lacks its displayed formulas: these are
-reconstructed.""",
+    statement=setting.NOTATION
+    + SUFFICIENT
+    + r"""The two conditions say that $g_j = nT\lambda\hat\beta_j/\|\hat\beta_j\|$ on the non-zero
+rows, and $\|g_j\| \le nT\lambda$ on the others. Conversely, every minimiser meets them. Our copy of
+the paper lacks its displayed formulas: these are reconstructed.""",
     assumptions=(r"$\lambda > 0$; any designs $X_t$ and responses $y_t$",),
     unchecked=("Necessity rests on the subdifferential of a norm, which is cited.",),
 )
@@ -66,24 +73,17 @@ def sufficient(skew: Array, rows: Array, active: int, penalty: float) -> Sides:
     return _against_solver(*plant(skew, rows, active, penalty), penalty)
 
 
-_LENGTH = spaces.dimension(1, 3)
-_VECTOR = spaces.vector(_LENGTH, -math.inf, math.inf)
-
-
-@check(claim=CLAIM, role="step", part="sufficient", effort=ALGEBRA)
-@inequality(residual=_VECTOR, change=_VECTOR)
-def tangent_of_the_loss(residual: Array, change: Array) -> tuple[Any, Any]:
-    r"""Moving from $\hat\beta$ to $\beta$ lowers the loss by at most
-    $2\langle G, \beta - \hat\beta\rangle$. The vectors are the residual and the change of fit."""
-    return residual @ residual - (residual - change) @ (residual - change), 2 * residual @ change
-
-
-@check(claim=CLAIM, role="step", part="sufficient", effort=ALGEBRA)
-@inequality(score=spaces.ball(_LENGTH), row=_VECTOR)
-def tangent_of_the_penalty(score: Array, row: Array) -> tuple[Any, Any]:
-    r"""Under the conditions, $\langle G^j, \beta^j\rangle \le \lambda\|\beta^j\|$ for any row, with
-    equality at $\hat\beta^j$. So the penalty rises by as much as the loss can fall."""
-    return score @ row, np.linalg.norm(row)
+sufficient_in_general = setting.stated(
+    SUFFICIENT,
+    claim=CLAIM,
+    name="sufficient-in-general",
+    part="sufficient",
+    steps=[
+        r"$0 \le \|\sum_{j=1}^M X_j (\beta_j - \hat\beta_j)\|_2^2$",
+        r"$0 \le \sum_{j=1}^M (\langle g_j, \hat\beta_j \rangle - nT \lambda \|\hat\beta_j\|_2)$",
+        r"$0 \le \sum_{j=1}^M (nT \lambda \|\beta_j\|_2 - \langle g_j, \beta_j \rangle)$",
+    ],
+)
 
 
 @check(claim=CLAIM, role="control", part="sufficient", effort=0.017)

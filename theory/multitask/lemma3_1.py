@@ -8,7 +8,7 @@ import sympy
 
 from lemmalab import Claim, Sides, check, inequality, spaces, witness
 from theory.arrays import Array
-from theory.multitask import model
+from theory.multitask import model, setting
 from theory.multitask.extremes import EXTREME, Extreme, extreme
 from theory.multitask.formulas import A, M, T, lamda, phi
 from theory.multitask.instances import EFFORT, ON_EVENT, Instance, on_event
@@ -17,18 +17,30 @@ from theory.multitask.lemma_a1 import DEGREES, log_tail
 P, R, D = sympy.symbols("P R D", positive=True)
 _W = A * sympy.log(M) / sympy.sqrt(T)
 
+BASIC = (
+    r"Let $\beta_1, \dots, \beta_M \in \mathbb{R}^T$. "
+    + setting.ROWS
+    + setting.beats(r"\beta")
+    + r"""Let $R = \|\sum_{j=1}^M X_j (\beta_j - \beta^*_j)\|_2^2 / (nT)$ and
+$D = \sum_{j=1}^M z_j \|\hat\beta_j - \beta_j\|_2$. Then
+$$P + \lambda \sum_{j=1}^M \|\hat\beta_j - \beta_j\|_2 \le \bound{oracle}.$$ """
+)
+SCORES = setting.OPTIMAL + (
+    r"Then $$\max_{j \le M} \frac{\|X_j^\top \sum_{k=1}^M X_k \Delta_k\|_2}{nT} \le "
+    r"\bound{scores}.$$ "
+)
+SUPPORT = setting.SELECTED + r"Then $$\sum_{j=1}^M w_j \le \bound{support}.$$ "
+
 CLAIM = Claim(
     id="multitask/lemma3.1",
     title="Lemma 3.1: the basic inequalities",
-    statement=r"""Let $L = 1 + A\log M/\sqrt{T}$, $u = \sigma\sqrt{L/n}$, $\lambda = 2u/\sqrt{T}$
-and $q = \bound{q}$. The event $\max_j \|G(W)^j\| \le \lambda/2$, where $G(W)$ has
-entries $(X_t^\top W_t)_j/(nT)$, has probability at least $1 - M^{1-q}$. Write
-$\Delta = \hat\beta - \beta^*$ and $P = \|X\Delta\|^2/(nT)$. For any array $\beta$, let
-$R = \|X(\beta - \beta^*)\|^2/(nT)$, and let $D$ be the sum of $\|\hat\beta^j - \beta^j\|$ over its
-non-zero rows. On the event,
-$$P + \lambda\|\hat\beta - \beta\|_{2,1} \le \bound{oracle},$$
-$$\max_j \|G(X\Delta)^j\| \le \bound{scores}, \qquad |J(\hat\beta)| \le \bound{support}.$$
-These are (3.1) to (3.3), reconstructed; $q$ survives in our copy.""",
+    statement=setting.NOTATION
+    + setting.ON_EVENT
+    + r"""That is *the event*. For $u^2 = \sigma^2(1 + A\log M/\sqrt{T})/n$ and $q = \bound{q}$,
+its probability is at least $1 - M^{1-q}$. The group lasso's estimate $\hat\beta$ meets what is
+supposed below, with $z$ marking the non-zero rows of $\beta$, and $w$ its own."""
+    + f"\n\n(3.1) {BASIC}\n\n(3.2) {SCORES}\n\n(3.3) {SUPPORT}"
+    + "\n\nThe formulas are reconstructed; $q$ survives in our copy.",
     assumptions=(
         r"$M \ge 2$ and $A > 8$",
         r"independent $N(0, \sigma^2)$ noise",
@@ -43,7 +55,7 @@ These are (3.1) to (3.3), reconstructed; $q$ survives in our copy.""",
     lower_bounds=("q",),
     sharper={"q": (sympy.log(2) + T * (_W - sympy.log(1 + _W)) / 2) / sympy.log(M)},
     uses=("multitask/kkt#necessary", "multitask/lemmaA1"),
-    assumed=("For (3.3) the steps for one row are summed, and their tails by a union bound.",),
+    assumed=("The rows' chances of leaving the event are added up, by a union bound.",),
 )
 reconstructed = partial(check, claim=CLAIM, role="reconstructed", covers="case")
 

@@ -1,67 +1,43 @@
-"""The steps in the proof of Lemma 3.1. For one row, a score is in units of the penalty."""
+"""Lemma 3.1 on its event, for any numbers of features, tasks and observations."""
 
-import math
-from functools import partial
-from typing import Any
+from theory.multitask.lemma3_1 import BASIC, CLAIM, SCORES, SUPPORT
+from theory.multitask.setting import ON_EVENT, stated, step
 
-from numpy.linalg import norm
+basic = stated(
+    ON_EVENT + BASIC,
+    claim=CLAIM,
+    name="basic-inequality-in-general",
+    part="(3.1)",
+    steps=[
+        r"Let $v_j = \hat\beta_j - \beta_j$.",
+        r"$0 \le \sum_{j=1}^M (nT \lambda \|v_j\|_2 - 2 \langle X_j^\top W, v_j \rangle)$",
+        r"$0 \le \sum_{j=1}^M ((2 z_j - 1) \|v_j\|_2 + \|\hat\beta_j\|_2 - \|\beta_j\|_2)$",
+    ],
+)
 
-from lemmalab import Sides, check, inequality, spaces
-from theory.arrays import Array
-from theory.multitask import model
-from theory.multitask.formulas import ALGEBRA
-from theory.multitask.instances import EFFORT, on_event
-from theory.multitask.lemma3_1 import CLAIM, COMPETITORS, competitor
+_FITTED = r"Let $r_j = \|X_j^\top \sum_{k=1}^M X_k \Delta_k\|_2$ and $L = nT \lambda$."
 
-proof_step = partial(check, claim=CLAIM, role="step", effort=ALGEBRA)
-_TASKS = spaces.dimension(1, 3)
-ROW, NOISE = spaces.vector(_TASKS, -math.inf, math.inf), spaces.ball(_TASKS, 0.5)
+scores = stated(
+    ON_EVENT + SCORES,
+    claim=CLAIM,
+    name="fitted-scores-in-general",
+    part="(3.2)",
+    steps=[_FITTED, r"$r_j \le 3 L / 2$ for all $j \le M$"],
+)
 
+counting = step(
+    r"""Let $r_1, \dots, r_M \ge 0$, $w_1, \dots, w_M \in \{0, 1\}$ and $L > 0$. Suppose that
+    $w_j L \le r_j + L / 2$ for all $j$. Then $L^2 \sum_{j=1}^M w_j \le 4 \sum_{j=1}^M r_j^2$.""",
+    claim=CLAIM,
+    name="counting-rows",
+    part="(3.3)",
+    steps=[r"$0 \le \sum_{j=1}^M (4 r_j^2 - L^2 w_j)$"],
+)
 
-@proof_step(part="(3.1)", effort=EFFORT / 2)
-@inequality(**COMPETITORS)
-def objective_comparison(step: float, shift: Array, **draw: Any) -> Sides:
-    r"""(3.4) as we reconstruct it: the estimate's objective is at most that of any $\beta$, so
-    $P \le R + 2\langle G(W), \hat\beta - \beta\rangle
-    + 2\lambda(\|\beta\|_{2,1} - \|\hat\beta\|_{2,1})$."""
-    case = on_event(**draw)
-    X, other = case.setting.X, competitor(case, step, shift)
-    noise = (model.scores(X, case.noise) * (case.estimate - other)).sum()
-    saved = case.penalty * (model.row_norms(other) - model.row_norms(case.estimate)).sum()
-    fit = model.prediction_error(X, other - case.truth)
-    return case.sides(case.prediction_error, fit + 2 * noise + 2 * saved)
-
-
-@proof_step(part="(3.1)")
-@inequality(noise=NOISE, change=ROW)
-def noise_in_a_row(noise: Array, change: Array) -> tuple[Any, Any]:
-    r"""On the event, row $j$ of the noise term of (3.4) is at most
-    $\lambda\|\hat\beta^j - \beta^j\|$. Where $\beta^j = 0$ the penalty's term cancels twice that,
-    so the row adds nothing to the right side of (3.1)."""
-    return 2 * noise @ change, norm(change)
-
-
-@proof_step(part="(3.1)")
-@inequality(estimate=ROW, other=ROW)
-def penalty_in_a_row(estimate: Array, other: Array) -> tuple[Any, Any]:
-    r"""Where $\beta^j \ne 0$, the noise term, the term added on the left of (3.1) and the change
-    of penalty come to at most $4\lambda\|\hat\beta^j - \beta^j\|$."""
-    apart = norm(estimate - other)
-    return 2 * apart + 2 * (norm(other) - norm(estimate)), 4 * apart
-
-
-@proof_step(part="(3.2)")
-@inequality(residual=spaces.ball(_TASKS), noise=NOISE)
-def score_of_any_row(residual: Array, noise: Array) -> tuple[Any, Any]:
-    r"""A row of $G(X\Delta)$ is the noise's score less the residual's. By (3.5) the latter is at
-    most $\lambda$, so on the event the squared length is at most $9\lambda^2/4$."""
-    return (noise - residual) @ (noise - residual), 9 / 4
-
-
-@proof_step(part="(3.3)")
-@inequality(residual=spaces.sphere(_TASKS), noise=NOISE)
-def score_of_a_selected_row(residual: Array, noise: Array) -> tuple[Any, Any]:
-    r"""By (2.3) the residual's score in a selected row has length $\lambda$, so that row of
-    $G(X\Delta)$ has squared length at least $\lambda^2/4$. All rows together have at most
-    $\phi P/T$, which gives (3.3)."""
-    return 1 / 4, (noise - residual) @ (noise - residual)
+support = stated(
+    ON_EVENT + SUPPORT,
+    claim=CLAIM,
+    name="support-size-in-general",
+    part="(3.3)",
+    steps=[_FITTED, r"$w_j L \le r_j + L / 2$ for all $j \le M$", counting],
+)

@@ -14,22 +14,32 @@ from theory.multitask.eigenvalue import CONE, largest_coherence
 from theory.multitask.extremes import ALPHAS, equicorrelated
 from theory.multitask.formulas import ALGEBRA, alpha
 from theory.multitask.instances import Setting, named_setting
+from theory.multitask.setting import COHERENT, DESIGN, FEW, NOTATION, ROWS
+
+STATEMENT = (
+    DESIGN
+    + ROWS
+    + FEW
+    + COHERENT
+    + r"""Let $v_1, \dots, v_M \in \mathbb{R}^T$, with
+$\sum_{j=1}^M (1 - z_j) \|v_j\|_2 \le 3 \sum_{j=1}^M z_j \|v_j\|_2$. Then
+$$\left(\bound{kappa_squared}\right) \sum_{j=1}^M z_j \|v_j\|_2^2 \le
+\frac{1}{n} \|\sum_{j=1}^M X_j v_j\|_2^2.$$ """
+)
 
 CLAIM = Claim(
     id="multitask/lemma4.1",
     title="Lemma 4.1: coherence bounds the restricted eigenvalue",
-    statement=r"""If no two columns of a task have correlation above $\mu = 1/(7\alpha s)$ in
-absolute value, then RE($s$) holds with $\kappa^2 = \bound{kappa_squared}$. The paper adds that
-$\beta^*$ is then unique, which we read as: among arrays with at most $s$ non-zero rows. The value
-of $\kappa$ survives in our copy; the two conditions are reconstructed.""",
+    statement=NOTATION
+    + STATEMENT
+    + r"""So RE($s$) holds with that factor as $\kappa^2$, if no two columns of a task have
+correlation above $\mu = 1/(7\alpha s)$ in absolute value. The paper adds that $\beta^*$ is then
+unique, which we read as: among arrays with at most $s$ non-zero rows. The value of $\kappa$
+survives in our copy; the two conditions are reconstructed.""",
     assumptions=(r"$\alpha > 1$", r"every $X_t^\top X_t/n$ has unit diagonal"),
     bounds={"kappa_squared": 1 - 1 / alpha},
     lower_bounds=("kappa_squared",),
     sharper={"kappa_squared": (7 * alpha - 4) ** 2 / (7 * alpha * (7 * alpha - 1))},
-    unchecked=(
-        "The closing algebra is a step of its own. The two uses of the Cauchy-Schwarz inequality "
-        "before it are covered only by the searches.",
-    ),
 )
 EIGENVALUE = "restricted eigenvalue"
 reconstructed = partial(check, claim=CLAIM, role="reconstructed", part=EIGENVALUE, covers="case")
@@ -125,15 +135,6 @@ _PREMISES: dict[str, Any] = {
         inside @ outside >= -CONE * largest_coherence(1, alpha)
     ),
 }
-
-
-@check(claim=CLAIM, role="step", part=EIGENVALUE, requires=_PREMISES, effort=ALGEBRA)
-@inequality(**_IMAGES)
-def closing_algebra(inside: Array, outside: Array, alpha: float) -> tuple[Any, Any]:
-    r"""The end of the proof, for $\|v_J\| = 1$. If $x = Xv_J/\sqrt{n}$ has
-    $\|x\|^2 \ge 1 - s\mu$, and $y = Xv_{J^c}/\sqrt{n}$ has $\langle x, y\rangle \ge -3s\mu$, then
-    $\|x + y\|^2$ is at least the lemma's $\kappa^2$."""
-    return CLAIM.as_written("kappa_squared", alpha=alpha), (inside + outside) @ (inside + outside)
 
 
 @check(

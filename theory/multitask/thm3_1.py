@@ -8,22 +8,36 @@ import numpy as np
 from sympy import sqrt
 
 from lemmalab import Claim, Sides, check, inequality, spaces
+from theory.multitask import setting
 from theory.multitask.extremes import EXTREME, Extreme, extreme
 from theory.multitask.formulas import kappa, phi, s, u
 from theory.multitask.instances import EFFORT, ON_EVENT, Instance, on_event
 
+SETTING = setting.ON_EVENT + setting.SPARSE
+CONE = r"Then $$\sum_{j=1}^M (1 - z_j) \|\Delta_j\|_2 \le 3 \sum_{j=1}^M z_j \|\Delta_j\|_2.$$ "
+EIGENVALUE = r"Let $\kappa > 0$, with $\kappa^2 \sum_{j=1}^M z_j \|\Delta_j\|_2^2 \le T P$. "
+PREDICTION = r"Then $$P \le \bound{prediction}.$$ "
+MIXED_NORM = r"Then $$\frac{1}{\sqrt{T}} \sum_{j=1}^M \|\Delta_j\|_2 \le \bound{mixed_norm}.$$ "
+SPARSITY = setting.SELECTED + r"Then $$\sum_{j=1}^M w_j \le \bound{sparsity}.$$ "
+EUCLIDEAN = r"""Let $v_1, \dots, v_M \in \{0, 1\}$ and $\theta \ge 0$. Suppose that $z_j \le v_j$,
+$(1 - v_j) \|\Delta_j\|_2 \le \theta$ and $(v_j - z_j) \theta \le (1 - z_j) \|\Delta_j\|_2$ for all
+$j$, and that $s \theta \le \theta \sum_{j=1}^M (v_j - z_j)$. Let $\kappa > 0$, with
+$\kappa^2 \sum_{j=1}^M v_j \|\Delta_j\|_2^2 \le T P$. Then
+$$\sqrt{\frac{1}{T} \sum_{j=1}^M \|\Delta_j\|_2^2} \le \bound{euclidean}.$$ """
+
 CLAIM = Claim(
     id="multitask/thm3.1",
     title="Theorem 3.1: prediction and estimation error of the group lasso",
-    statement=r"""Let $u^2 = \sigma^2(1 + A\log M/\sqrt{T})/n$, $\lambda = 2u/\sqrt{T}$ and
-$\Delta = \hat\beta - \beta^*$. On the event of Lemma 3.1, whose probability is at least
-$1 - M^{1-q}$,
-$$\frac{\|X\Delta\|^2}{nT} \le \bound{prediction}, \qquad
-\frac{\|\Delta\|_{2,1}}{\sqrt{T}} \le \bound{mixed_norm}, \qquad
-|J(\hat\beta)| \le \bound{sparsity},$$
-and, with the $\kappa$ of RE($2s$),
-$$\frac{\|\Delta\|}{\sqrt{T}} \le \bound{euclidean}.$$
-These are (3.6) to (3.9), reconstructed.""",
+    statement=setting.NOTATION
+    + SETTING
+    + r"That is so for the group lasso on the event of Lemma 3.1, with $z$ the true support. "
+    + CONE
+    + r"So RE($s$) applies to $\Delta$. "
+    + f"{EIGENVALUE}\n\n(3.6) {PREDICTION}\n\n(3.7) {MIXED_NORM}\n\n"
+    + f"(3.8) Here $w$ marks the estimate's non-zero rows. {SPARSITY}\n\n"
+    + r"""(3.9) Here $\kappa$ is that of RE($2s$), $v$ adds to $z$ the $s$ longest other rows of
+$\Delta$, and $\theta$ is the least of their lengths, or 0 if there are fewer. """
+    + f"{EUCLIDEAN}\n\nThe formulas are reconstructed.",
     assumptions=(
         r"those of Lemma 3.1, and $\beta^*$ has at most $s$ non-zero rows",
         r"RE($s$): $\|Xv\|^2/n \ge \kappa^2\|v_J\|^2$ whenever $|J| \le s$ and "
@@ -44,7 +58,6 @@ These are (3.6) to (3.9), reconstructed.""",
         "euclidean": 3 * sqrt(s) * u / kappa**2,
     },
     uses=("multitask/lemma3.1",),
-    assumed=("For the last two bounds, (3.3), (3.12) and (3.13), which feed their algebra.",),
 )
 reconstructed = partial(check, claim=CLAIM, role="reconstructed", covers="case")
 
@@ -58,9 +71,9 @@ def measured(name: str, case: Instance | Extreme) -> float:
 
 def variables(name: str, case: Instance | Extreme) -> dict[str, float]:
     """The values at which to evaluate the bound of this name."""
-    setting = case.setting
-    kappa = setting.kappa_2s if name == "euclidean" else setting.kappa
-    return {"s": float(setting.s), "u": case.level, "kappa": kappa, "phi": setting.phi_max}
+    known = case.setting
+    kappa = known.kappa_2s if name == "euclidean" else known.kappa
+    return {"s": float(known.s), "u": case.level, "kappa": kappa, "phi": known.phi_max}
 
 
 def sides(name: str, case: Instance | Extreme) -> Sides:

@@ -11,7 +11,7 @@ from sympy import Rational
 
 from lemmalab import Claim, Sides, check, inequality, spaces
 from theory.arrays import Array
-from theory.multitask import model
+from theory.multitask import model, setting
 from theory.multitask.designs import simplex_design
 from theory.multitask.extremes import COHERENT, Extreme, most_coherent
 from theory.multitask.formulas import alpha, tau, u
@@ -20,14 +20,33 @@ from theory.multitask.instances import EFFORT, INCOHERENT, Instance, certify, on
 C = 3 + Rational(32, 7) / (alpha - 1)
 SHARP_C = 3 + 3 / (7 * alpha - 1)
 
+SUP_NORM = (
+    setting.ON_EVENT
+    + setting.SPARSE
+    + setting.OPTIMAL
+    + setting.COHERENT
+    + r"Then $$\frac{1}{\sqrt{T}} \max_{j \le M} \|\Delta_j\|_2 \le \bound{sup_norm}.$$ "
+)
+ONE_ROW = r"""Let $T \ge 1$, $\tau > 0$ and $\hat{b}, b \in \mathbb{R}^T$, with
+$\|\hat{b} - b\|_2 / \sqrt{T} \le \tau$. """
+ROW = {"T": 1, r"\tau": 4, "b": [9], r"\hat{b}": [5]}
+SELECTED = (
+    r"Suppose that $\|b\|_2 / \sqrt{T} > \bound{signal}$. Then $\|\hat{b}\|_2 / \sqrt{T} > \tau$. "
+)
+
 CLAIM = Claim(
     id="multitask/thm4.1",
     title="Theorem 4.1: sup-norm error and selection of the support",
-    statement=r"""Let $u^2 = \sigma^2(1 + A\log M/\sqrt{T})/n$. On the event of Lemma 3.1,
-$$\max_j \|\hat\beta^j - \beta^{*j}\|/\sqrt{T} \le \tau = \bound{sup_norm}.$$
-If every non-zero row has $\|\beta^{*j}\|/\sqrt{T} > \bound{signal}$, then the rows with
-$\|\hat\beta^j\|/\sqrt{T} > \tau$ are exactly the non-zero rows of $\beta^*$. These are (4.1) to
-(4.3), reconstructed; the paper's $c$ is $\sigma\tau/u$.""",
+    statement=setting.NOTATION
+    + SUP_NORM
+    + r"""The group lasso meets these conditions on the event of Lemma 3.1, with $z$ the true
+support.
+
+Call that bound $\tau$, and let $b$ and $\hat{b}$ be a row of $\beta^*$ and its estimate. """
+    + ONE_ROW
+    + SELECTED
+    + r"""So if every non-zero row is that long, thresholding at $\tau$ finds exactly those rows.
+These are (4.1) to (4.3), reconstructed; the paper's $c$ is $\sigma\tau/u$.""",
     assumptions=(
         r"those of Lemma 3.1, and $\beta^*$ has at most $s$ non-zero rows",
         r"correlations within a task are at most $1/(7\alpha s)$, with $\alpha > 1$",
@@ -40,7 +59,6 @@ $\|\hat\beta^j\|/\sqrt{T} > \tau$ are exactly the non-zero rows of $\beta^*$. Th
         "multitask/thm3.1#mixed norm",
         "multitask/lemma4.1#restricted eigenvalue",
     ),
-    assumed=("The bound on one row through the coherence (`row-through-the-coherence`).",),
 )
 reconstructed = partial(check, claim=CLAIM, role="reconstructed", covers="case")
 sharper = partial(check, claim=CLAIM, role="sharper", part="sup norm", covers="case")

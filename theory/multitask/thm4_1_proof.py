@@ -1,60 +1,77 @@
-"""The algebra in the proof of Theorem 4.1, and of our threshold. Errors are in units of u."""
+"""Theorem 4.1 on its event for all sizes, and the algebra of our threshold in units of u."""
 
 import math
 from functools import partial
-from typing import Any
 
-from lemmalab import Sides, check, identity, inequality, spaces
-from theory.arrays import Array
-from theory.multitask import lemma4_1, thm3_1
-from theory.multitask.eigenvalue import largest_coherence
+from lemmalab import check, inequality, spaces
+from theory.multitask import lemma4_1_proof, thm3_1_proof
 from theory.multitask.formulas import ALGEBRA
-from theory.multitask.instances import EFFORT, INCOHERENT, on_event
-from theory.multitask.thm4_1 import CLAIM
+from theory.multitask.setting import stated, step
+from theory.multitask.thm4_1 import CLAIM, ONE_ROW, ROW, SELECTED, SUP_NORM
 
 algebra = partial(check, claim=CLAIM, effort=ALGEBRA)
-_TASKS = spaces.dimension(1, 3)
 _ALPHA, _POSITIVE = spaces.real(1, math.inf), spaces.real(0, math.inf)
 
 
-def _one_row(share: float, **draw: Any) -> Sides:
-    case = on_event(**draw)
-    others = case.setting.coherence * (case.error(1) - case.error(math.inf))
-    return case.sides(case.error(math.inf), 3 * case.level + share * others)
+longest_row = step(
+    lemma4_1_proof.IMAGES
+    + r"""Let $n > 0$ and $L > 0$. Suppose that
+    $\langle v_j, n v_j + \sum_{k=1}^M q_{j,k} \rangle \le L \|v_j\|_2$ for all $j$. Then
+    $n \max_{j \le M} \|v_j\|_2 \le L + \mu \sum_{k=1}^M \|v_k\|_2$.""",
+    claim=CLAIM,
+    name="longest-row",
+    part="sup norm",
+    steps=[
+        r"Let $A = \sum_{k=1}^M \|v_k\|_2$.",
+        *lemma4_1_proof.EACH_IMAGE,
+        r"""$0 \le \sum_{k=1}^M (\mu \|v_j\|_2 \|v_k\|_2 + \langle v_j, q_{j,k} \rangle)$
+        for all $j \le M$""",
+        r"$n \|v_j\|_2^2 \le (L + \mu A) \|v_j\|_2$ for all $j \le M$",
+        r"$n \|v_j\|_2 \le L + \mu A$ for all $j \le M$",
+    ],
+)
 
+constant = step(
+    r"""Let $T \ge 1$, $n > 0$, $s \ge 1$, $\alpha > 1$, $\lambda > 0$, $A \ge 0$, $P \ge 0$ and
+    $m \in \mathbb{R}$. Let $u = \lambda \sqrt{T} / 2$. Suppose that
+    $P + \lambda A \le 16 \lambda^2 s T / (1 - 1 / \alpha)$ and
+    $n m \le 3 n T \lambda / 2 + n A / (7 \alpha s)$. Then $m / \sqrt{T} \le \bound{sup_norm}$.""",
+    claim=CLAIM,
+    name="constant-algebra",
+    part="sup norm",
+    steps=[
+        r"$(\alpha - 1) A \le 16 \alpha \lambda s T$",
+        r"$m \le 3 T \lambda / 2 + A / (7 \alpha s)$",
+        r"$m \le T \lambda (3 / 2 + 16 / (7 (\alpha - 1)))$",
+    ],
+)
 
-@check(claim=CLAIM, role="step", part="sup norm", covers="case", effort=EFFORT / 2)
-@inequality(**INCOHERENT)
-def row_through_the_coherence(**draw: Any) -> Sides:
-    r"""For any noise in the event, a row's error is at most $3u$ plus the largest correlation times
-    the $(2,1)$ error of the other rows."""
-    return _one_row(1, **draw)
+sup_norm = stated(
+    SUP_NORM,
+    claim=CLAIM,
+    name="sup-norm-in-general",
+    part="sup norm",
+    costly=True,
+    steps=[
+        thm3_1_proof.NOT_NEGATIVE,
+        r"""Let $v_j = \Delta_j$, $\kappa = \sqrt{1 - 1 / \alpha}$, $L = 3 n T \lambda / 2$ and
+        $m = \max_{j \le M} \|\Delta_j\|_2$.""",
+        r"$\|X_j^\top \sum_{k=1}^M X_k \Delta_k\|_2 \le L$ for all $j \le M$",
+        r"""$\langle X_j^\top \sum_{k=1}^M X_k \Delta_k, \Delta_j \rangle \le L \|\Delta_j\|_2$
+        for all $j \le M$""",
+        thm3_1_proof.cone,
+        *thm3_1_proof.AT_THE_TRUTH,
+        lemma4_1_proof.restricted_eigenvalue,
+        thm3_1_proof.on_the_support,
+        *lemma4_1_proof.THROUGH_THE_BLOCKS,
+        longest_row,
+        constant,
+    ],
+)
 
-
-@check(claim=CLAIM, role="control", part="sup norm", effort=EFFORT / 2)
-@inequality(**INCOHERENT)
-def row_on_its_own(**draw: Any) -> Sides:
-    r"""A row's error is claimed to be at most $3u$, whatever the correlations."""
-    return _one_row(0, **draw)
-
-
-@algebra(role="step", part="sup norm", requires={"α > 1": lambda alpha: alpha > 1})
-@identity(alpha=_ALPHA, s=spaces.real(1, math.inf))
-def constant_algebra(alpha: float, s: float) -> tuple[float, float]:
-    r"""A row's error is at most $3u$, by (3.2), plus the largest correlation times the $(2,1)$
-    error. With (3.7) and the $\kappa$ of Lemma 4.1, that sum is the theorem's $\tau$."""
-    kappa_squared = lemma4_1.CLAIM.as_written("kappa_squared", alpha=alpha)
-    mixed = thm3_1.CLAIM.as_written("mixed_norm", s=s, u=1, kappa=1) / kappa_squared
-    return 3 + largest_coherence(s, alpha) * mixed, CLAIM.as_written("sup_norm", alpha=alpha, u=1)
-
-
-@algebra(role="step", part="selection", requires={"(4.2)": lambda row: row @ row >= 4})
-@inequality(row=spaces.vector(_TASKS, -math.inf, math.inf), error=spaces.ball(_TASKS))
-def threshold_algebra(row: Array, error: Array) -> tuple[Any, Any]:
-    r"""A row of length at least $2\tau$, estimated to within $\tau$, has an estimate of length at
-    least $\tau$. The unit is $\tau$."""
-    return 1, (row + error) @ (row + error)
-
+selection = stated(
+    ONE_ROW + SELECTED, claim=CLAIM, name="selection-in-general", part="selection", example=ROW
+)
 
 ON_THE_SUPPORT = {"one row's error": lambda error, alpha: 7 * alpha * (error - 3) <= error}
 

@@ -8,21 +8,30 @@ from typing import Any
 import numpy as np
 
 from lemmalab import Claim, Sides, check, inequality, spaces
-from theory.arrays import Array
 from theory.multitask.extremes import COHERENT, Extreme, most_coherent
 from theory.multitask.formulas import ALGEBRA, tau, u
 from theory.multitask.instances import EFFORT, INCOHERENT, Instance, on_event
 from theory.multitask.selection import averaged_signs
-from theory.multitask.thm4_1 import NEAR_FLOOR, SHARP_C, C, selection_margin
+from theory.multitask.setting import stated, step
+from theory.multitask.thm4_1 import NEAR_FLOOR, ONE_ROW, ROW, SHARP_C, C, selection_margin
+
+SETTING = ONE_ROW + (
+    r"Let $b_i, \hat{b}_i \in \mathbb{R}$. Let $a = \frac{1}{T} \sum_{i=1}^T b_i$ and "
+    r"$\hat{a} = \frac{1}{T} \sum_{i=1}^T \hat{b}_i$. "
+)
+MEANS = r"Then $|\hat{a} - a| \le \tau$. "
+SIGNS = r"Suppose that $|a| > \bound{signal}$. Then $a \hat{a} > \tau |a|$. "
 
 CLAIM = Claim(
     id="multitask/thm4.2",
     title="Theorem 4.2: sign recovery for the averaged coefficients",
-    statement=r"""Let $a^*_j$ and $\hat a_j$ be the means of row $j$ of $\beta^*$ and $\hat\beta$,
-and $u^2 = \sigma^2(1 + A\log M/\sqrt{T})/n$. On the event of Lemma 3.1,
-$$\max_j |\hat a_j - a^*_j| \le \tau = \bound{mean_error}.$$
-If every non-zero $|a^*_j|$ is at least $\bound{signal}$, then setting to zero each $\hat a_j$
-within $\tau$ of it leaves exactly the signs of $a^*$. The formulas are reconstructed.""",
+    statement=r"""Let $b$ and $\hat{b}$ be a row of $\beta^*$ and its estimate. On the event of
+Lemma 3.1, Theorem 4.1 gives the following with $\tau = \bound{mean_error}$. """
+    + SETTING
+    + MEANS
+    + SIGNS
+    + r"""So if every non-zero $|a|$ is at least $2\tau$, setting to zero each $\hat{a}$ within
+$\tau$ of it leaves exactly the true signs. The formulas are reconstructed.""",
     assumptions=("those of Theorem 4.1",),
     bounds={"mean_error": C * u, "signal": 2 * tau},
     sharper={"mean_error": SHARP_C * u},
@@ -102,16 +111,36 @@ def weaker_means(**draw: Any) -> Sides:
     return _signs(on_event(**draw), 0.95)
 
 
-_TASKS = spaces.dimension(1, 3)
+means_in_general = stated(
+    SETTING + MEANS,
+    claim=CLAIM,
+    name="means-in-general",
+    example=ROW,
+    part="means",
+    steps=[
+        r"$\|\hat{b} - b\|_2 \le \tau \sqrt{T}$",
+        r"$\|\hat{b} - b\|_2^2 \le \tau^2 T$",
+        r"$0 \le \sum_{i=1}^T (\hat{b}_i - b_i - \tau)^2$",
+        r"$0 \le \sum_{i=1}^T (\hat{b}_i - b_i + \tau)^2$",
+    ],
+)
 
+sign_of_a_mean = step(
+    r"Let $a, \hat{a} \in \mathbb{R}$ and $\tau > 0$, with $|\hat{a} - a| \le \tau$. " + SIGNS,
+    claim=CLAIM,
+    name="sign-of-a-mean",
+    part="signs",
+)
 
-@check(claim=CLAIM, role="step", part="means", effort=ALGEBRA)
-@inequality(direction=spaces.sphere(_TASKS), error=spaces.ball(_TASKS))
-def mean_of_a_row(direction: Array, error: Array) -> tuple[Any, Any]:
-    r"""A row's mean is the product of the row over $\sqrt{T}$ with a unit vector. So (4.1) bounds
-    its error by $\tau$, which is the unit here; our smaller $\tau$ carries over likewise."""
-    return direction @ error, 1
-
+signs_in_general = stated(
+    SETTING + SIGNS,
+    claim=CLAIM,
+    name="signs-in-general",
+    example=ROW,
+    part="signs",
+    assumed=(r"A mean of exactly $2\tau$ needs our sharper bound (`room-at-the-threshold`).",),
+    steps=[means_in_general, sign_of_a_mean],
+)
 
 _ALPHA = inequality(alpha=spaces.real(1, math.inf, open="low"))
 

@@ -12,7 +12,7 @@ import sympy
 from flint import fmpq, fmpq_mat
 from numpy.linalg import norm
 
-from lemmalab import Claim, Sides, check, identity, inequality, spaces, witness
+from lemmalab import Claim, Sides, check, from_latex, identity, inequality, spaces, witness
 from theory.arrays import Array
 
 _mu, _nu, _r = sympy.symbols("mu nu r", positive=True)
@@ -242,13 +242,18 @@ def fact_5_wrong_weights(roots: Array, centres: Array, weights: Array) -> Sides:
     return _against_least_squares(roots, centres, weights, power=1.01)
 
 
-@check(claim=CLAIM, part="fact 5", role="repair", covers="case", effort=EFFORT)
-@identity(root=spaces.matrix(d, d, -inf, inf), centre=VECTOR, point=VECTOR, step=VECTOR)
-def fact_5_expansion(root: Array, centre: Array, point: Array, step: Array) -> tuple[Any, Any]:
-    r"""For $M_k = R^\top R$, a step $h$ from $x$ adds $2 h^\top M_k (x - y_k) + \|R h\|^2$.
-
-    In the weighted sum the first terms cancel on fact 5's set, and the second are not negative.
-    """
-    matrix, offset = root.T @ root, point - centre
-    added = 2 * step @ matrix @ offset + (root @ step) @ (root @ step)
-    return (offset + step) @ matrix @ (offset + step), offset @ matrix @ offset + added
+fact_5_expansion = from_latex(
+    r"""Let $R_1, \dots, R_K \in \mathbb{R}^{m \times d}$, $y_1, \dots, y_K \in \mathbb{R}^d$,
+    $\lambda_1, \dots, \lambda_K \ge 0$ and $x, h \in \mathbb{R}^d$. Let $M_k = R_k^\top R_k$ and
+    $g = \sum_{k=1}^K \lambda_k M_k (x - y_k)$. Then
+    $\sum_{k=1}^K \lambda_k (x - y_k)^\top M_k (x - y_k) + 2 \langle g, h \rangle \le
+    \sum_{k=1}^K \lambda_k (x + h - y_k)^\top M_k (x + h - y_k)$.""",
+    claim=CLAIM,
+    name="fact-5-expansion",
+    part="fact 5",
+    role="repair",
+    covers="case",
+    summary="So x is a minimiser wherever g = 0, as it is on fact 5's set.",
+    effort=EFFORT,
+    steps=[r"$0 \le \sum_{k=1}^K \lambda_k \|R_k h\|_2^2$"],
+)

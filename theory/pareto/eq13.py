@@ -1,12 +1,11 @@
 """Equation 13: stage 2 of the fairness estimator, whose printed form has a stray 1/n."""
 
-import math
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from lemmalab import Claim, Sides, check, identity, spaces
+from lemmalab import Claim, Sides, check, from_latex, identity, spaces
 from theory.arrays import Array
 from theory.pareto import fairness
 
@@ -85,29 +84,17 @@ def without_the_factor(beta: Array, group_mean: Array, risk_weight: float) -> Si
     return _against_pareto_point(root, beta, group_mean, risk_weight)
 
 
-_ANY = spaces.vector(d, -math.inf, math.inf)
-
-
-@check(
+closed_form = from_latex(
+    r"""Let $\mu, \beta, \vartheta \in \mathbb{R}^d$ and $w \in (0, 1]$. Let
+    $F(x) = w (x - \beta)^\top (I_d + \mu \mu^\top) (x - \beta) + (1 - w) \langle x, \mu \rangle^2$
+    and $p = \beta - \frac{(1 - w) \langle \mu, \beta \rangle}{w + \|\mu\|_2^2} \mu$. Then
+    $F(\vartheta) = F(p) + w \|\vartheta - p\|_2^2 + \langle \mu, \vartheta - p \rangle^2$.""",
     claim=CLAIM,
+    name="closed-form",
     role="repair",
-    requires={"the risk has weight": lambda risk_weight: risk_weight > 0},
+    summary="Without the 1/n the objective is F, and p is its only minimiser.",
     effort=0.033,
 )
-@identity(point=_ANY, beta=_ANY, group_mean=spaces.ball(d), risk_weight=spaces.real(0, 1))
-def closed_form(point: Array, beta: Array, group_mean: Array, risk_weight: float) -> Sides:
-    r"""Without the $1/n$, the objective at any $\vartheta$ is its value at $p$ plus
-    $w\|\vartheta - p\|^2 + \langle\mu, \vartheta - p\rangle^2$, where $w$ is the risk's weight and
-    $p = \beta - (1 - w)\langle\mu, \beta\rangle\mu/(w + \|\mu\|^2)$. So $p$ is its only
-    minimiser."""
-
-    def objective(x: Array) -> float:
-        risk = fairness.excess_risk(x, beta, group_mean)
-        return risk_weight * risk + (1 - risk_weight) * (x @ group_mean) ** 2
-
-    best = fairness.pareto_point(beta, group_mean, risk_weight)
-    rise = risk_weight * ((point - best) @ (point - best)) + ((point - best) @ group_mean) ** 2
-    return Sides(objective(point), objective(best) + rise)
 
 
 @check(claim=CLAIM, role="control", effort=0.083)

@@ -16,9 +16,24 @@ from typing import Any
 import numpy as np
 import sympy
 
-from lemmalab import Claim, Sides, check, inequality, spaces, witness
+from lemmalab import Claim, Sides, check, from_latex, inequality, spaces, witness
 from theory.arrays import Array
 from theory.pareto.worst_case import shrunk
+
+TWO_POINTS = r"""Let $\lambda, a, b, \hat{a}, \hat{b}, \Phi \in \mathbb{R}^K$. Suppose that
+$\lambda_k \ge 0$, $|a_k - \hat{a}_k| \le \Phi_k$ and $|b_k - \hat{b}_k| \le \Phi_k$ for all
+$k$. """
+
+
+def _for_scalarisation(operator: str) -> str:
+    return (
+        rf"Let $\delta = {operator} \lambda_k \Phi_k$, and suppose that ${operator} \lambda_k "
+        rf"\hat{{a}}_k \le {operator} \lambda_k \hat{{b}}_k$. Then $${operator} \lambda_k a_k - "
+        rf"{operator} \lambda_k b_k \le \bound{{excess}}.$$ "
+    )
+
+
+LINEAR, CHEBYSHEV = _for_scalarisation(r"\sum_{k=1}^K"), _for_scalarisation(r"\max_{k \le K}")
 
 CLAIM = Claim(
     id="pareto/prop4",
@@ -27,7 +42,9 @@ CLAIM = Claim(
     statement=r"For any norm and the scalarisation $s_\lambda(x) = \|\lambda \odot x\|$, the "
     r"two-stage estimator's excess loss is at most $$\bound{excess}, \qquad \delta = "
     r"s_\lambda\big(\Phi(\hat\theta_1, \theta_1), \dots, \Phi(\hat\theta_K, \theta_K)\big).$$ "
-    "This includes the linear and the Chebyshev scalarisation.",
+    r"This includes two scalarisations by name. Write $a$ and $b$ for the true losses of the "
+    r"estimate and of $\vartheta_\lambda$, with hats for their estimated losses. "
+    f"{TWO_POINTS}\n\nLinear: {LINEAR}\n\nChebyshev: {CHEBYSHEV}",
     assumptions=(
         r"The objectives are non-negative, and $|L_k(\vartheta, \theta) - L_k(\vartheta, "
         r"\theta')| \le \Phi(\theta, \theta')$ for all $\vartheta$. They need not be convex.",
@@ -162,56 +179,26 @@ K, P = spaces.dimension(2, 3), spaces.dimension(2, 3)
 SIZE = spaces.real(0, inf)
 
 
-@check(claim=CLAIM, part=NAMED, covers="case", effort=0.05)
-@inequality(
-    weights=spaces.simplex(K),
-    losses=spaces.matrix(2, K, 0, inf),
-    deviations=spaces.vector(K, 0, inf),
-    shifts=spaces.matrix(2, K, -1, 1),
+linear = from_latex(
+    TWO_POINTS + LINEAR,
+    claim=CLAIM,
+    name="linear",
+    part=NAMED,
+    effort=0.05,
+    steps=[r"$0 \le \sum_{k=1}^K \lambda_k (2 \Phi_k - a_k + \hat{a}_k + b_k - \hat{b}_k)$"],
 )
-def linear(weights: Array, losses: Array, deviations: Array, shifts: Array) -> tuple[float, float]:
-    r"""The bound for linear scalarisation of any two or three objectives.
 
-    Estimation moves the difference between any two points' scalarised losses by at most the
-    bound. The estimate never looks worse than $\vartheta_\lambda$, so that limits its excess.
-    """
-    true, estimated = losses @ weights, (losses + shifts * deviations) @ weights
-    moved = true[0] - true[1] - (estimated[0] - estimated[1])
-    return moved, printed_bound(np.sum, weights, deviations)
-
-
-@check(claim=CLAIM, part=NAMED, role="step", effort=0.05)
-@inequality(loss=SIZE, estimated=SIZE, lead=SIZE, spare=SIZE)
-def chebyshev(loss: float, estimated: float, lead: float, spare: float) -> tuple[float, float]:
-    r"""Estimation lowers the Chebyshev scalarisation by at most $\delta$, for any $K$.
-
-    Take the objective of largest weighted `loss`. The largest weighted estimate has some `lead`
-    over its own, and $\delta$ is no less than its change. By symmetry the same limits a rise.
-    """
-    delta = abs(loss - estimated) + spare
-    return 2 * (loss - (estimated + lead)), CLAIM.bound("excess", delta=delta)
-
-
-ANGLES = np.linspace(0, 2 * np.pi, 120, endpoint=False)[:, None]
-
-
-@check(claim=CLAIM, part=NAMED, covers="case", effort=0.067)
-@inequality(
-    weights=spaces.simplex(K),
-    phases=spaces.vector(K, -3, 3),
-    errors=spaces.vector(K, -1, 1),
-    order=spaces.choice(1, np.inf),
+chebyshev = from_latex(
+    TWO_POINTS + CHEBYSHEV,
+    claim=CLAIM,
+    name="chebyshev",
+    part=NAMED,
+    effort=0.05,
+    steps=[
+        r"$\max_{k \le K} \lambda_k a_k \le \delta + \max_{k \le K} \lambda_k \hat{a}_k$",
+        r"$\max_{k \le K} \lambda_k \hat{b}_k \le \delta + \max_{k \le K} \lambda_k b_k$",
+    ],
 )
-def non_convex(weights: Array, phases: Array, errors: Array, order: float) -> Sides:
-    r"""The bound for the waves $1 + \cos((k + 1) \vartheta + \theta_k)$ on a grid.
-
-    The scalarisation is linear or Chebyshev, and $\Phi = 2 |\sin(\Delta\theta / 2)|$.
-    """
-    norm = partial(np.linalg.norm, ord=order, axis=-1)
-    angles = ANGLES * np.arange(2, len(weights) + 2) + phases
-    excess = two_stage_excess(norm, weights, 1 + np.cos(angles), 1 + np.cos(angles + errors))
-    promised = printed_bound(norm, weights, 2 * np.abs(np.sin(errors / 2)))
-    return Sides(excess, promised, error=1e-14, trivial=excess == 0)
 
 
 def mixed_norm(mixing: Array, order: float) -> Norm:

@@ -5,15 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lemmalab.kernel.typed import is_chain
+from lemmalab.kernel.typed.facts import ZERO
 from lemmalab.kernel.typed.scopes import Scope
 from lemmalab.proving.effort import Effort
 from lemmalab.proving.typed.combinations import Charged
-from lemmalab.proving.typed.drafts import Draft, needed, recorded
+from lemmalab.proving.typed.drafts import Draft, Proof, needed, recorded
 from lemmalab.proving.typed.matrices import declared_cones
 from lemmalab.proving.typed.solving import solve
 from lemmalab.statements import records
 from lemmalab.statements.statement import Functions, Relation, Statement
-from lemmalab.statements.terms import Term
+from lemmalab.statements.terms import Term, substitute
 
 Json = dict[str, Any]
 Lemma = tuple[Statement, Json]
@@ -50,9 +51,12 @@ def prove(
     for step in steps:
         if isinstance(step, Citation):
             values = _completed(lemmas[step.lemma][0], statement, step.values)
-            draft.claims += draft.add("cite", *values, of=step.lemma, reach=1, work=400) or []
+            work = max(400, effort.left / 3)
+            draft.claims += draft.add("cite", *values, of=step.lemma, reach=1, work=work) or []
         else:
-            draft.claims += draft.have(step, REACH, effort.left * 0.7) or []
+            work = effort.left * 0.7
+            found = draft.add("have", *step.terms, of=step.op, reach=REACH, work=work, solve=_step)
+            draft.claims += found or []
     *beneath, goal = draft.scope.goals()
     proofs = []
     for fact in (*beneath, goal):
@@ -60,6 +64,23 @@ def prove(
             return None
         proofs.append(proof)
     return recorded(needed(draft.steps, proofs), proofs, stored)
+
+
+def _step(draft: Draft, goal: Relation) -> Proof | None:
+    """Where an author says that a sum is not negative, try its terms as they are written."""
+    low, high = map(_picked, goal.terms)
+    if (low, goal.op, high.op) == (ZERO, "<=", "sum"):
+        found = draft.add("termwise", high, reach=REACH, work=draft.effort.left * 0.8, solve=_step)
+        if found and (proof := draft.by_combination(goal, found[:1])):
+            return proof
+    return solve(draft, goal)
+
+
+def _picked(term: Term) -> Term:
+    """The formula for an entry of a stack."""
+    if term.op == "entry" and (array := _picked(term.args[0])).op == "stack":
+        return substitute(array.args[3], {array.args[0].value: term.args[1]})
+    return term
 
 
 def _assume(draft: Draft) -> None:

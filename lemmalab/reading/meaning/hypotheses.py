@@ -146,7 +146,7 @@ def _add(
     cx: Context, found: Found, fact: Condition, bound: Bound, run: tuple[str, Span] | None
 ) -> None:
     text = f"${latex(fact.left)} {fact.sign} {latex(fact.right)}$"
-    if len(found) >= MOST:
+    if sum(all(side.free for side in each.terms) for each in found) >= MOST:
         cx.doubt("it has more hypotheses than are used")
         return
     try:

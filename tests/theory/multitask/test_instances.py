@@ -1,5 +1,4 @@
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,7 +12,6 @@ from theory.multitask import (
     remark_eigenvalue,
     remark_lasso,
     thm3_1,
-    thm3_1_proof,
     thm4_1,
     thm4_2,
 )
@@ -204,12 +202,6 @@ def test_six_columns_have_unit_length_and_the_given_correlations():
     correlations = np.arange(30).reshape(2, 15) / 100
     for gram, own in zip(lemma4_1.six_columns(correlations), correlations, strict=True):
         assert gram == pytest.approx(np.eye(6) + squareform(own))
-
-
-def test_the_norm_on_the_support_and_the_longest_other_rows():
-    difference = np.array([[1.0, 0], [0, 2], [3, 0], [0, 10], [4, 0]])
-    case = SimpleNamespace(difference=difference, setting=SimpleNamespace(s=2))
-    assert thm3_1_proof.norm_on(case, 2) == pytest.approx(11)
 
 
 def test_the_remark_on_the_lasso_needs_more_rows_than_columns():
