@@ -10,8 +10,8 @@ def shrunk(bound, share):
 
 
 EDITS = {
-    "pareto.prop4.linear": shrunk("excess", 0.4),
-    "pareto.prop4.chebyshev": shrunk("excess", 0.4),
+    "pareto.prop4.linear": shrunk("excess", 0.1),
+    "pareto.prop4.chebyshev": shrunk("excess", 0.1),
     "pareto.example2.conflict": ("^2 / 2", "^2"),
     "pareto.eq13.closed_form": ("+ w ", "+ 2 w "),
     "pareto.appendix_a.fact_5_expansion": (r"+ 2 \langle", r"+ 3 \langle"),
