@@ -25,7 +25,13 @@ def _power(base: arb, exponent: arb) -> arb:
     return math.prod([base] * int(exponent.fmpz()), start=arb(1))
 
 
-_OF_FRACTIONS = {"abs": abs, "min": min, "max": max, "const": Fraction, "var": Fraction}
+_OF_FRACTIONS: dict[str, Any] = {
+    "abs": abs,
+    "min": min,
+    "max": max,
+    "const": Fraction,
+    "var": Fraction,
+}
 RATIONALS = Arithmetic("rationals", OPERATORS | _OF_FRACTIONS)
 BALLS = Arithmetic(
     "balls",

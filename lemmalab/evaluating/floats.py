@@ -79,6 +79,10 @@ def _least_eigenvalue(matrix: Any) -> Any:
     return np.linalg.eigvalsh((matrix + matrix.T) / 2)[0]
 
 
+def _inverse(matrix: Any) -> Any:
+    return np.linalg.inv(matrix)
+
+
 def _root(matrix: Any) -> Any:
     """Eigenvalues that rounding has pushed just below zero count as zero."""
     values, vectors = np.linalg.eigh((matrix + matrix.T) / 2)
@@ -113,7 +117,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     **{"div": operator.truediv, "dot": operator.matmul},
 }
 SPECTRAL: dict[str, Callable[..., Any]] = {
-    **{"operator": _operator_norm, "nuclear": _nuclear_norm, "inverse": np.linalg.inv},
+    **{"operator": _operator_norm, "nuclear": _nuclear_norm, "inverse": _inverse},
     **{"eigmax": _largest_eigenvalue, "eigmin": _least_eigenvalue, "root": _root},
 }
 FLOATS = Arithmetic(

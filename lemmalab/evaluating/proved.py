@@ -1,6 +1,7 @@
 """Typesets what a certificate proves, from the certificate alone."""
 
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from typing import Any
 
 from lemmalab.evaluating.typeset import latex
@@ -31,8 +32,8 @@ def _scalar(statement: scalar.Statement) -> Iterator[str]:
     for op, args, value in statement.nodes[len(terms) :]:
         terms.append(rebuilt(op, tuple(terms[place] for place in args), value))
     variables = tuple(
-        Variable(name, (), Numbers(*(None if e is None else const(e) for e in ends), whole=whole))  # type: ignore[arg-type]
-        for name, *ends, whole in statement.variables
+        Variable(name, (), Numbers(_end(low), _end(high), whole=whole))
+        for name, low, high, whole in statement.variables
     )
     given, goals = (
         tuple(Relation(terms[left], op, terms[right]) for left, op, right in relations)  # type: ignore[arg-type]
@@ -49,6 +50,10 @@ def _scalar(statement: scalar.Statement) -> Iterator[str]:
             rf" \quad \text{{and }} \begin{{pmatrix}} {each} \end{{pmatrix}} \succeq 0"
             for each in written
         )
+
+
+def _end(value: Fraction | None) -> Term | None:
+    return None if value is None else const(value)
 
 
 def _is_short(terms: tuple[Term, ...]) -> bool:

@@ -27,7 +27,7 @@ def stated(statement: Statement, **options: Any) -> Check:
     def in_loewner_order(**values: Any) -> Any:
         return loewner(*sides(**values))
 
-    kind = identity if goal.op == "==" else inequality
+    kind: Any = identity if goal.op == "==" else inequality
     declared = kind(**reach.spaces)(in_loewner_order if goal.op == "<<" else sides)
     return replace(
         check(requires=reach.requires, strict=goal.op == "<", **options)(declared),

@@ -152,7 +152,7 @@ def _claim(
         unchecked=list(claim.unchecked),
         assumed=list(claim.assumed),
         source=listed.source,
-        location=listed.read and Location(listed.read.file, listed.read.line),
+        location=Location(listed.read.file, listed.read.line) if listed.read else None,
         uses=list(uses),
         uses_parts={id: parts for id, parts in uses.items() if all(parts)},
         part_uses={
@@ -231,7 +231,7 @@ def _check(finished: Finished, call: Call, listed: Listed, catalogue: Catalogue)
         assumed=[*options.assumed, *outcome.assumed],
         source=entry.source,
         code=_code(check.function) if shows_code else "",
-        location=link and Location(link.file, link.line),
+        location=Location(link.file, link.line) if link else None,
         printed=link.printed if link else "",
         reading=outcome.reading
         or EITHER.join(map(latex, readings))

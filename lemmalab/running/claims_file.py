@@ -44,7 +44,7 @@ class ClaimsFile:
     def effects(self) -> list[str]:
         """Its statements, and its helpers', that may do more than give a name to something."""
         try:
-            modules = [ast.parse(text) for text in (self.text, *dict(self.helpers).values())]
+            modules = [ast.parse(self.text), *(ast.parse(text) for _, text in self.helpers)]
         except SyntaxError:
             return [self.digest]
         return [ast.dump(each) for module in modules for each in module.body if _acts(each)]

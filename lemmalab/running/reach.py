@@ -93,7 +93,7 @@ class _Describer(pickle.Pickler):
         is_own = self._is_own(known.get("__name__", ""))
         if not is_own and "<" not in code.co_qualname:
             return None
-        codes, names = [code], []
+        codes, names = [code], list[str]()
         for each in codes if is_own else ():
             codes += [inner for inner in each.co_consts if isinstance(inner, CodeType)]
             names += each.co_names

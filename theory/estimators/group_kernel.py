@@ -8,6 +8,7 @@ The rules at the head of `lasso_kernel.py` apply here too.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numba import njit, types
@@ -20,7 +21,7 @@ Indices = NDArray[np.int64]
 
 EPSILON = 2.0**-52
 
-_helper = njit(error_model="numpy")
+_helper: Any = njit(error_model="numpy")
 
 
 @_helper

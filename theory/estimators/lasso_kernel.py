@@ -13,6 +13,7 @@ slow to compile.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numba import njit, types
@@ -28,7 +29,7 @@ ROWS, COLUMNS, GRAM = 0, 1, 2
 EPSILON = 2.0**-52
 MAX_ROUNDS = 200
 
-_helper = njit(error_model="numpy")
+_helper: Any = njit(error_model="numpy")
 
 
 @_helper
