@@ -117,8 +117,8 @@ def _formula(term: Term) -> tuple[str, int]:
             return f"{_held(base, ATOM)}^{{{latex(exponent)}}}", POWER
         case "entry", (array, index):
             is_bare = array.op == "var" and "_" not in array.value
-            inner = latex(array) if is_bare else rf"\left({latex(array)}\right)"
-            return f"{inner}_{{{latex(index)}}}", POWER if is_bare and "^" in inner else ATOM
+            name = latex(array) if is_bare else rf"\left({latex(array)}\right)"
+            return f"{name}_{{{latex(index)}}}", POWER if is_bare and "^" in name else ATOM
         case "dot", (left, right) if not term.shape:
             return rf"\left\langle {latex(left)}, {latex(right)}\right\rangle", ATOM
         case "dot", (left, right) if len(left.shape) == 1:
