@@ -40,6 +40,7 @@ class Goal:
 
     chance: the probability with which it is claimed. premises: earlier lines that it may use.
     caveat: why its words may make it no claim.
+    is_inner: it compares only what stands inside the sides of the paper's relation.
     """
 
     left: Node
@@ -50,6 +51,7 @@ class Goal:
     chance: Node | None = None
     premises: tuple[Condition, ...] = ()
     caveat: Obstacle | None = None
+    is_inner: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ class Reading:
     substituted: bool = False
     needs: tuple[Hypothesis, ...] = ()
     is_loose: bool = False
+    is_inner: bool = False
 
 
 def reading(goal: Goal, choices: Choices) -> Reading:
@@ -132,6 +135,7 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
         bool(cx.unfolded),
         tuple(each for each in kept if each in cx.needs),
         fairness.is_loose(cx, statement),
+        goal.is_inner or (cx.choices.expectations == "inside" and bool(cx.averaged)),
     )
 
 

@@ -157,7 +157,9 @@ def _readings(goal: Goal, choices: Choices) -> Understood:
     obstacles += [each for one in helped for each in one.obstacles]
     readings, supported = (tuple(each.statement for each in one) for one in (bare, helped))
     may_slip = may_slip and bool(obstacles or helped) and not any(map(slips.is_identity, supported))
-    if may_slip and slips.is_slip(first.statement, substituted=first.substituted):
+    if may_slip and slips.is_slip(
+        first.statement, substituted=first.substituted, inner=first.is_inner
+    ):
         # No earlier line is needed to see it, and none can excuse it.
         return Understood(readings, is_hopeless=False)
     is_hopeless = all(each.is_loose for each in (*bare, *helped))

@@ -47,7 +47,7 @@ def peeled(goal: Goal) -> Goal | None:
     caveat = goal.caveat or Obstacle("only what stands inside its two sides is compared")
     scope = goal.scope.changing(running, lambda _: None)
     low, high = map(inside, pair)
-    return replace(goal, left=low, right=high, scope=scope, caveat=caveat)
+    return replace(goal, left=low, right=high, scope=scope, caveat=caveat, is_inner=True)
 
 
 def _joined(side: Node) -> tuple[Node, ...]:

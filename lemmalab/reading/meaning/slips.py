@@ -95,11 +95,16 @@ def is_identity(statement: Statement) -> bool:
         return all(each is not None and _agree(statement.goal.terms, each) for each in draws)
 
 
-def is_slip(statement: Statement, *, substituted: bool) -> bool:
-    """`substituted`: a definition was put in, so that the sides may rightly be the same term."""
+def is_slip(statement: Statement, *, substituted: bool, inner: bool) -> bool:
+    """`substituted`: a definition was put in, so that the sides may rightly be the same term.
+
+    inner: it stands inside an expectation or the like, where one letter may do for another.
+    """
     goal = statement.goal
     if len(goal.left.free ^ goal.right.free) > 2 or any(map(_is_long, walk(*goal.terms))):
         return False
+    if any(each.op in _PIECEWISE - {"sqrt"} for each in walk(*goal.terms)):
+        return False  # two points cannot show that a repair is an identity
     if not substituted and _skeleton(goal.left) == _skeleton(goal.right):
         return False
     points = [each for seed in (0, 1) if (each := _draw(statement.variables, seed)) is not None]
@@ -113,6 +118,7 @@ def is_slip(statement: Statement, *, substituted: bool) -> bool:
         return len(marker.sites) > 4 and any(
             all(_agree(sides, {**point, name: _value(repair, point)}) for point in points)
             for name, repair in islice(marker.repairs(), _MOST_REPAIRS)
+            if not inner or isinstance(repair, float)
         )
 
 
