@@ -28,6 +28,9 @@ _FOR_ALL = re.compile(
     r"\$(?P<left>.+) \\le (?![^{]*\})(?P<right>.+)\$"
     r" for all \$(?P<indices>\w(, \w)*) \\le (?P<end>.+)\$"
 )
+_ONE_INSTANCE = 3e-5
+"""An effort so small that a long proof is not mistaken for the first of many slow calls."""
+
 Formulas = tuple[tuple[str, bounds.Expression], ...]
 
 
@@ -162,7 +165,8 @@ def _read(written: Written, formulas: Formulas) -> Check:
     said = {"requires": own.options.requires, "strict": own.options.strict, "steps": steps}
     own = replace(own, options=replace(options, **said))
     if written.example is not None:
-        own = replace(own, method=Search(own.method.kind, _only(written.example, statement)))
+        method = Search(own.method.kind, _only(written.example, statement))
+        own = replace(own, method=method, options=replace(own.options, effort=_ONE_INSTANCE))
     if options.claim and formulas and not written.as_written:
         own = replace(own, function=_noting(own, options.claim, written.text, formulas))
     return own
