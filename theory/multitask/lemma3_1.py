@@ -36,7 +36,7 @@ CLAIM = Claim(
     title="Lemma 3.1: the basic inequalities",
     statement=setting.NOTATION
     + setting.ON_EVENT
-    + r"""That condition is “the event”. For $u^2 = \sigma^2(1 + A\log M/\sqrt{T})/n$ and $q = \bound{q}$,
+    + r"""That is “the event”. For $u^2 = \sigma^2(1 + A\log M/\sqrt{T})/n$ and $q = \bound{q}$,
 its probability is at least $1 - M^{1-q}$. The group lasso's estimate $\hat\beta$ meets what is
 supposed below, with $z$ marking the non-zero rows of $\beta$, and $w$ its own."""
     + f"\n\n(3.1) {BASIC}\n\n(3.2) {SCORES}\n\n(3.3) {SUPPORT}"
