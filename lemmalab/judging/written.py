@@ -119,8 +119,8 @@ class Written:
 
     def read(self, check: Check, *, replaceable: bool = True) -> Check:
         own = _read(self, self.formulas(replaceable=replaceable))
-        place = {"claim": check.claim, "name": check.id.removeprefix(f"{check.claim.id}/")}
-        return replace(own, options=replace(own.options, **place))
+        name = check.id.removeprefix(f"{check.claim.id}/")
+        return replace(own, options=replace(own.options, claim=check.claim, name=name))
 
     def work(self, check: Check, context: Context, task: Task) -> Any:
         own = self.read(check)
@@ -162,8 +162,8 @@ def _read(written: Written, formulas: Formulas) -> Check:
     statement, options = _statement(written.text, formulas), written.options
     own = stated(statement)
     steps = partial(_through, written) if written.steps else None
-    said = {"requires": own.options.requires, "strict": own.options.strict, "steps": steps}
-    own = replace(own, options=replace(options, **said))
+    requires, strict = own.options.requires, own.options.strict
+    own = replace(own, options=replace(options, requires=requires, strict=strict, steps=steps))
     if written.example is not None:
         method = Search(own.method.kind, _only(written.example, statement))
         own = replace(own, method=method, options=replace(own.options, effort=_ONE_INSTANCE))
@@ -265,7 +265,8 @@ def _array(setting: str, member: str, axes: Sequence[tuple[str, str]]) -> Term:
     def stacked(total: Term, count: int) -> Term:
         if not count:
             return total
-        return terms.over("stack", *total.args[:3], stacked(total.args[3], count - 1))
+        index, low, high, body = total.args
+        return terms.over("stack", index, low, high, stacked(body, count - 1))
 
     sums = "".join(rf"\sum_{{{index} = 1}}^{{{end}}} " for index, end in axes)
     return stacked(_meaning(setting, f"{sums}({member})"), len(axes))

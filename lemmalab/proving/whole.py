@@ -66,8 +66,8 @@ def of_check(check: Check, effort: Effort) -> tuple[Json | None, bool]:
             proved = (
                 _through(check.statement, steps, effort.left) if steps else _in_turn(alone, effort)
             )
-        cases = [{"fixed": {}, "proofs": [*starmap(_stored, proved or ())]}]
-        return _accepted(cases, check.id, check.method.kind, {}) if proved else None, False
+        only = [{"fixed": {}, "proofs": [*starmap(_stored, proved or ())]}]
+        return _accepted(only, check.id, check.method.kind, {}) if proved else None, False
     ways = [*readings(check)]
     for cases in ways:
         with suppress(Exhausted), effort.limited(effort.left * (1 if cases is ways[-1] else 0.65)):
