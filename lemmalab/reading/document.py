@@ -12,7 +12,9 @@ _DISPLAYS = {
 }
 _UNREAD = {"tikzpicture", "thebibliography", "picture", "abstract", "keywords"}
 _PROOFS = ("proof", "pf", "prf", "ieeeproof", "myproof", "proofof", "proofsketch")
+_PROOFS += ("solution", "soln", "sol", "answer", "demonstration")
 REFERENCES = {"\\ref", "\\eqref", "\\cref", "\\Cref", "\\autoref", "\\thmref", "\\lemref", "\\vref"}
+REFERENCES |= {"\\nameref"}
 _WITHOUT_TEXT = {
     *("\\vspace", "\\hspace", "\\includegraphics", "\\index", "\\bibliography", "\\thanks"),
     *("\\bibliographystyle", "\\todo", "\\marginpar", "\\pageref", "\\theoremstyle", "\\date"),
@@ -64,7 +66,7 @@ class _Builder:
                 (inner[-1].hints if inner else self.open[0].pieces).append(token)
             elif text[0] == "\\":
                 self._command(token)
-            elif text in ("Proof", "PROOF") and self._starts_proof():
+            elif text in ("Proof", "PROOF", "Solution") and self._starts_proof():
                 self._open_loose_proof(token, "words", self.stream.until(".", ":", "\\par"))
             elif text not in ("{", "}"):
                 self._add(token._replace(text=" ") if text == "~" else token)
@@ -192,7 +194,7 @@ class _Builder:
         elif bare in _UNREAD:
             while stream and not (stream.take().text == "\\end" and stream.name() == name):
                 pass
-        elif bare.lower() in _PROOFS or bare.lower().startswith("proof"):
+        elif bare.lower() in _PROOFS or "proof" in bare.lower() or self._is_titled_proof(name):
             self._leave("words")
             heading = stream.optional() or []
             if stream.rest and stream.rest[-1].text == "{":
@@ -222,6 +224,10 @@ class _Builder:
             self.numbering.command("\\appendix", stream)
         else:
             stream.optional()
+
+    def _is_titled_proof(self, name: str) -> bool:
+        """Some papers declare their proofs as they do their theorems."""
+        return self.numbering.titles.get(name, "").lower() in ("proof", "solution")
 
     def _end(self, name: str) -> None:
         if name in ("itemize", "enumerate", "description", "compactitem", "compactenum"):

@@ -9,12 +9,15 @@ from lemmalab.reading.tokens import Stream, Token, Tokens, require_balanced, tok
 
 _DEEPEST = 200
 _MOST_TOKENS = 1_500_000
+_LONGEST_NAME = 200
+_INPUTS = ("\\input", "\\include", "\\subfile", "\\import")
 _KEPT = {
     *(f"\\{name}" for name in ("begin", "end", "label", "ref", "eqref", "cref", "Cref", "item")),
     *(f"\\{name}" for name in ("section", "subsection", "subsubsection", "paragraph", "chapter")),
     *(f"\\{name}" for name in ("title", "author", "maketitle", "appendix", "footnote", "cite")),
     *(f"\\{name}" for name in ("left", "right", "par", "proof", "endproof", "qed", "newtheorem")),
     *(f"\\{name}" for name in ("small", "normalsize", "footnotesize", "caption", "[", "]", "\\")),
+    *("\\sfrac", "\\nicefrac"),
     *(f"{end} {name}" for end in ("begin", "end") for name in ("proof", "abstract", "algorithm")),
 }
 """These mean the same however a paper restyles them."""
@@ -34,7 +37,7 @@ class Expansion:
         self.bytes = self.tokens = 0
         self.actions: dict[str, Callable[[Token, Stream], object]] = {
             **dict.fromkeys(DEFINERS, self._define),
-            **dict.fromkeys(("\\input", "\\include", "\\subfile", "\\import"), self._input),
+            **dict.fromkeys(_INPUTS, self._input),
             **dict.fromkeys(("\\usepackage", "\\RequirePackage", "\\documentclass"), self._package),
             **dict.fromkeys((*_TESTS, *self.switches), self._test),
             **dict.fromkeys(("\\IfBooleanTF", "\\IfNoValueTF", "\\IfValueTF"), self._choose),
@@ -184,8 +187,14 @@ class Expansion:
 
     def _input(self, token: Token, stream: Stream) -> None:
         folder = stream.name() if token.text == "\\import" else ""
+        if stream.peek() == token.text:
+            return  # The command is doubled, and the second one names the file.
         given = stream.argument() if stream.peek() == "{" else stream.until(" ", "\\par")
+        if any(each.text in _INPUTS for each in given):
+            raise token.error(f"{token.text} is not followed by the name of a file")
         name = posixpath.join(folder, written(self.expanded(given)).strip('"'))
+        if not 0 < len(name.encode()) <= _LONGEST_NAME or not name.isprintable():
+            raise token.error(f"{token.text} is not followed by the name of a file")
         if found := self._find(token, name + ".tex", name):
             if token.depth > 20:
                 raise token.error(f"{name} is put into itself without end")

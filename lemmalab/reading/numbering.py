@@ -9,6 +9,7 @@ _USUAL = (
     *("theorem", "lemma", "proposition", "corollary", "claim", "fact", "conjecture", "example"),
     *("definition", "assumption", "remark", "observation"),
 )
+_TASKS = ("exercise", "problem")
 _SHORT = {"thm": "theorem", "lem": "lemma", "prop": "proposition", "cor": "corollary"}
 
 
@@ -22,7 +23,7 @@ class Numbering:
 
     titles: dict[str, str] = field(
         default_factory=lambda: {
-            name: _SHORT.get(name, name).capitalize() for name in (*_USUAL, *_SHORT)
+            name: _SHORT.get(name, name).capitalize() for name in (*_USUAL, *_SHORT, *_TASKS)
         }
     )
     counters: dict[str, str | None] = field(default_factory=dict)

@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import TypeVar
 
 from lemmalab.reading.formulas.displays import Formula
-from lemmalab.reading.formulas.nodes import Node, factors
-from lemmalab.reading.meaning.ranks import is_capital
+from lemmalab.reading.formulas.nodes import Node, factors, scripts, symbol
+from lemmalab.reading.meaning.ranks import is_capital, is_transposed
 from lemmalab.reading.prose.sentences import Item, Sentence
 
 K = TypeVar("K")
 P = TypeVar("P")
+_T = symbol("T")
 _COUNTERS = set("ktinr")
 
 
@@ -30,10 +31,13 @@ def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
         for side in each.sides
         for name in _evidence(side)
     }
-    if not raised:
+    transposes = _is_t_a_transpose([side for each in formulas for side in each.sides])
+    if not (raised or transposes):
         return dict(passages)
 
     def node(old: Node) -> Node:
+        if transposes and old.kind == "power" and old.kids[1] == _T:
+            return Node("transpose", "", (node(old.kids[0]),))
         if (
             old.kind == "power"
             and old.kids[0].text in raised
@@ -55,6 +59,16 @@ def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
         return old
 
     return {key: list(map(part, parts)) for key, parts in passages.items()}
+
+
+def _is_t_a_transpose(sides: list[Node]) -> bool:
+    """Whether T stands nowhere but above the line, and there at least once as in x^T y."""
+    nodes = [each for side in sides for each in side.walk()]
+    bases = [each.kids[0] for each in nodes if each.kind == "power" and each.kids[1] == _T]
+    if len(bases) < nodes.count(_T) or any(scripts(each)[0].kind == "big" for each in bases):
+        return False
+    leading = (kid for each in nodes if each.kind == "product" for kid in each.kids[:-1])
+    return any(is_transposed(each) and each.kids[0].kind == "symbol" for each in leading)
 
 
 def _counts(node: Node) -> bool:

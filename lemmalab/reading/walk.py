@@ -42,7 +42,7 @@ class Walk:
         self.paper, self.expansion, self.extra = paper, expansion, extra
         passages = [paper.body, *paper.body.inside()]
         self.parts: dict[Passage, list[Part]] = lowered(
-            {each: sentences(each.pieces) for each in passages}
+            {each: sentences(graph.asserted(each)) for each in passages}
         )
         self.owners = graph.owners(paper)
         self.numbered = {f"{p.title} {p.number}".lower(): p for p in passages if p.number}

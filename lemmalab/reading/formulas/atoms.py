@@ -65,8 +65,9 @@ def _next(token: Token, stream: Stream, before: list[Atom]) -> list[Atom]:
         stream.skip("*")
         inner = stream.until("}") if text in ("\\bf", "\\rm", "\\cal", "\\sf") else None
         return _styled(token, stream.argument() if inner is None else inner)
-    if text == "." and [each.text for each in stream.rest[-2:]] == [".", "."]:
-        del stream.rest[-2:]
+    if text == "." and stream.rest and stream.rest[-1].text == ".":
+        while stream.rest and stream.rest[-1].text == ".":
+            stream.take()
         return [Atom("DOTS", "\\dots", token)]
     if text == "\\\\":
         if stream.rest and stream.rest[-1].text == "[":
@@ -115,6 +116,11 @@ def _command(token: Token, stream: Stream, before: list[Atom]) -> list[Atom]:
     if text in signs.WITH_SILENT_ARGUMENT:
         stream.skip("*")
         stream.argument()
+        return []
+    if text in ("\\mskip", "\\mkern", "\\kern", "\\hskip"):
+        while stream.peek() and stream.peek() in "+-.0123456789":
+            stream.single()
+        stream.single(), stream.single()  # the two letters of its unit
         return []
     if text in ("\\tag", "\\intertext", "\\shortintertext"):
         stream.skip("*")

@@ -2,29 +2,86 @@
 
 from collections.abc import Sequence
 
-from lemmalab.reading.formulas.nodes import Node, product, symbol
+from lemmalab.reading.formulas.nodes import Node, factors, number, product, symbol
 
-_INDEX = symbol("\\iota")
+_INDEX, _DOTS = symbol("\\iota"), Node("dots", "\\dots")
+
+
+def sum_without_dots(terms: Sequence[Node]) -> Node | None:
+    """Other terms may stand around the run, and a sign next to the dots may be left out."""
+    parts: list[Node] = []
+    for term, following in zip(terms, (*terms[1:], terms[-1]), strict=True):
+        own = factors(term.kids[0] if term.kind == "minus" else term)
+        if _DOTS not in (own[0], own[-1]):
+            parts.append(term)
+        elif len(own) == 1:
+            if (term.kind == "minus") != (following.kind == "minus"):
+                return None  # the signs may alternate
+            parts.append(_DOTS)
+        else:
+            rest = product(own[1:] if own[0] == _DOTS else own[:-1])
+            rest = Node("minus", "", (rest,)) if term.kind == "minus" else rest
+            parts += (_DOTS, rest) if own[0] == _DOTS else (rest, _DOTS)
+    found = _around("sum", parts)
+    return Node("sum", "", found) if found[1:] else next(iter(found), None)
+
+
+def product_without_dots(parts: Sequence[Node]) -> Node | None:
+    own = [each for each in parts if each.text not in ("\\cdot", "\\times")]
+    if any(
+        each.kind not in ("symbol", "power", "fence", "fraction", "number", "dots") for each in own
+    ):
+        return None
+    found = _around("prod", own)
+    if found[1:] and any(each.kind in ("fence", "power") for each in own):
+        return None  # what stands before a bracket may be a function
+    return product(found) if found else None
 
 
 def without_dots(name: str, parts: Sequence[Node]) -> Node | None:
-    """From "a_1, ..., a_n" or "a_1, a_2, ..., a_n". `name` is that of the big operator."""
-    if len(parts) not in (3, 4) or parts[-2].kind != "dots":
-        return None
-    *firsts, _, last = parts
+    """From "a_1, ..., a_n" and the like. `name` is that of the big operator."""
+    found = _around(name, parts)
+    return found[0] if len(found) == 1 else None
+
+
+def _around(name: str, parts: Sequence[Node]) -> tuple[Node, ...]:
+    """The parts, with the run around the first dots as one of them. None if there is no run."""
+    if _DOTS not in parts[1:-1] or parts[0] == _DOTS:
+        return ()
+    at = parts.index(_DOTS)
+    before, after = list(parts[:at]), list(parts[at + 1 :])
     ends: set[tuple[Node, Node]] = set()
-    body = _pattern(firsts[-1], last, ends)
+    body = _pattern(before.pop(), after.pop(0), ends)
     if len(ends) != 1:
-        return None
+        return ()
     [(low, high)] = ends
-    if not low.text.isdecimal() or high.kind == "number":
-        return None
-    if len(firsts) == 2:
-        low = Node("number", str(int(low.text) - 1))
-        if firsts[0] != _at(body, low):
-            return None
-    below = Node("subscript", "", (Node("big", name), Node("relation", "=", (_INDEX, low))))
-    return product((Node("power", "", (below, high)), Node("fence", "( )", (body,))))
+    if (
+        not low.text.isdecimal()
+        or high.kind == "number"
+        or not (_is_count(high) or _is_index(body))
+    ):
+        return ()
+    first = int(low.text)
+    while before and first and before[-1] == _at(body, number(first - 1)):
+        first, _ = first - 1, before.pop()
+    # In "a_0 + a_2 + ... + a_n" or "1 + 3 + ... + n", the index may go in longer steps.
+    skips = any(before[-1:] == [_at(body, number(k))] for k in range(min(first, 20) + 3))
+    if skips or (first > 1 and (before or body == _INDEX or not _is_count(high))):
+        return ()
+    below = Node(
+        "subscript", "", (Node("big", name), Node("relation", "=", (_INDEX, number(first))))
+    )
+    run = product((Node("power", "", (below, high)), Node("fence", "( )", (body,))))
+    return (*before, Node("fence", "( )", (run,)), *after)
+
+
+def _is_count(node: Node) -> bool:
+    """Whether it is like n or n - 1. After 2n or 2^n, the step is in doubt."""
+    return all(each.kind in ("symbol", "number", "sum", "minus") for each in node.walk())
+
+
+def _is_index(body: Node) -> bool:
+    return any(each.kind == "symbol" and _INDEX in each.kids for each in body.walk())
 
 
 def _pattern(first: Node, last: Node, ends: set[tuple[Node, Node]]) -> Node:
@@ -40,4 +97,6 @@ def _pattern(first: Node, last: Node, ends: set[tuple[Node, Node]]) -> Node:
 def _at(body: Node, value: Node) -> Node:
     if body == _INDEX:
         return value
+    if body.kind == "power" and body.kids[1] == _INDEX and value.text in ("0", "1"):
+        return number(1) if value.text == "0" else _at(body.kids[0], value)
     return body._replace(kids=tuple(_at(kid, value) for kid in body.kids))

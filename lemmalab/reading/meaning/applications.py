@@ -77,6 +77,8 @@ def applies(cx: Context, part: Node, fence: Node, bound: Bound) -> bool:
     name = head.text
     if name in bound and not head.kids:
         return False
+    if "function" in cx.traits(head):
+        return True
     said = [
         each for each in cx.scope.about(name.rstrip("'")) if isinstance(each, Kind | Definition)
     ]

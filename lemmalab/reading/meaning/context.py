@@ -166,6 +166,35 @@ class Context:
     def _kinds(self) -> dict[Node, list[Kind]]:
         return {}
 
+    @cached_property
+    def _results(self) -> dict[object, tuple[Term, int, list[list[Any]]] | Exception]:
+        return {}
+
+    def once(self, node: Node, bound: Bound) -> Term:
+        """The term of a node, which is not worked out again where all around it is the same."""
+        around = tuple(map(id, self.open)), tuple(self.ranges), self.averaging
+        lists = [*self._noticed(), self.points]
+        known = self._results.get(mark := (node, tuple(bound.items()), around))
+        if isinstance(known, Exception):
+            raise known
+        if known:
+            self.work += known[1]
+            for each, more in zip(lists, known[2], strict=True):
+                each += more
+            return known[0]
+        work, lengths = self.work, [len(each) for each in lists]
+        try:
+            term = self.term(node, bound)
+        except (Unread, IllTyped) as error:
+            self._results[mark] = error
+            raise
+        added = [each[length:] for each, length in zip(lists, lengths, strict=True)]
+        self._results[mark] = term, self.work - work, added
+        return term
+
+    def _noticed(self) -> list[list[Any]]:
+        return [self.uses, self.families, self.needs, self.obstacles, self.unfolded]
+
     def _said(self, head: Node) -> list[Kind]:
         return [
             each
@@ -181,13 +210,7 @@ class Context:
     @contextmanager
     def attempt(self) -> Iterator[None]:
         """Forget what was noticed, if the reading fails."""
-        lists: list[list[Any]] = [
-            self.uses,
-            self.families,
-            self.needs,
-            self.obstacles,
-            self.unfolded,
-        ]
+        lists = self._noticed()
         lengths = [len(each) for each in lists]
         try:
             yield

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from lemmalab.reading.facts import NORM, Doubt, Kind
-from lemmalab.reading.formulas.ellipses import without_dots
+from lemmalab.reading.formulas.ellipses import sum_without_dots
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
@@ -93,7 +93,7 @@ def summands(node: Node) -> list[Node]:
 
 
 def _sum(cx: Context, node: Node, bound: Bound) -> Term:
-    if written_out := without_dots("sum", node.kids):
+    if written_out := sum_without_dots(node.kids):
         return cx.term(written_out, bound)
     first, *rest = summands(node)
     if len(rest) + 1 < len(node.kids):

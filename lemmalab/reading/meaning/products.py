@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lemmalab.reading.formulas.ellipses import without_dots
+from lemmalab.reading.formulas.ellipses import product_without_dots
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
@@ -24,7 +24,7 @@ _INDICATORS = ("\\mathbb{1}", "\\mathbf{1}", "\\mathbb{I}", "\\mathbf{I}", "I")
 
 
 def term(cx: Context, parts: Sequence[Node], bound: Bound) -> Term:
-    if written_out := without_dots("prod", [each for each in parts if each.text != "\\cdot"]):
+    if written_out := product_without_dots(parts):
         return cx.term(written_out, bound)
     for place, part in enumerate(parts):
         if part.text in ("\\wedge", "\\vee") and 0 < place < len(parts) - 1:

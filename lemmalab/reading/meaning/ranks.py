@@ -87,8 +87,8 @@ def _uses(node: Node) -> tuple[tuple[str, tuple[Node, ...]], ...]:
                 point = node.kids[place + 2]
                 point = point.kids[0] if point.kind == "transpose" else point
                 found += [("array", point.kids[0])] if point.text == "( )" else []
-            elif one.kind == "transpose" or _is_transposed(one):
-                array = one.kids[0] if one.kind == "transpose" else base
+            elif one.kind == "transpose" or is_transposed(one):
+                array = one.kids[0]
                 rest = node.kids[place + 1 :]
                 found.append(("array", rest[0] if len(rest) == 1 else Node("product", "", rest)))
                 if is_capital(array.text) and array.kind == "symbol" and "mathbf" not in array.text:
@@ -104,7 +104,7 @@ def _uses(node: Node) -> tuple[tuple[str, tuple[Node, ...]], ...]:
     return (*(use for kid in node.kids for use in _uses(kid)), *uses, *same, *points)
 
 
-def _is_transposed(node: Node) -> bool:
+def is_transposed(node: Node) -> bool:
     """Whether it is (...)^T or x^T for a Latin letter x, where T is unlikely to be a power."""
     if node.kind != "power" or node.kids[1] != Node("symbol", "T"):
         return False
@@ -150,7 +150,7 @@ class _Ranks:
                 return self.of(node.kids[0])
             case "power":
                 rank = self.of(node.kids[0])
-                return rank if rank == 2 or _is_transposed(node) else 0
+                return rank if rank == 2 or is_transposed(node) else 0
             case "fence" if inside(node) is not node:
                 return self.of(inside(node))
             case "product":
@@ -173,7 +173,7 @@ class _Ranks:
         while parts:
             part = parts.pop(0)
             after = parts[0] if parts else Node("")
-            is_row = after.kind == "transpose" or _is_transposed(after)
+            is_row = after.kind == "transpose" or is_transposed(after)
             brackets = after.kids[0] if is_row else after
             if part.text == "/" or scripts(part)[0].kind == "function":
                 del parts[:1]
@@ -185,9 +185,7 @@ class _Ranks:
                 found.append(((part.text, "()"), self.known((part.text, "()")) or 0, is_row))
                 del parts[0]
             elif part.text not in EXPECTATIONS[:2] and self._may_carry(part):
-                found.append(
-                    (part, self.of(part), part.kind == "transpose" or _is_transposed(part))
-                )
+                found.append((part, self.of(part), part.kind == "transpose" or is_transposed(part)))
         return found
 
     def _applies(self, head: Node, brackets: Node) -> bool:
@@ -201,7 +199,7 @@ class _Ranks:
         if node.kind == "symbol":
             return self.known(key(node)) != 0
         if node.kind == "power":
-            return _is_transposed(node) or (is_capital(node.kids[0].text) or self.of(node) == 2)
+            return is_transposed(node) or (is_capital(node.kids[0].text) or self.of(node) == 2)
         if node.kind == "sum":
             return all(map(self._may_carry, node.kids))
         if node.kind == "product":
@@ -220,7 +218,7 @@ class _Ranks:
             rank = max(rank, self.of(node))
             for kid in node.kids:
                 self.demand(kid, rank)
-        elif node.kind in ("minus", "transpose", "fraction") or _is_transposed(node):
+        elif node.kind in ("minus", "transpose", "fraction") or is_transposed(node):
             self.demand(node.kids[0], rank)
         elif node.kind == "power" and is_capital(node.kids[0].text):
             self.demand(node.kids[0], 2)

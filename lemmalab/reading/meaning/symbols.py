@@ -268,7 +268,7 @@ def unfolded(
     try:
         with cx.attempt():
             given = dict(zip(definition.arguments or (), arguments or (), strict=True))
-            term = cx.term(definition.body, {**values, **given})
+            term = cx.once(definition.body, {**values, **given})
     except (Unread, IllTyped) as error:
         cx.doubt(f"the definition of ${name}$ at {definition.where} was not understood: {error}")
         return None
