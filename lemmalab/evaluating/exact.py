@@ -46,14 +46,15 @@ BALLS = Arithmetic(
 
 def evaluate_exactly(term: Term, values: Values) -> Fraction | arb:
     """Return a fraction if the term and the values are rational, and otherwise a ball."""
-    if _is_rational(term) and not any(isinstance(values[name], arb) for name in term.free):
+    if not any(isinstance(values[name], arb) for name in term.free) and _is_rational(term, values):
         return compiled((term,), RATIONALS)(values)[0]
     with ctx.workprec(max(ctx.prec, PRECISION)):
         return compiled((term,), BALLS)(values)[0]
 
 
-def _is_rational(term: Term) -> bool:
-    exponents = [each.args[1] for each in walk(term) if each.op == "pow"]
+def _is_rational(term: Term, values: Values) -> bool:
+    """The exponents come innermost first, so each is rational by the time that it is evaluated."""
+    exponents = (each.args[1] for each in walk(term) if each.op == "pow")
     return all(each.op in RATIONALS.operations for each in walk(term)) and all(
-        each.op == "const" and each.value.denominator == 1 for each in exponents
+        compiled((each,), RATIONALS)(values)[0].denominator == 1 for each in exponents
     )

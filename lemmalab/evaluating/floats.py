@@ -46,8 +46,8 @@ def _whole(value: Any) -> int:
 
 
 def _member(function: Any, number: Any = None) -> Any:
-    if number is not None and not 1 <= number <= len(function):
-        raise ValueError(f"a family of {len(function)} functions has no member {number:g}")
+    if number is not None and number < 1:
+        raise IndexError(f"a family of functions has no member {number:g}")
     return function if number is None else function[_whole(number) - 1]
 
 

@@ -8,7 +8,7 @@ from lemmalab.evidence.records import PaperRecord, Results
 from lemmalab.judging.status import UNNAMED
 from lemmalab.reporting.numbers import count
 from lemmalab.reporting.reading import Check, Claim, by_weight, read
-from lemmalab.reporting.vocabulary import GRAVE, QUALIFIED, ROLES, STATUSES, VARIANTS
+from lemmalab.reporting.vocabulary import FINDINGS, GRAVE, QUALIFIED, ROLES, STATUSES, VARIANTS
 
 FEATURED = 8
 UNSETTLED = ("skipped", "inconclusive", "unread")
@@ -151,6 +151,11 @@ def conditions(claim: Claim, noted: bool = False) -> list[str]:
     ran = [check for check in checks if check.verdict != "skipped"]
     unread = sum(check.verdict == "unread" for check in checks)
     faulty = sum(check.defect == "step" for check in claim.lines)
+    refuted = {(c.part, c.shown) for c in checks if c.verdict == "refuted"}
+    doubts = [c for c in checks if c.shown and c.verdict == "doubted"]
+    only_doubted = " and ".join(
+        {f"“{FINDINGS[c.shown].label}”": 0 for c in doubts if (c.part, c.shown) not in refuted}
+    )
     said = {
         "tight: an instance attains the bound": attained(claim),
         f"our proof takes {count(len(claim.assumed), 'step')} on trust": bool(claim.assumed),
@@ -158,9 +163,7 @@ def conditions(claim: Claim, noted: bool = False) -> list[str]:
         f"{count(faulty, 'step')} of its proof refuted": bool(faulty),
         "in our experiments, on the conditions listed": bool(ran)
         and all(check.kind == "experiment" for check in ran),
-        "on evidence short of a refutation": any(
-            c.shown and c.verdict == "doubted" for c in checks
-        ),
+        f"{only_doubted} rests on evidence short of a refutation": bool(only_doubted),
         "as we reconstruct it": claim.reconstructed and not noted,
         f"{count(len(checks) - len(ran), 'check')} skipped": 0 < len(ran) < len(checks),
         "only some checks were selected": bool(claim.left_out),

@@ -56,7 +56,7 @@ class LocalWorkers:
 
     def __init__(self, count: int | None) -> None:
         # loky replaces an idle worker that has grown by 300 MB, and warns though no job is lost.
-        warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
+        warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while", UserWarning)
         available = psutil.virtual_memory().available
         self.count = count or max(1, min(cpu_count(), available // 10**9))  # a gigabyte each
         self.memory = available / self.count

@@ -260,7 +260,8 @@ def test_an_edit_during_a_run_leaves_no_copy_behind(lemmalab, claims, tmp_path):
     command = [sys.executable, "-m", "lemmalab", "verify", "mine.py"]
     environment = os.environ | {"TMPDIR": str(tmp_path / "scratch")}
     assert subprocess.run(command, env=environment, capture_output=True).returncode == 0
-    assert list((tmp_path / "scratch").iterdir()) == []
+    left = [path.name for path in (tmp_path / "scratch").iterdir()]
+    assert [name for name in left if "jinja2-cache" not in name] == []  # the report's own templates
 
 
 def test_a_slow_lemma_is_named_early_with_an_estimate(lemmalab, claims, monkeypatch):
