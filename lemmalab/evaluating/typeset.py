@@ -74,7 +74,7 @@ def latex(subject: Term | Hypothesis | Statement) -> str:
 def _name(name: str) -> str:
     """A name from Python, such as `step_size`, would be set as a product with a subscript."""
     if re.fullmatch(r"[A-Za-z]{2}\w*", name):
-        return r"\textit{" + name.replace("_", r"\_") + "}"
+        return r"\textit{" + name.replace("_", " ") + "}"
     return name
 
 

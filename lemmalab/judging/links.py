@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from lemmalab.declaring.budgets import Context, Task
 from lemmalab.declaring.claims import Check, Claim, Options, Outcome, Plan
 from lemmalab.declaring.failures import shortened
@@ -40,7 +42,8 @@ class Readings:
     def work(self, check: Check, context: Context, task: Any) -> Any:
         own = self.checks[task.reading]
         try:
-            return own.method.work(own, context, task.task)
+            with np.errstate(all="ignore"):  # the outcome says where a side is undefined
+                return own.method.work(own, context, task.task)
         except Exception as error:
             return _Broken(shortened(str(error)))
 

@@ -100,8 +100,9 @@ def _digest(value: object) -> str:
 def _plan(summary: Overview) -> Iterator[_Plan]:
     """A check holds the pictures of its own evidence. Those that illustrate go with the claim.
 
-    A paper has many controls, and the numbers of one that was rejected say enough. The PDF takes as
-    long to draw as the rest, so it has only what could go into a talk or a review.
+    A paper has many controls, and the numbers of one that was rejected say enough, as do those of a
+    minor claim that holds. The PDF takes as long to draw as the rest, so it has only what could go
+    into a talk or a review.
     """
     marks = [("control" if c.control else c.outcome, c.fit) for c in summary.sweeps if c.fit]
     if len(marks) > 1:
@@ -120,7 +121,10 @@ def _plan(summary: Overview) -> Iterator[_Plan]:
             generic = check.kind in _GENERIC
             if check.outcome == "rejected" and (generic or check.rate) and claim.paper:
                 continue
-            wanted = not check.control and (check.of_statement or not claim.paper)
+            if generic and claim.paper and not (claim.main or check.defect or check.location):
+                continue
+            is_central = (claim.main and check.of_statement) or not claim.paper
+            wanted = not check.control and is_central
             if rate := check.rate:
                 note = " (control)" if check.control else " (variant)" if check.varied else ""
                 plot = rate_plot(rate, claim.name + note, check.control)

@@ -12,6 +12,9 @@ from lemmalab.reporting.gallery import BOOK, EXPONENTS, gallery
 from lemmalab.reporting.graph import BOX_HEIGHT, graph
 from lemmalab.storing.results import parse
 
+MAX_EMBEDDED = 300_000
+"""Up to so many bytes of figures, the page holds a copy of each and works as one file."""
+
 
 def render(
     record: dict[str, Any], earlier: Callable[[str], bytes] = lambda path: b""
@@ -30,13 +33,15 @@ def render(
         if (layout := graph(paper.claims, summary.claims))
     }
     pages.globals |= {"pictures": pictures, "book": bool(book), "graphs": graphs}
+    drawn = {picture.path: picture.svg for group in pictures.values() for picture in group}
+    pages.globals["embeds"] = sum(map(len, drawn.values())) <= MAX_EMBEDDED
     body = pages.get_template("body.html").render()
     page = pages.get_template("index.html").render(body=body, font="<math" in body and _font())
     files = {"index.html": page, "README.md": pages.get_template("twin.md").render()}
     files |= {f"figures/uses.{key}.svg": svg for key, svg in graphs.items()}
     return (
         {path: content.encode(errors="replace") for path, content in files.items()}
-        | {picture.path: picture.svg for group in pictures.values() for picture in group}
+        | drawn
         | ({BOOK: book} if book else {})
     )
 

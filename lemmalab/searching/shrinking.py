@@ -1,12 +1,13 @@
 """Turns a violation into the two that are reported: the worst, and the simplest."""
 
 import itertools
+from collections.abc import Iterator
 
 import numpy as np
 
 from lemmalab.declaring.arrays import Array
 from lemmalab.declaring.comparison import READING, Comparison
-from lemmalab.declaring.domain import Domain, Point
+from lemmalab.declaring.domain import Domain, Point, pinned
 from lemmalab.searching.climbing import jumps, quasi_newton
 from lemmalab.searching.exploring import climb
 from lemmalab.searching.lemma import Trial
@@ -33,10 +34,26 @@ def witness(trials: Trials) -> Trial:
     first = first if _clarity(trials, first.result) >= least else clearest
     simplest = lower_dimensions(trials, trials.lemma.domain, first, budget / 5, least)
     # The steps on the way were taken in floats alone.
-    for trial in (round_off(trials, simplest, least), simplest):
+    rounded = round_off(trials, simplest, least)
+    for trial in itertools.chain(_round_entries(trials, rounded, least), [rounded, simplest]):
         if trial is not first and (settled := trials.referee.settle(trial)):
             return settled
     return first
+
+
+def _round_entries(trials: Trials, trial: Trial, least: float) -> Iterator[Trial]:
+    """Round eigenvalues and angles still give a symmetric matrix long entries, so round those."""
+    layout, inputs = trial.point.layout, trial.point.inputs()
+    spectra = {name: s.arguments for name, s, _, _ in layout.parts if s.name == "covariance"}
+    if not spectra or layout.solve or any(space.needs for _, space, _, _ in layout.parts):
+        return
+    for digits in range(4):
+        short = {name: inputs[name].round(digits) + 0.0 for name in spectra}
+        ends = [(np.linalg.eigvalsh(short[name]), given) for name, given in spectra.items()]
+        if all(each["low"] + 1e-9 < x[0] and x[-1] < each["high"] - 1e-9 for x, each in ends):
+            result = trials.evaluate(point := pinned(layout, inputs | short))
+            if result and result.violated and _clarity(trials, result) >= least / 2:
+                yield Trial(point, result)
 
 
 def _clarity(trials: Trials, result: Comparison) -> float:
