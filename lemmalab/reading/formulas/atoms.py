@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lemmalab.reading.formulas import signs
+from lemmalab.reading.formulas import cases, signs
 from lemmalab.reading.tokens import Stream, Token, Tokens, written
 
 _PROSE = {"and", "or", "for", "if", "where", "with", "when", "then", "since", "by", "as", "so"}
@@ -306,4 +306,6 @@ def _environment(token: Token, stream: Stream, before: list[Atom]) -> list[Atom]
     while stream and (depth or stream.peek() != "\\end"):
         inner.append(stream.take())
         depth += (inner[-1].text == "\\begin") - (inner[-1].text == "\\end")
+    if name in ("cases", "dcases") and (listed := cases.listed(inner)):
+        return [Atom("FUNCTION", "cases", token), *atoms(listed)]
     return _other(f"\\begin{{{name}}}{written(inner)}\\end{{{name}}}", token, inner)

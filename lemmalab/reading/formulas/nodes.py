@@ -82,7 +82,11 @@ def bound_by(node: Node) -> tuple[str, ...]:
     for part in below.kids if below.kind == "list" else (below,):
         sides = part.kids if part.kind == "relation" else (part,)
         found += sides[1:-1] if len(sides) > 2 and ":" not in part.text else sides[:1]
-    return tuple(each.text for each in found if each.kind == "symbol" and not each.kids)
+    return tuple(
+        each.text
+        for each in found
+        if each.kind == "symbol" and not (each.kids or "{cyc" in each.text)
+    )
 
 
 def inside(node: Node) -> Node:

@@ -78,7 +78,7 @@ FUNCTIONS = _spelled(
         **{name: name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
         **{"ln": "ln", "lg": "lg", "erf": "erf", "erfc": "erfc", "det": "det Det"},
         **{"asin": "arcsin", "acos": "arccos", "atan": "arctan", "sign": "sign sgn"},
-        **{"tr": "tr Tr trace Trace", "Var": "Var var", "Pr": "Pr Prob"},
+        **{"tr": "tr Tr trace Trace", "Var": "Var var", "Cov": "Cov cov", "Pr": "Pr Prob"},
     }
 )
 BIG = {name: name for name in ("sum", "prod", "int", "max", "min", "sup", "inf", "lim")}

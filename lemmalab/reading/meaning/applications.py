@@ -15,9 +15,10 @@ from lemmalab.reading.formulas.nodes import (
     scripts,
     symbol,
 )
-from lemmalab.reading.meaning import operations, ranks, symbols
+from lemmalab.reading.meaning import operations, projections, ranks, symbols
 from lemmalab.reading.meaning.algebra import ZERO, derivative
 from lemmalab.reading.meaning.context import Bound, Context, Origin, same_size
+from lemmalab.reading.meaning.gradients import gradient_of
 from lemmalab.reading.prose.declarations import is_unconstrained, space
 from lemmalab.statements import terms
 from lemmalab.statements.statement import Minimises
@@ -137,9 +138,13 @@ def applied(cx: Context, part: Node, fence: Node, bound: Bound) -> Term:
         sizes = (symbols.size(cx, None, name),) * cx.choices.ranks.get(
             (name, "()"), int("map" in traits)
         )
+        projects = projections.is_projection(head) and [len(a.shape) for a in arguments] == [1]
+        sizes = arguments[0].shape if projects else sizes
         value = symbols.unknown(
             cx, product((head, fence)), bound, sizes, arguments=arguments, plain=plain
         )
+        if projects and value.op == "var":
+            cx.projected[value] = head, arguments[0]
     return operations.power(cx, value, cx.term(above, bound)) if above else value
 
 
@@ -156,6 +161,10 @@ def _understood(cx: Context, head: Node, arguments: tuple[Term, ...], bound: Bou
             if name in _SPECTRAL:
                 op = _SPECTRAL[name]
                 return of_matrix(op, point if op == "operator" else operations.symmetric(cx, point))
+            if name == "\\mathrm{diag}" and len(point.shape) == 1 and "\\jmath'" not in point.free:
+                row, size = var("\\jmath'"), point.shape[0]
+                scaled = terms.entry(point, row) * terms.entry(terms.identity(size), row)
+                return terms.over("stack", row, const(1), size, scaled)
             if name == "\\Gamma" and not cx.scope.of(Kind, name) and not head.kids:
                 return operations.elementary(cx, "gamma", point)
             if function := of_class(cx, head, point, bound):
@@ -221,11 +230,60 @@ def gradient(cx: Context, nabla: Node, head: Node, fence: Node, bound: Bound) ->
         and (function := of_class(cx, head, arguments[0], bound))
     ):
         return function("gradient")
+    if len(arguments) == 1 and head.kind == "symbol" and not (below or above):
+        try:
+            with cx.attempt():
+                return _of_defined(cx, head, arguments[0], bound)
+        except (Unread, IllTyped):
+            pass
     if any(map(cx.runs, arguments)):
         del cx.needs[noticed[0] :], cx.families[noticed[1] :]
     sizes = arguments[0].shape if len(arguments) == 1 else (symbols.size(cx, None),)
     whole = product((nabla, head, fence))
-    return symbols.unknown(cx, whole, bound, sizes * (2 if above else 1), arguments=arguments)
+    value = symbols.unknown(cx, whole, bound, sizes * (2 if above else 1), arguments=arguments)
+    if above == Node("number", "2") and value.op == "var" and len(sizes) == 1:
+        _curved(cx, head, value)
+    return value
+
+
+def _curved(cx: Context, head: Node, hessian: Term) -> None:
+    """A Hessian is symmetric, and its function's constants bound its eigenvalues."""
+    cx.symmetric.add(hessian.value)
+    nodes = {label: node for kind in reversed(cx.kinds(head)) for label, node in kind.parameters}
+    given = {label: nodes[label] for label in ("modulus", "smoothness") if label in nodes}
+    if any(each.kids for node in given.values() for each in node.walk() if each.kind == "symbol"):
+        return  # they are the constants of a family
+    values = {label: operations.scalar(cx.term(node, {})) for label, node in given.items()}
+    low = values.get("modulus", ZERO if "convex" in cx.traits(head) else None)
+    if high := values.get("smoothness"):
+        cx.need(of_matrix("eigmax", hessian), "<=", high)
+        low = low or -high
+    if low:
+        cx.need(low, "<=", of_matrix("eigmin", hessian))
+    for each in values.values():
+        cx.need(ZERO, "<", each)
+
+
+def _of_defined(cx: Context, head: Node, point: Term, bound: Bound) -> Term:
+    """The gradient of a function that a formula defines."""
+    place = tuple(symbols.index(kid, bound) for kid in head.kids)
+    if not cx.scope.of(Definition, head.text) or len(point.shape) != 1:
+        raise Unread("")
+    cx.use(head.text, place)
+    needs, points, families = len(cx.needs), len(cx.points), len(cx.families)
+    mark = cx.variable(f"\\square_{{{len(cx.origins)}}}", point.shape, Origin(ZERO))
+    value = symbols.unfolded(cx, head, place, (mark,))
+    del cx.needs[needs:], cx.points[points:], cx.families[families:]
+    if not value or value.shape or mark.value not in value.free:
+        raise Unread("")
+    if any("\\square" in name for name in value.free - {mark.value}):
+        raise Unread("")
+    slope = substitute(gradient_of(value, mark.value), {mark.value: point})
+    symbols.unfolded(cx, head, place, (point,))
+    for each in terms.walk(slope):
+        if each.op == "div" and each.args[1].free <= cx.origins.keys():
+            cx.need(each.args[1], "!=", ZERO)
+    return slope
 
 
 def least(cx: Context, operator: Node, body: Sequence[Node]) -> Term | None:

@@ -12,6 +12,8 @@ from lemmalab.reading.meaning import (
     expressions,
     fairness,
     hypotheses,
+    outcomes,
+    projections,
     symbols,
 )
 from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, tidy_indices
@@ -80,7 +82,9 @@ def reading(goal: Goal, choices: Choices) -> Reading:
         each for name in names(goal.left) | names(goal.right) for each in goal.scope.about(name)
     )
     is_random = any("random" in getattr(f, "traits", ()) or isinstance(f, Definition) for f in said)
-    for way in ("exact", "inside", "unknown")[0 if is_random else 1 :]:
+    for way in ("exact", "inside", "finite", "unknown")[0 if is_random else 1 :]:
+        if way == "finite" and choices.supported:
+            continue  # earlier lines bear on expectations best as unknowns
         try:
             return _reading(goal, replace(choices, expectations=way))
         except NeedsOtherwise:
@@ -126,6 +130,10 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
     statement = Statement(tuple(variables), tuple(kept), relation)
     trusted += [f"the definition at {each.where}" for each in cx.unfolded if each.soft]
     obstacles = (*fairness.doubts(cx, statement), *cx.obstacles, *fairness.gaps(cx, statement))
+    is_loose = fairness.is_loose(cx, statement)
+    if choices.expectations == "finite":
+        statement, cx.passed_over = outcomes.finite(cx, statement), True
+        obstacles += (Obstacle("its distribution is not known, and it fails for some"),)
     return Reading(
         statement,
         obstacles,
@@ -133,9 +141,9 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
         tuple(dict.fromkeys(trusted)),
         cx.passed_over,
         bool(cx.unfolded),
-        tuple(each for each in kept if each in cx.needs),
-        fairness.is_loose(cx, statement),
-        goal.is_inner or (cx.choices.expectations == "inside" and bool(cx.averaged)),
+        tuple(new for new, old in zip(statement.hypotheses, kept, strict=True) if old in cx.needs),
+        is_loose,
+        goal.is_inner or (cx.choices.expectations in ("inside", "finite") and bool(cx.averaged)),
     )
 
 
@@ -170,6 +178,7 @@ def _draft(cx: Context, goal: Goal) -> tuple[Relation, Found, dict[str, Domain]]
     premises = goal.premises if cx.choices.supported else ()
     cx.passed_over |= bool(goal.premises)
     hypotheses.gathered(cx, found, premises, sums)
+    found.update(projections.angles(cx))
     count = len(cx.uses)
     for name in list(cx.origins):
         if domain := domains.parameters(cx, name, found):

@@ -45,6 +45,8 @@ def term(cx: Context, operator: Node, body: Sequence[Node], bound: Bound) -> Ter
                 return least
             if head.text == "int":
                 return _integral(cx, operator, body, bound)
+            if head.text in ("sum", "prod") and _is_cyclic(operator):
+                return _cyclic(cx, head.text, product(tuple(body)), bound)
             if head.text not in _OPS:
                 raise Unread("")
             inner = product(tuple(body))
@@ -54,6 +56,24 @@ def term(cx: Context, operator: Node, body: Sequence[Node], bound: Bound) -> Ter
         if head.text.startswith("arg") or head.text == "int":
             raise Unread(f"${latex(whole)}$") from None
         return symbols.unknown(cx, whole, outer)
+
+
+def _is_cyclic(operator: Node) -> bool:
+    below = scripts(operator)[1]
+    return below is not None and below.text in ("\\mathrm{cyc}", "\\mathrm{cyclic}")
+
+
+def _cyclic(cx: Context, name: str, body: Node, bound: Bound) -> Term:
+    """Over a, b, c or x, y, z, with d if the claim has declared that too."""
+    cycles = [each for each in ("abcd", "xyz") if names(body) & set(each)]
+    letters = [each for each in "".join(cycles) if each in cx.scope.declared]
+    is_whole = "".join(letters) in ("abc", "abcd", "xyz") and not {"e", "w"} & cx.scope.declared
+    if not is_whole or indices(body) or (names(body) & set(cycles[0])) - set(letters):
+        raise Unread("")
+    values = [cx.term(symbol(each), bound) for each in letters]
+    turns = (dict(zip(letters, values[k:] + values[:k], strict=True)) for k in range(len(values)))
+    parts = (operations.scalar(cx.term(body, {**bound, **each})) for each in turns)
+    return reduce(Term.__add__ if name == "sum" else Term.__mul__, parts)
 
 
 def _ranges(operator: Node, body: Node, bound: Bound) -> list[_Range]:

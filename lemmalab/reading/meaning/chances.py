@@ -1,12 +1,14 @@
 """Expectations, variances and probabilities, over known laws or over unknown ones."""
 
 from dataclasses import replace
+from functools import reduce
+from itertools import pairwise
 
 from lemmalab.reading.facts import Definition, Kind
 from lemmalab.reading.formulas.nodes import Node, Unread, factors, inside, latex, product, scripts
 from lemmalab.reading.formulas.signs import MIRRORED
 from lemmalab.reading.meaning import operations, ranks, symbols
-from lemmalab.reading.meaning.algebra import ONE, ZERO
+from lemmalab.reading.meaning.algebra import ONE, ZERO, linear
 from lemmalab.reading.meaning.context import Bound, Context
 from lemmalab.statements.statement import Law, Relation
 from lemmalab.statements.terms import IllTyped, Term, apply, chance, mean, rebuilt, walk
@@ -30,7 +32,7 @@ class NeedsOtherwise(Exception):
 
 def is_operator(cx: Context, head: Node, followed: bool) -> bool:
     if head.kind == "function":
-        return head.text in ("Var", "Pr")
+        return head.text in ("Var", "Cov", "Pr")
     if head.kind != "symbol" or not followed:
         return False
     name = head.text.lstrip("{").partition("_")[0]
@@ -47,14 +49,25 @@ def term(cx: Context, operator: Node, body: Node, bound: Bound) -> Term:
     given = None
     if inner.kind == "relation" and inner.text == "\\mid":
         inner, given = inner.kids
-    is_mean = name not in (*_PROBABILITIES, "Var") and "{P}" not in name
+    is_mean = name not in (*_PROBABILITIES, "Var", "Cov") and "{P}" not in name
     plain = operator.kind != "subscript" and not operator.kids and "_" not in name and not given
     if name in ("E", "P"):
         cx.doubt(f"${name}$ is read as {'an expectation' if is_mean else 'a probability'}")
-    if way == "exact":
-        if not plain:
+    label = "" if plain else latex(operator).partition("_")[2] + (latex(given) if given else "")
+    if way in ("exact", "finite"):
+        is_another = cx.spellings.setdefault("conditional", label) != label
+        if (
+            is_another
+            or (way == "exact" and not plain)
+            or any(map(cx.runs, _indices(operator, bound)))
+        ):
             raise NeedsOtherwise
         try:
+            if name == "Cov":
+                if len(body.kids) != 2 or body.kind != "fence":
+                    raise Unread("")
+                one, other = (operations.scalar(cx.term(kid, bound)) for kid in body.kids)
+                return mean((one - mean(one)) * (other - mean(other)))
             if is_mean or name == "Var":
                 value = operations.upright(cx.term(inner, bound))
                 return (
@@ -63,8 +76,9 @@ def term(cx: Context, operator: Node, body: Node, bound: Bound) -> Term:
             return event(cx, inner, bound)
         except Unread:
             raise NeedsOtherwise from None
-    if way == "inside" and not cx.averaging and name != "Var":
-        label = "" if plain else latex(operator).partition("_")[2] + (latex(given) if given else "")
+    if way == "inside" and (cx.averaging or name in ("Var", "Cov")) and not cx.choices.supported:
+        raise NeedsOtherwise
+    if way == "inside" and not cx.averaging and name not in ("Var", "Cov"):
         is_another = cx.spellings.setdefault("conditional", label) != label
         if is_another or any(map(cx.runs, _indices(operator, bound))):
             raise NeedsOtherwise
@@ -79,13 +93,46 @@ def term(cx: Context, operator: Node, body: Node, bound: Bound) -> Term:
     if is_mean:
         return _linear(cx, operator, inner, given, bound)
     fence = Node("fence", "( )", body.kids if body.kind == "fence" else (body,))
-    ends = (0, None if name == "Var" else 1)
+    ends = {"Var": (0, None), "Cov": (None, None)}.get(name, (0, 1))
     return symbols.unknown(cx, product((operator, fence)), bound, ends=ends)
 
 
 def indicator(cx: Context, node: Node, bound: Bound) -> Term:
     """1 where the event happens, and otherwise 0."""
-    found = event(cx, node, bound)
+    signs = node.text.split() if node.kind == "relation" else []
+    if len(signs) > 1:
+        links = zip(signs, pairwise(node.kids), strict=True)
+        each = (indicator(cx, Node("relation", *link), bound) for link in links)
+        return reduce(Term.__mul__, each)
+    if signs in (["="], ["\\ne"]):
+        one, other = (operations.scalar(cx.term(kid, bound)) for kid in node.kids)
+        if not all(linear(side) and side.free <= cx.whole for side in (one, other)):
+            raise Unread(f"the event ${latex(node)}$")  # a search would never meet it
+        return apply("where", abs(one - other), *((ZERO, ONE) if signs == ["="] else (ONE, ZERO)))
+    return happens(event(cx, node, bound))
+
+
+def cases(cx: Context, fence: Node, bound: Bound) -> Term:
+    """Values and conditions in turn. A last value with no condition holds otherwise."""
+    tests = [indicator(cx, each, bound) for each in fence.kids[1::2]]
+    needs = len(cx.needs)
+    values = [operations.scalar(cx.term(each, bound)) for each in fence.kids[::2]]
+    tested = frozenset[str]().union(*(each.free for each in tests))
+    for need in cx.needs[needs:]:
+        if any(side.free & tested and side.op != "var" for side in need.terms) or any(
+            side.free & (tested - _FIXED) for side in need.terms
+        ):
+            raise Unread("a case that is defined only under its condition")
+    if len(values) == len(tests):
+        cx.need(ZERO, "<", reduce(Term.__add__, tests))
+    total = values.pop()
+    for test, value in reversed(list(zip(tests, values, strict=False))):
+        total = apply("where", test, value, total)
+    return total
+
+
+def happens(found: Term) -> Term:
+    """The indicator of the event of which this is the chance."""
     low, high = found.args
     if found.value == "<":
         return apply("where", high - low, ONE, ZERO)
@@ -104,7 +151,7 @@ def event(cx: Context, node: Node, bound: Bound) -> Term:
     return chance(left, "<" if sign == "<" else "<=", right)
 
 
-def _is_fixed(cx: Context, node: Node) -> bool:
+def is_fixed(cx: Context, node: Node) -> bool:
     """Whether it is made of numbers and of the letters that papers use for parameters."""
     if node.kind == "symbol":
         is_noise = node.kids and ranks.letter(node.text) in (
@@ -117,7 +164,7 @@ def _is_fixed(cx: Context, node: Node) -> bool:
         is_plain = not is_noise and not cx.choices.ranks.get(ranks.key(node))
         return ranks.letter(node.text) in _FIXED and is_plain and "random" not in cx.traits(node)
     return node.kind not in ("other", "big", "nabla", "operator", "function") and all(
-        _is_fixed(cx, k) for k in node.kids
+        is_fixed(cx, k) for k in node.kids
     )
 
 
@@ -125,7 +172,7 @@ def _linear(cx: Context, operator: Node, node: Node, given: Node | None, bound: 
     """Take sums and fixed factors out. What is left of the expectation is an unknown."""
     node = inside(node)
     parts = factors(node)
-    if _is_fixed(cx, node):
+    if is_fixed(cx, node):
         return cx.term(node, bound)
     if node.kind == "minus":
         return -_linear(cx, operator, node.kids[0], given, bound)
@@ -137,7 +184,7 @@ def _linear(cx: Context, operator: Node, node: Node, given: Node | None, bound: 
             total = operations.added("add", total, each)
         return total
     applied = parts[1:] and parts[0].kind == "symbol" and parts[1].text == "( )"
-    if len(parts) > 1 and _is_fixed(cx, parts[0]) and parts[1].kind != "operator" and not applied:
+    if len(parts) > 1 and is_fixed(cx, parts[0]) and parts[1].kind != "operator" and not applied:
         rest_of_it = _linear(cx, operator, product(parts[1:]), given, bound)
         return operations.multiplied([cx.term(parts[0], bound), rest_of_it])
     if len(parts) > 1 and scripts(parts[0])[0].text == "sum":
@@ -187,7 +234,7 @@ def pointwise(cx: Context, goal: Relation) -> Relation:
     within = {name for t in walk(*goal.terms) if t.op == "mean" for name in t.free}
     for name in outside & within & cx.origins.keys() - cx.whole:
         head = cx.origins[name].head
-        fixed = "*" in name or "_{0}" in name or (_is_fixed(cx, head) if head else "{E}" in name)
+        fixed = "*" in name or "_{0}" in name or (is_fixed(cx, head) if head else "{E}" in name)
         if not (fixed or cx.spellings.get("conditional")) or (head and "random" in cx.traits(head)):
             raise NeedsOtherwise
     return result

@@ -65,7 +65,8 @@ class Choices:
 
     supported: soft facts count. size: of arrays whose size is not given.
     others: the ambiguities that are read in their second way.
-    expectations: "exact" over known laws, "inside" to compare what they average, or "unknown".
+    expectations: "exact" over known laws, "inside" to compare what they average, "finite" over
+        every law on finitely many outcomes, or "unknown".
     merged: if each array of no given size has its own, those that have turned out to be another.
     """
 
@@ -113,6 +114,8 @@ class Context:
     points: at which each function is taken. needs: the side conditions.
     sums: the range of each outer sum. averaged: the expectations in the goal.
     ranges, open, averaging: the sums, definitions and expectations that are being read.
+    places: the indices of each open definition. projected: for each image, its map and its point.
+    circular: the definitions, with their indices, that are not put in because they go round.
     """
 
     scope: Scope
@@ -138,6 +141,9 @@ class Context:
     spellings: dict[object, str] = field(default_factory=dict)
     ranges: list[tuple[Term, Term, Term]] = field(default_factory=list)
     open: list[Definition] = field(default_factory=list)
+    places: list[tuple[Term, ...]] = field(default_factory=list)
+    circular: set[tuple[Definition, tuple[Term, ...]]] = field(default_factory=set)
+    projected: dict[Term, tuple[Node, Term]] = field(default_factory=dict)
     work: int = 0
     passed_over: bool = False
     averaging: int = 0
@@ -167,27 +173,21 @@ class Context:
         return {}
 
     @cached_property
-    def _results(self) -> dict[object, tuple[Term, int, list[list[Any]]] | Exception]:
+    def _results(self) -> dict[object, tuple[Term, int, list[list[Any]]]]:
         return {}
 
     def once(self, node: Node, bound: Bound) -> Term:
         """The term of a node, which is not worked out again where all around it is the same."""
-        around = tuple(map(id, self.open)), tuple(self.ranges), self.averaging
+        around = (*map(id, self.open), *self.places), tuple(self.ranges), self.averaging
         lists = [*self._noticed(), self.points]
         known = self._results.get(mark := (node, tuple(bound.items()), around))
-        if isinstance(known, Exception):
-            raise known
         if known:
             self.work += known[1]
             for each, more in zip(lists, known[2], strict=True):
                 each += more
             return known[0]
         work, lengths = self.work, [len(each) for each in lists]
-        try:
-            term = self.term(node, bound)
-        except (Unread, IllTyped) as error:
-            self._results[mark] = error
-            raise
+        term = self.term(node, bound)
         added = [each[length:] for each, length in zip(lists, lengths, strict=True)]
         self._results[mark] = term, self.work - work, added
         return term

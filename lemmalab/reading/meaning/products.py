@@ -7,6 +7,7 @@ from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
     bound_by,
+    factors,
     indices,
     latex,
     names,
@@ -15,7 +16,7 @@ from lemmalab.reading.formulas.nodes import (
     symbol,
 )
 from lemmalab.reading.meaning import applications, binders, chances, operations
-from lemmalab.reading.meaning.algebra import ONE
+from lemmalab.reading.meaning.algebra import ONE, derivative
 from lemmalab.reading.meaning.applications import brackets
 from lemmalab.reading.meaning.context import Bound, Context
 from lemmalab.statements.terms import Term, apply
@@ -101,6 +102,8 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
         if below is None and head.text in ("max", "min") and fence:
             return _suffixed(cx, binders.extreme(cx, head.text, fence, bound), rest.pop(0), bound)
         return binders.term(cx, part, _reach(part, rest), bound)
+    if part.kind == "fraction" and rest and (variable := _differential(part)):
+        return _derived(cx, variable, rest, bound)
     if head.kind == "nabla":
         if len(rest) < 2 or not (fence := brackets(rest[1])):
             raise Unread(f"${latex(product((part, *rest[:1])))}$")
@@ -122,6 +125,8 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
             return chances.term(cx, part, rest.pop(0), bound)
         value = _suffixed(cx, value, rest.pop(0), bound) if fence else value
         return raised(cx, value, above, bound) if above else value
+    if head.text == "cases" and fence:
+        return _suffixed(cx, chances.cases(cx, fence, bound), rest.pop(0), bound)
     if head.kind == "function":
         if (
             fence
@@ -138,6 +143,24 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
     if fence and head.kind == "symbol" and applications.applies(cx, part, fence, bound):
         return _suffixed(cx, applications.applied(cx, part, fence, bound), rest.pop(0), bound)
     return cx.term(part, bound)
+
+
+def _differential(fraction: Node) -> Node | None:
+    """The x of d/dx."""
+    top, (d, *below) = fraction.kids[0], factors(fraction.kids[1])
+    is_sign = top == d and d.text in ("d", "\\partial") and not d.kids
+    return below[0] if is_sign and [each.kind for each in below] == ["symbol"] else None
+
+
+def _derived(cx: Context, variable: Node, rest: list[Node], bound: Bound) -> Term:
+    """The derivative of all the factors that are left."""
+    point, value = cx.term(variable, bound), term(cx, rest, bound)
+    rest.clear()
+    hides = any(name in cx.origins and not cx.origins[name].head for name in value.free)
+    if point.op != "var" or point.shape or value.shape or hides or point.value not in value.free:
+        raise Unread(f"the derivative by ${latex(variable)}$")
+    cx.doubt(f"other symbols may depend on ${latex(variable)}$")
+    return derivative(value, point.value)
 
 
 def _reach(operator: Node, rest: list[Node]) -> list[Node]:

@@ -127,7 +127,7 @@ def _is_positive(scope: Scope, wanted: Key) -> bool:
 class _Ranks:
     def __init__(self, scope: Scope, prior: Mapping[Key, int]) -> None:
         self.scope, self.found = scope, dict(prior)
-        self.given: dict[Key, int | None] = {}
+        self.given: dict[Key, int | None] = {("\\mathrm{diag}", "()"): 2}
 
     def known(self, wanted: Key) -> int | None:
         if wanted not in self.given:

@@ -2,18 +2,22 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
+from lemmalab.reading.facts import Condition, Level
 from lemmalab.reading.formulas.nodes import (
     Node,
     bound_by,
     factors,
+    indices,
     inside,
+    names,
     number,
     product,
     scripts,
     symbol,
 )
-from lemmalab.reading.formulas.signs import COMPARISONS
+from lemmalab.reading.formulas.signs import COMPARISONS, MIRRORED
 from lemmalab.reading.meaning.assembly import Goal
 from lemmalab.reading.meaning.context import Obstacle
 from lemmalab.reading.meaning.expressions import summands
@@ -41,13 +45,41 @@ def peeled(goal: Goal) -> Goal | None:
     if goal.sign not in ("=", "\\le") or left == right:
         return None
     pair = _arguments(left, right, goal.sign) or _parts(left, right, goal.sign)
+    operators = factors(left)
+    if not pair and goal.sign == "\\le":
+        pair, operators = _for_every(left, right)
     if not pair or any(side.kind == "operator" for side in pair):
         return None
-    running = [name for each in factors(left) for name in bound_by(each)]
+    running = [name for each in operators for name in bound_by(each)]
     caveat = goal.caveat or Obstacle("only what stands inside its two sides is compared")
-    scope = goal.scope.changing(running, lambda _: None)
+    scope = goal.scope.changing(running, lambda _: None).adding(_limits(operators[0]))
     low, high = map(inside, pair)
     return replace(goal, left=low, right=high, scope=scope, caveat=caveat, is_inner=True)
+
+
+def _for_every(left: Node, right: Node) -> tuple[tuple[Node, Node] | None, tuple[Node, ...]]:
+    """A supremum is below what each of its values is below, and likewise for an infimum."""
+    for side, other, extremes in ((left, right, ("max", "sup")), (right, left, ("min", "inf"))):
+        operator, *body = factors(side)
+        own = set(bound_by(operator))
+        is_apart = own and own.isdisjoint(names(other) | indices(other))
+        if body and scripts(operator)[0].text in extremes and is_apart:
+            inner = product(tuple(body))
+            return ((inner, other) if side is left else (other, inner)), (operator,)
+    return None, ()
+
+
+def _limits(operator: Node) -> list[Condition]:
+    """What stands under a supremum or an infimum, such as s > 0."""
+    head, below, _ = scripts(operator)
+    if head.kind != "big" or not below or below.kind != "relation":
+        return []
+    signs = below.text.split()
+    return [
+        Condition(*(b, MIRRORED[sign], a) if sign in MIRRORED else (a, sign, b), level=Level.PROOF)
+        for sign, (a, b) in zip(signs, pairwise(below.kids), strict=True)
+        if MIRRORED.get(sign, sign) in ("<", "\\le")
+    ]
 
 
 def _joined(side: Node) -> tuple[Node, ...]:

@@ -18,14 +18,19 @@ from lemmalab.reading.formulas.nodes import (
 from lemmalab.reading.meaning import ranks
 from lemmalab.reading.meaning.algebra import ONE, ZERO, expanded, linear, tidy
 from lemmalab.reading.meaning.context import UNSIZED, Bound, Context, Origin, TooLong
-from lemmalab.statements.terms import PI, IllTyped, Shape, Term, apply, const, identity, var
+from lemmalab.statements.terms import PI, IllTyped, Shape, Term, apply, const, identity, over, var
 
 COUNTERS = {*"ijktslrmn", "\\ell", "\\tau"}
 """A fact about x_t holds for every t, if t is one of these letters."""
 
 EULER = apply("exp", ONE)
 _IDENTITIES = ("I", "\\mathbf{I}", "\\mathrm{Id}", "\\mathbb{I}")
+_ONES = ("\\mathbf{1}", "\\mathbb{1}")
 _BLANK = Origin(ZERO)
+
+
+class _Circular(IllTyped):
+    """A definition uses a symbol whose own definition is being put in."""
 
 
 def index(node: Node, bound: Bound) -> Term:
@@ -108,6 +113,10 @@ def value(cx: Context, node: Node, bound: Bound) -> Term:
         and len(node.kids) < 2
     ):
         return identity(size(cx, node.kids[0] if node.kids else None, f"I{cx.work}"))
+    if name in _ONES and not node.kids and is_free(cx, name):
+        sizes = shape(cx, ranks.key(node))
+        if len(sizes) == 1:
+            return over("stack", var("\\jmath"), ONE, sizes[0], ONE)
     if "mathbb" in name or name == "\\mathbf{1}":
         return unknown(cx, node, bound, shape(cx, ranks.key(node)))
     if "complex" in cx.traits(node):
@@ -240,6 +249,13 @@ def _is_unrolled(cx: Context, definition: Definition, place: tuple[Term, ...]) -
     return is_later or (bool(own[0]) and own[1] >= pattern[1])
 
 
+def _goes_round(cx: Context, definition: Definition, place: tuple[Term, ...]) -> bool:
+    """Whether a recurrence has come back to a member that is no earlier than one it started at."""
+    starts = (at for each, at in zip(cx.open, cx.places, strict=True) if each is definition)
+    gaps = (linear(place[-1] - at[-1]) for at in starts if at[:-1] == place[:-1])
+    return any(gap and not gap[0] and gap[1] >= 0 for gap in gaps)
+
+
 def unfolded(
     cx: Context, node: Node, place: tuple[Term, ...], arguments: tuple[Term, ...] | None
 ) -> Term | None:
@@ -256,24 +272,32 @@ def unfolded(
         cx.passed_over = True
         if not cx.choices.supported:
             return None
-    if recurs:
-        if not _is_unrolled(cx, definition, place):
-            return None
-    elif definition in cx.open and arguments is None:
+    if (definition, place) in cx.circular:
         cx.doubt(f"${name}$ is defined through itself")
         return None
+    if recurs and not _is_unrolled(cx, definition, place):
+        return None
+    if _goes_round(cx, definition, place) if recurs else definition in cx.open and not arguments:
+        raise _Circular
     if len(cx.open) > 12:
         raise TooLong
     cx.open.append(definition)
+    cx.places.append(place)
     try:
         with cx.attempt():
             given = dict(zip(definition.arguments or (), arguments or (), strict=True))
             term = cx.once(definition.body, {**values, **given})
+    except _Circular:
+        # This definition closes the circle, so its symbol stays a variable.
+        cx.circular.add((definition, place))
+        cx.doubt(f"${name}$ is defined through itself")
+        return None
     except (Unread, IllTyped) as error:
         cx.doubt(f"the definition of ${name}$ at {definition.where} was not understood: {error}")
         return None
     finally:
         cx.open.pop()
+        cx.places.pop()
     if cx.traits(node) & {"whole", "symmetric", "random"}:
         cx.doubt(f"${name}$ is both defined and described")
     cx.unfolded.append(definition)
