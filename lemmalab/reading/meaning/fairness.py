@@ -123,6 +123,7 @@ def is_loose(cx: Context, statement: Statement) -> bool:
         for t in each.terms
         for name in t.free
     }
+    tied |= {each.value for each in cx.projected}
     unknowns = (name for name in goal.left.free ^ goal.right.free if not cx.origins[name].head)
     return any(name not in tied and name != "C_{0}" and "min" not in name[:7] for name in unknowns)
 
