@@ -106,7 +106,7 @@ def results(paper: Document, links: Mapping[Passage, Sequence[Link]]) -> tuple[R
         used = [proved.get(each, each) for each in cited if each]
         return tuple(dict.fromkeys(names[e] for e in used if e in names and e is not result))
 
-    return tuple(
+    stated = tuple(
         Result(
             name=name,
             title=f"{passage.title} {passage.number}".strip()
@@ -119,6 +119,17 @@ def results(paper: Document, links: Mapping[Passage, Sequence[Link]]) -> tuple[R
         )
         for passage, name in names.items()
     )
+    if not (loose := tuple(links.get(paper.body, ()))):
+        return stated
+    text = Result(
+        name="running-text" + "-" * ("running-text" in names.values()),
+        title="Calculations in the text",
+        text="These chains are displayed outside any statement or proof.",
+        file=loose[0].file,
+        line=loose[0].line,
+        links=loose,
+    )
+    return (*stated, text)
 
 
 def cited_in(passage: Passage) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from lemmalab.reading import chains, claims, graph
+from lemmalab.reading import calculations, chains, claims, graph
 from lemmalab.reading.background import background
 from lemmalab.reading.chains import Lines
 from lemmalab.reading.claims import Cited, Stated
@@ -78,6 +78,8 @@ class Walk:
                 )
             if isinstance(part, Passage):
                 self._passage(part, scope)
+            elif calculations.calculates(part):
+                calculations.read([part], scope, self.lines.setdefault(body, Lines({})), self._cite)
             scope = scope.adding([*self.said(part), *self._left_behind(part, scope)])
         return {passage: lines.links for passage, lines in self.lines.items()}
 
@@ -174,6 +176,9 @@ class Walk:
             for inner in passage.pieces:
                 if isinstance(inner, Passage):
                     self._passage(inner, statement.scope)
+        elif passage.kind == "result" and graph.role(passage) == "aside":
+            if any(map(calculations.calculates, own := self._sentences(passage))):
+                calculations.read(own, scope, self.lines.setdefault(passage, Lines({})), self._cite)
         elif passage.kind == "proof":
             self._proof(passage, scope)
 

@@ -178,7 +178,7 @@ class Context:
 
     def once(self, node: Node, bound: Bound) -> Term:
         """The term of a node, which is not worked out again where all around it is the same."""
-        around = (*map(id, self.open), *self.places), tuple(self.ranges), self.averaging
+        around = (*self.open, *self.places), tuple(self.ranges), self.averaging
         lists = [*self._noticed(), self.points]
         known = self._results.get(mark := (node, tuple(bound.items()), around))
         if known:

@@ -6,9 +6,10 @@ from lemmalab.reading.meaning.algebra import ONE, ZERO
 from lemmalab.reading.meaning.chances import NeedsOtherwise, happens, is_fixed
 from lemmalab.reading.meaning.context import Context
 from lemmalab.statements.statement import Numbers, Relation, Statement, Symmetric, Variable
-from lemmalab.statements.terms import IllTyped, Term, entry, over, rebuilt, var, walk
+from lemmalab.statements.terms import INDEXED, IllTyped, Term, entry, over, rebuilt, var, walk
 
 _AVERAGES = ("mean", "chance")
+_MOST_TERMS = 40
 _COUNT = Variable("|\\Omega_{0}|", (), Numbers(ONE, whole=True))
 _WEIGHTS = Variable("\\mathrm{weight}", (_COUNT.term,), Numbers(ZERO, open_low=True))
 
@@ -16,7 +17,9 @@ _WEIGHTS = Variable("\\mathrm{weight}", (_COUNT.term,), Numbers(ZERO, open_low=T
 def finite(cx: Context, statement: Statement) -> Statement:
     """What stands outside every expectation is fixed. The rest has a value for each outcome."""
     goal = statement.goal
-    if not any(each.op in _AVERAGES for each in walk(*goal.terms)):
+    ops = [each.op for each in walk(*goal.terms)]
+    # A line with a sum over a sample mostly needs its independence, and is slow to search.
+    if len(ops) > _MOST_TERMS or set(ops).isdisjoint(_AVERAGES) or set(ops) & set(INDEXED):
         raise NeedsOtherwise
     outside = _exposed(goal.left) | _exposed(goal.right)
     outside = outside.union(*(t.free for each in statement.variables for t in each.parameters))

@@ -251,7 +251,7 @@ def _is_unrolled(cx: Context, definition: Definition, place: tuple[Term, ...]) -
 
 def _goes_round(cx: Context, definition: Definition, place: tuple[Term, ...]) -> bool:
     """Whether a recurrence has come back to a member that is no earlier than one it started at."""
-    starts = (at for each, at in zip(cx.open, cx.places, strict=True) if each is definition)
+    starts = (at for each, at in zip(cx.open, cx.places, strict=True) if each == definition)
     gaps = (linear(place[-1] - at[-1]) for at in starts if at[:-1] == place[:-1])
     return any(gap and not gap[0] and gap[1] >= 0 for gap in gaps)
 
@@ -281,6 +281,11 @@ def unfolded(
         raise _Circular
     if len(cx.open) > 12:
         raise TooLong
+    hidden = indices(definition.body) - indices(definition.head)
+    for outer, at in zip(cx.open, cx.places, strict=True) if hidden else ():
+        moved = {n for n, each in (matched(cx, outer.head, at) or {}).items() if each != var(n)}
+        if hidden & moved:
+            cx.doubt(f"${name}$ depends on an index that it does not show", firm=True)
     cx.open.append(definition)
     cx.places.append(place)
     try:

@@ -73,6 +73,18 @@ def test_an_exercise_claims_what_it_asks_to_prove(outline_of, task, count):
     assert [each.obstacle for each in outline_of(source).results[0].links] == [""] * count
 
 
+def test_a_calculation_in_the_text_is_checked_without_being_accused(outline_of, verdict):
+    source = r"We get \[(s + t)^2 - s^2 = t^2 + 2st = t (t - 2s) \le 1.\]"
+    [text] = outline_of(source).results
+    assert [verdict(each) for each in text.links] == ["holds", "refuted", "unread"]
+
+
+def test_a_symbol_with_a_hidden_index_does_not_accuse_another_step(links_of, verdict):
+    before = r"Let $x_{k+1} = x_k + c y_k$, where $c = 1 / (1 + y_k^2)$."
+    [link] = links_of(r"For all $l$, $x_{l+1} = x_l + y_l / (1 + y_l^2)$.", before=before)
+    assert verdict(link) in ("holds", "unread")
+
+
 def test_a_doubled_input_is_read_once(outline_of):
     outline = outline_of(r"\input\input{part}", part=r"\begin{lemma}$1 < 2$\end{lemma}")
     assert len(outline.results) == 1
