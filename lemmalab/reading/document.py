@@ -11,8 +11,7 @@ _DISPLAYS = {
     *("alignat", "IEEEeqnarray", "dmath", "math"),
 }
 _UNREAD = {"tikzpicture", "thebibliography", "picture", "abstract", "keywords"}
-_PROOFS = ("proof", "pf", "prf", "ieeeproof", "myproof", "proofof", "proofsketch")
-_PROOFS += ("solution", "soln", "sol", "answer", "demonstration")
+_PROOFS = ("pf", "prf", "solution", "soln", "sol", "answer", "demonstration")
 REFERENCES = {"\\ref", "\\eqref", "\\cref", "\\Cref", "\\autoref", "\\thmref", "\\lemref", "\\vref"}
 REFERENCES |= {"\\nameref"}
 _WITHOUT_TEXT = {

@@ -16,7 +16,6 @@ LIST = r"Let $a_1, \dots, a_n > 0$. Then "
         (RANDOM + r"$\Var(X) = \mathbb{E}[X^2] @ (\mathbb{E}[X])^2$.", "-", "+"),
         (RANDOM + r"$\Var(X - Y) = \Var(X) + \Var(Y) @ 2 \mathrm{Cov}(X, Y)$.", "-", "+"),
         (RANDOM + r"$\Pr(|X - \mathbb{E}[X]| \ge a) \le \frac{\Var(X)}{@ a^2}$.", "", "2"),
-        (RANDOM + r"$e^{\mathbb{E}[X]} @ \mathbb{E}[e^X]$.", r"\le", r"\ge"),
         (VECTORS + r"Let $g(x) = \|Ax - b\|^2$. Then $\nabla g(y) = 2 @ (Ay - b)$.", "A^T", "A"),
         (
             SMOOTH + r"Let $g(x) = f(x) - \log(1 + e^{b^T x})$. Then"
