@@ -17,6 +17,10 @@ EFFORT = {"printed": 0.5, "step": 0.25}
 
 EITHER = r" \qquad \text{or} \qquad "
 _AGAINST = ("refuted", "doubted")
+_TURNED = (
+    "The opposite inequality holds, so a condition that was not read could excuse it only by"
+    " making its sides equal."
+)
 
 
 class _OfReading(NamedTuple):
@@ -30,7 +34,7 @@ class _Broken(NamedTuple):
 
 @dataclass(frozen=True)
 class Readings:
-    """The method of a link. `checks` are its readings, and then those with its premises."""
+    """The method of a link. `checks` are its readings, supported and then opposite."""
 
     link: Link
     checks: tuple[Check, ...]
@@ -51,13 +55,18 @@ class Readings:
         link, count = self.link, len(self.link.readings)
         if not self.checks:
             return Outcome("unread", link.obstacle or "It was not understood.")
+        end = count + len(link.supported)
         outcome = yield from self._of_readings(range(count), context)
         if outcome.verdict != "holds" and link.supported:
-            outcome = yield from self._of_readings(range(count, len(self.checks)), context)
+            outcome = yield from self._of_readings(range(count, end), context)
             outcome = replace(outcome, assumed=list(link.premises))
             if outcome.verdict == "inconclusive":
                 reason = "Too few instances were found that meet the lines before it."
                 return Outcome("unread", reason, reading=outcome.reading)
+        if link.opposite and outcome.verdict == "refuted":
+            turned = yield from self._of_readings(range(end, len(self.checks)), context)
+            if turned.verdict == "holds":
+                return replace(outcome, reason=f"{outcome.reason} {_TURNED}")
         if link.obstacle and outcome.verdict != "holds":
             return Outcome("unread", link.obstacle, reading=outcome.reading)
         return outcome
@@ -110,7 +119,7 @@ def checked(link: Link, claim: Claim, name: str) -> Check:
     try:
         checks = tuple(
             stated(each, effort=EFFORT[link.role], **options)
-            for each in link.readings + link.supported
+            for each in link.readings + link.supported + link.opposite
         )
         if len({each.method.kind for each in checks}) > 1:
             raise ValueError("its readings are statements of different kinds")

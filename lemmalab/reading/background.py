@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from lemmalab.reading.facts import EVERYTHING, Condition, Definition, Doubt, Fact, Kind, Level
+from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import names
 from lemmalab.reading.prose.clauses import GIVING, Clause, clauses
 from lemmalab.reading.prose.conventions import conventions, is_convention
-from lemmalab.reading.prose.declarations import is_declaration
+from lemmalab.reading.prose.declarations import defined, is_declaration, subjects
 from lemmalab.reading.prose.givens import Given, givens, quantified
 from lemmalab.reading.prose.lexicon import SIGNALS, STANDING
 from lemmalab.reading.prose.sentences import Sentence, quoted
@@ -47,16 +49,36 @@ def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
                 and not standing
                 and not any(isinstance(each, Definition) for each in given.facts)
             ):
-                yield Doubt(
-                    given.clause.names - _bound(part), quoted(given.clause.items), where=where
-                )
+                said = Doubt(given.clause.names - _bound(part), quoted(given.clause.items))
+                yield from _remarked(replace(said, where=where), given.clause)
                 continue
             for fact in given.facts:
                 if taken := _taken(fact, given, kind, standing, unsure or claims):
                     lasts = standing and (isinstance(taken, Doubt) or not unsure)
-                    yield replace(taken, standing=lasts, where=where)
+                    taken = replace(taken, standing=lasts, where=where)
                 else:
-                    yield Doubt(fact.names, quoted(sentence.items), where=where)
+                    taken = Doubt(fact.names, quoted(sentence.items), where=where)
+                if isinstance(taken, Doubt) and kind == "text" and not standing:
+                    yield from _remarked(taken, given.clause)
+                else:
+                    yield taken
+
+
+def _remarked(doubt: Doubt, clause: Clause) -> Iterator[Doubt]:
+    """Part the symbols that a clause may introduce from those that merely occur in it."""
+    is_graded = len(clause.formulas) == 1 and "-" in clause.items
+    if clause.role in ("let", "suppose", "with", "such") and (clause.relations or not is_graded):
+        yield doubt
+        return
+    # The L of "L-smooth" is not introduced by it.
+    lone = [one for one, after in pairwise([*clause.items, ""]) if after != "-"]
+    bare = [each for each in lone if isinstance(each, Formula) and not each.signs]
+    named = {kind.head.text for each in bare for kind in subjects(each)}
+    named |= {name for each in clause.relations if is_declaration(each) for name in each.names}
+    named |= {head[0].text for each in clause.relations if (head := defined(each.sides[0]))}
+    named |= doubt.names - clause.names
+    yield replace(doubt, names=doubt.names & named)
+    yield replace(doubt, names=doubt.names - named - clause.mentioned, remark=clause.names)
 
 
 def _bound(part: list[Clause]) -> frozenset[str]:

@@ -1,10 +1,14 @@
 """Not every formula is a claim. These are the words that say so, and how far they reach."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from lemmalab.reading.facts import EVERYTHING, Doubt, Level
+from lemmalab.reading.formulas.displays import Formula
+from lemmalab.reading.formulas.nodes import names
 from lemmalab.reading.meaning.context import Obstacle
 from lemmalab.reading.prose.clauses import Clause
+from lemmalab.reading.prose.declarations import ZERO, defined
 from lemmalab.reading.prose.givens import Given
 from lemmalab.reading.prose.lexicon import SIGNALS
 from lemmalab.reading.prose.sentences import Sentence, quoted
@@ -23,6 +27,15 @@ _REASONS = {
 _FIRM = ("denial", "equation", "contradiction")
 _LASTING = ("contradiction", "symmetry", "regime", "property", "otherwise")
 _PARTS = {"term", "terms", "side", "sides", "factor", "denominator", "numerator", "summand", "sum"}
+_ABSURD = {"impossible", "cannot", "contradict", "reverse", "opposite", "uniqueness", "false"}
+_ABSURD |= {"converse", "conversely"}
+_FORCING = set(
+    """equality equalities equal equals force forces forcing must unique zero vanish vanishes only
+    tight sharp coincide agree parallel proportional collinear aligned attained attains attaining
+    achieved achieves extremal eigenvector necessarily same identical vertex minimum
+    maximum smallest largest""".split()  # noqa: SIM905
+)
+_CONCLUDING = {"hence", "thus", "so", "therefore", "forces", "implies", "whence", "i.e.", "⇒"}
 UNESTABLISHED = {"denial", "goal"}
 """After these, later lines may not lean on the formula."""
 
@@ -60,15 +73,56 @@ def signals(part: Sequence[Clause], found: Sequence[Given]) -> dict[str, str]:
 def obstacle(said: dict[str, str]) -> Obstacle | None:
     for kind, reason in _REASONS.items():
         if kind in said:
-            return Obstacle(f'after "{said[kind]}", {reason}', firm=kind in _FIRM)
+            return Obstacle(
+                f'after "{said[kind]}", {reason}', "", kind in _FIRM, narrows=kind != "goal"
+            )
     return None
+
+
+def of_chain(found: Obstacle | None, said: Collection[str], formula: Formula) -> Obstacle | None:
+    """A displayed calculation of several links is neither denied nor an equation to solve."""
+    is_calculation = formula.display and len(formula.signs) > 1
+    if found and is_calculation and "contradiction" not in said:
+        return replace(found, firm=False)
+    return found
+
+
+def is_outright(formula: Formula, sentence: Sentence, proof: Sequence[Sentence]) -> bool:
+    """A true line may say what is never strictly so, to force an equality or a contradiction."""
+    for each in proof:
+        if "contradiction" in SIGNALS.within(each.everything) or _ABSURD & set(each.everything):
+            return False
+    place = next(place for place, each in enumerate(proof) if each is sentence)
+    if any(_FORCING.intersection(each.everything) for each in proof[max(place - 1, 0) : place + 2]):
+        return False
+    formulas = [f for each in proof[place : place + 2] for f in each.formulas]
+    own = next(k for k, each in enumerate(formulas) if each is formula)
+    # An equation just before it, that defines nothing, may be the case of equality.
+    later = [each for each in formulas[:own] if not defined(each.sides[0])] + formulas[own + 1 :]
+    return not any(
+        each.signs == ("=",) and (not each.display or min(len(names(s)) for s in each.sides) < 2)
+        for each in later
+    )
+
+
+def is_solved(sentence: Sentence, proof: Sequence[Sentence]) -> bool:
+    """Whether "hence x = 0" follows it, so that a near identity may be meant as it stands."""
+    place = next(place for place, each in enumerate(proof) if each is sentence)
+    items = [item for each in proof[place : place + 2] for item in each.items]
+    return any(
+        isinstance(one, Formula)
+        and one.signs == ("=",)
+        and one.sides[1] == ZERO
+        and not _CONCLUDING.isdisjoint(items[max(k - 3, 0) : k])
+        for k, one in enumerate(items)
+    )
 
 
 def lasting(sentence: Sentence, part: Sequence[Clause], said: dict[str, str]) -> Iterator[Doubt]:
     """The doubts that a sentence casts on the rest of its proof."""
 
-    def doubt(names: frozenset[str], *, firm: bool = False) -> Doubt:
-        return Doubt(names, quoted(sentence.items), firm, level=Level.PROOF, where=sentence.where)
+    def doubt(about: frozenset[str], *, firm: bool = False) -> Doubt:
+        return Doubt(about, quoted(sentence.items), firm, level=Level.PROOF, where=sentence.where)
 
     has_case = any(each.said[-1:] == ("case",) for each in part)
     gives = any(each.relations for each in part if each.role != "claim")

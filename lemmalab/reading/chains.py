@@ -90,7 +90,8 @@ class Lines:
                 continue
             printed = f"{formula.printed[place]} {sign} {formula.printed[place + 1]}"
             for left, own, right in _relations(formula, place):
-                one = replace(goal, left=left, sign=own, right=right)
+                in_chain = len(formula.signs) > 1
+                one = replace(goal, left=left, sign=own, right=right, in_chain=in_chain)
                 one = replace(one, premises=self._premises(one, cited)) if goal.is_step else one
                 meaning = understood(one, self.prior)
                 identities = identities and meaning.is_identity
@@ -113,6 +114,7 @@ class Lines:
             supported=meaning.supported,
             premises=meaning.premises,
             obstacle=f"{found.reason[0].upper()}{found.reason[1:]}." if found else "",
+            opposite=meaning.opposite,
             hint=f"% lemmalab: {found.hint}" if found and found.hint else "",
             chain=chain,
         )

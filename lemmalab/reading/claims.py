@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from lemmalab.reading import chains
+from lemmalab.reading import caveats, chains
 from lemmalab.reading.chains import Lines
 from lemmalab.reading.facts import EVERYTHING, Condition, Definition, Doubt, Fact, Level, Scope
 from lemmalab.reading.formulas.displays import Formula
@@ -85,12 +85,13 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
             result.facts += borrowed + told.facts
             if told.obstacle and not told.established:
                 # "The following are equivalent: ..." reaches past its own sentence.
+                heads_list = bool({"following", "equivalent", ":"}.intersection(sentence.items))
                 told.scope = told.scope.adding(
                     [
                         Doubt(
                             result.names,
                             quoted(sentence.items),
-                            True,
+                            heads_list or any(each.after == "item" for each in sentences),
                             level=Level.STATEMENT,
                             where=sentence.where,
                         )
@@ -202,6 +203,7 @@ def _borrowed(sentence: Sentence, part: list[Clause], cite: Cite) -> Iterator[Fa
 
 def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], Scope]) -> None:
     """A part of the statement that is claimed in words alone is a link too, and is unread."""
+    sentences = [sentence for sentence, _, _ in statement.parts]
     for sentence, part, told in statement.parts:
         scope, caveat = hinted(told.scope), told.obstacle
         if caveat and told.claims and not told.established:
@@ -216,12 +218,13 @@ def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], S
             if not clause.relations and not _leads_on(clause, part):
                 lines.unread(sentence.start, reason)
             elif not _only_names(clause):
-                caveat = caveat or Obstacle(reason)
+                caveat = caveat or Obstacle(reason, narrows=True)
         for _, formula in told.claims:
             marked = chains.definitions(formula, scope, statement.names, in_proof=False)
             scope = scope.adding(replace(each, level=Level.STATEMENT) for each in marked.values())
             goal = Goal(_ZERO, "=", _ZERO, scope, chance=told.chance, caveat=caveat)
-            lines.read(formula, goal, marked)
+            outright = caveats.is_outright(formula, sentence, sentences)
+            lines.read(formula, replace(goal, is_outright=outright and told.established), marked)
     if statement.parts and not lines.links:
         lines.unread(statement.parts[0][0].start, "no relation was found that it claims")
 
@@ -251,7 +254,8 @@ def proof_links(
     formulas = [f for each in steps if isinstance(each, Sentence) for f in each.formulas]
     own_lines = {c.where for f in formulas if f.signs for c in chains.conditions(f)}
     own_lines |= {each.where for each in statement.conclusions}
-    scope, settled = statement.scope, statement.names
+    scope, settled = _calmed(statement.scope, statement.names | {EVERYTHING}), statement.names
+    sentences = [each for each in steps if isinstance(each, Sentence)]
     for sentence in steps:
         if isinstance(sentence, Passage):
             inner(sentence, scope)
@@ -289,7 +293,12 @@ def proof_links(
                 facts = [*said, *chains.asides(formula, settled, sentence.where)]
                 own, scope = own.adding(facts), scope.adding(facts)
                 caveat = told.obstacle or _strange(clause, formula, part)
+                if not told.chance:
+                    caveat = caveats.of_chain(caveat, told.signals, formula)
                 goal = Goal(_ZERO, "=", _ZERO, own, True, told.chance, caveat=caveat)
+                outright = told.established and caveats.is_outright(formula, sentence, sentences)
+                solved = caveats.is_solved(sentence, sentences)
+                goal = replace(goal, is_outright=outright, is_solved=solved)
                 leaning = cited if clause.role == "since" else reasons + cited
                 plain = lines.read(formula, goal, marked, leaning)
                 if (
@@ -298,7 +307,18 @@ def proof_links(
                     and (formula.display or not _has_odd_words(clause))
                 ):
                     lines.earlier += chains.conditions(formula)
-            scope = _afterwards(scope, told, part, settled)
+            scope = _calmed(_afterwards(scope, told, part, settled), sentence.names)
+
+
+def _calmed(scope: Scope, about: frozenset[str]) -> Scope:
+    """Past its own sentence, "there is an x" or "A iff B" is one more condition, and no denial."""
+
+    def calm(fact: Fact) -> Fact:
+        is_supposed = fact.level == Level.PROOF and EVERYTHING in fact.names
+        is_firm = isinstance(fact, Doubt) and fact.firm and not is_supposed
+        return replace(fact, firm=False) if is_firm else fact  # type: ignore[call-arg]
+
+    return scope.changing(about & scope.facts.keys(), calm)
 
 
 def _is_known(scope: Scope, name: str, present: frozenset[str]) -> bool:
@@ -320,7 +340,7 @@ def _strange(clause: Clause, formula: Formula, part: list[Clause]) -> Obstacle |
     if _has_odd_words(clause) and (
         clause.role == "since" or clause.items[-1] is not formula or not formula.display
     ):
-        return Obstacle(f"{quoted(clause.items)} was not understood")
+        return Obstacle(f"{quoted(clause.items)} was not understood", narrows=True)
     if clause.role == "since" and is_declaration(formula):
         return Obstacle("it is given as a reason, and may be a standing assumption")
     return None

@@ -97,12 +97,14 @@ class Doubt(Said):
 
     firm: what follows may be no claim at all, as after "suppose not".
     inherited: it comes from the statement of an earlier result.
+    remark: if the text does not introduce them but only relates some symbols, all of those.
     """
 
     names: frozenset[str]
     phrase: str
     firm: bool = False
     inherited: bool = False
+    remark: frozenset[str] = frozenset()
 
 
 Fact = Kind | Condition | Definition | Minimiser | Doubt

@@ -20,6 +20,8 @@ class Link:
     supported: the same readings with more hypotheses, which `premises` names: earlier lines, and
         what authors leave unsaid, such as that a step size is positive. They are checked only
         if `readings` do not hold. Their verdict then stands, with the premises taken on trust.
+    opposite: the readings of an inequality, turned round. If they hold, the obstacle cannot
+        excuse a failure, since no further condition could make the link true.
     hint: a line that would remove the obstacle, for the user to complete.
     chain: links with the same number follow one another, as in a <= b = c.
     """
@@ -32,6 +34,7 @@ class Link:
     supported: tuple[Statement, ...] = ()
     premises: tuple[str, ...] = ()
     obstacle: str = ""
+    opposite: tuple[Statement, ...] = ()
     hint: str = ""
     chain: int = 0
 

@@ -18,7 +18,7 @@ from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import Node, names
 from lemmalab.reading.meaning.context import Obstacle
 from lemmalab.reading.prose.clauses import GIVING, Clause
-from lemmalab.reading.prose.declarations import is_declaration
+from lemmalab.reading.prose.declarations import is_declaration, subjects
 from lemmalab.reading.prose.givens import Given, givens, quantified
 from lemmalab.reading.prose.lexicon import COPULAS, NEUTRAL, SIGNALS
 from lemmalab.reading.prose.sentences import Sentence, quoted
@@ -35,6 +35,7 @@ class Told:
 
     scope: for its claims. facts: what it gives. obstacle: why its formulas may be no claims.
     chance: the probability with which they are claimed. established: later lines may use them.
+    signals: the kinds of words in it that may make a formula no claim.
     """
 
     scope: Scope
@@ -43,6 +44,7 @@ class Told:
     obstacle: Obstacle | None = None
     chance: Node | None = None
     established: bool = True
+    signals: frozenset[str] = frozenset()
 
 
 def softened(fact: Fact) -> Fact:
@@ -79,6 +81,7 @@ def tell(
     scope = _superseding(_introducing(scope, found, level, settled, again), facts).adding(facts)
     claims = [(c, each) for c in part if c.role in ("claim", "since") for each in c.relations]
     told = Told(scope, facts, claims, caveats.obstacle(said))
+    told.signals = frozenset(said)
     told.established = said.keys().isdisjoint(caveats.UNESTABLISHED)
     for clause in part:
         if clause.role == "chance" and clause.cue:
@@ -131,11 +134,24 @@ def _introducing(
     scope = scope.changing((name for name in declared if not is_iterate(name)), shed)
     bounded = {n for e in outer for f in e.clause.relations if is_declaration(f) for n in f.names}
     kinds = (fact for given in outer for fact in given.facts if isinstance(fact, Kind))
-    bounded |= {name for kind in kinds for _, node in kind.parameters for name in names(node)}
+    constants = {name for kind in kinds for _, node in kind.parameters for name in names(node)}
+    bounded |= constants
     scope = scope.changing(
         named | declared | bounded, lambda fact: None if getattr(fact, "inherited", False) else fact
     )
+    # After "for all x", what the text once remarked of some x is beside the point.
+    every = {
+        n for each in outer if each.clause.role == "all" and each.understood for n in _bare(each)
+    }
+    scope = scope.changing(
+        (every | constants) & scope.facts.keys(),
+        lambda fact: None if getattr(fact, "remark", False) else fact,
+    )
     return replace(scope, declared=scope.declared | named | declared)
+
+
+def _bare(given: Given) -> set[str]:
+    return {e.head.text for e in given.facts if isinstance(e, Kind) and not e.head.kids}
 
 
 def _given(given: Given, part: list[Clause], scope: Scope, level: Level) -> Iterator[Fact]:
@@ -178,7 +194,11 @@ def _given(given: Given, part: list[Clause], scope: Scope, level: Level) -> Iter
         yield fact
     if exists and not unnamed:
         words = quoted([*clause.said, *clause.items])
-        yield Doubt(clause.names or frozenset({EVERYTHING}), words, firm=True)
+        about = clause.names
+        if [each.signs for each in clause.formulas] == [("\\in",)]:
+            about = frozenset(each.head.text for each in subjects(clause.formulas[0])) or about
+        yield Doubt(about or frozenset({EVERYTHING}), words)
+        yield Doubt(about or frozenset[str]().union(*(e.names for e in part)), words, firm=True)
 
 
 def _supposes_in_words(clause: Clause) -> bool:
@@ -209,7 +229,7 @@ def _remarks(part: list[Clause], level: Level, settled: frozenset[str]) -> Itera
         mentioned = frozenset[str]().union(*(f.names for f in clause.formulas if not f.signs))
         # "Say that x is the larger" is a case, and may narrow any symbol.
         is_case = clause.role == "claim" and "property" in SIGNALS.within(clause.items)
-        doubted = mentioned if is_case else mentioned - settled
+        doubted = mentioned if is_case else mentioned - settled - clause.mentioned
         if doubted and (level == Level.PROOF or clause.relations):
             yield Doubt(doubted, quoted([*clause.said, *clause.items]))
 

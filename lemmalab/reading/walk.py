@@ -63,7 +63,12 @@ class Walk:
         everything = [part for part in self.parts[body] if not isinstance(part, Token)]
         scope = Scope(
             later=Scope()
-            .adding(f for each in everything for f in map(_distant, self.said(each)))
+            .adding(
+                _distant(fact)
+                for each in everything
+                for fact in self.said(each)
+                if not (isinstance(fact, Doubt) and fact.remark)
+            )
             .facts
         )
         for token in (*self.extra.get(body, ()), *body.hints):

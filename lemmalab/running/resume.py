@@ -76,7 +76,7 @@ def _source(entry: Entry) -> object:
             link.role,
             link.obstacle,
             link.premises,
-            [*map(record, link.readings + link.supported)],
+            [*map(record, link.readings + link.supported + link.opposite)],
         )
     if not (file := entry.address.file):
         return None

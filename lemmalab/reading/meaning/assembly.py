@@ -43,6 +43,8 @@ class Goal:
     chance: the probability with which it is claimed. premises: earlier lines that it may use.
     caveat: why its words may make it no claim.
     is_inner: it compares only what stands inside the sides of the paper's relation.
+    is_outright: nothing around it suggests that it is denied, or that it forces an equality.
+    in_chain: it is one of several links. is_solved: something is concluded to be zero from it.
     """
 
     left: Node
@@ -54,6 +56,9 @@ class Goal:
     premises: tuple[Condition, ...] = ()
     caveat: Obstacle | None = None
     is_inner: bool = False
+    is_outright: bool = False
+    in_chain: bool = False
+    is_solved: bool = False
 
 
 @dataclass(frozen=True)
@@ -204,7 +209,7 @@ def _goal(cx: Context, goal: Goal) -> Relation:
             cx.doubt("it is not said in which limit the order holds", firm=True)
     cx.averaged = {each for each in walk(*relation.terms) if each.op == "mean"}
     if cx.choices.expectations == "inside" and cx.averaged:
-        cx.doubt("it is checked inside its expectations, as the distribution is not known")
+        cx.miss("it is checked inside its expectations, as the distribution is not known")
         relation = chances.pointwise(cx, relation)
     if goal.chance and cx.choices.expectations != "exact":
         cx.doubt("it is claimed with some probability, under a law that is not known", firm=True)

@@ -52,11 +52,15 @@ def same_size(one: Term, other: Term) -> None:
 
 @dataclass(frozen=True)
 class Obstacle:
-    """Why a counterexample would be unfair. A firm one is lifted by no evidence of a slip."""
+    """Why a counterexample would be unfair. A firm one is lifted by no evidence of a slip.
+
+    narrows: at worst a condition on the values was missed, and the relation itself was read right.
+    """
 
     reason: str
     hint: str = ""
     firm: bool = False
+    narrows: bool = False
 
 
 @dataclass(frozen=True)
@@ -161,6 +165,10 @@ class Context:
 
     def doubt(self, reason: str, hint: str = "", *, firm: bool = False) -> None:
         self.obstacles.append(Obstacle(reason, hint, firm))
+
+    def miss(self, reason: str, hint: str = "") -> None:
+        """Doubt only that every condition on the values is known."""
+        self.obstacles.append(Obstacle(reason, hint, narrows=True))
 
     def kinds(self, head: Node) -> list[Kind]:
         """What is said of this symbol, or of its whole family."""

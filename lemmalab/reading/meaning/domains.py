@@ -92,7 +92,7 @@ def intervals(cx: Context, found: Found) -> dict[tuple[str, bool], Interval]:
         else:
             found[hypothesis] = ""
             if cx.is_step:
-                cx.doubt(f"it is not clear which case of ${simple[0]}$ is meant")
+                cx.miss(f"it is not clear which case of ${simple[0]}$ is meant")
         if not found[hypothesis]:
             del found[hypothesis]
     return result
@@ -148,7 +148,7 @@ def _functions(cx: Context, name: str, head: Node) -> Functions:
         cx.need(values["modulus"], "<=", values["smoothness"])
     traits = cx.traits(head)
     if "constrained" in traits:
-        cx.doubt(f"${name}$ is not defined on the whole space")
+        cx.miss(f"${name}$ is not defined on the whole space")
     if values.keys() >= {"modulus", "lipschitz"}:
         # On the whole space no function is both, so only its gradients here are bounded.
         cx.doubt(f"${name}$ cannot be strongly convex and Lipschitz everywhere")

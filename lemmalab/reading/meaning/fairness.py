@@ -1,6 +1,7 @@
 """Why a counterexample to a statement might be no counterexample to the paper."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lemmalab.reading.facts import (
     BY_RANK,
@@ -19,16 +20,24 @@ from lemmalab.reading.meaning.context import Context, Obstacle
 from lemmalab.statements.statement import Constant, Law, Numbers, Statement, Symmetric, Variable
 from lemmalab.statements.terms import INDEXED, Term, walk
 
+_OPERATORS = {"\\mathbb{E}", "\\mathbb{P}", "\\mathbf{E}", "\\mathbf{P}", "\\mathbb{R}"}
+
 
 def doubts(cx: Context, statement: Statement) -> Iterator[Obstacle]:
     """The words that were not understood, and that name a symbol on which it depends."""
     scope = cx.scope
     defined = {each.head.text for each in cx.unfolded if not symbols.is_recursive(cx, each)}
     counts = _counts(statement)
+    used = {each.name for each in cx.uses} | counts | symbols.COUNTERS
     kinds = {BY_RANK[min(len(v.shape), 2)] for v in statement.variables if v.name not in counts}
     for name in (EVERYTHING, *dict.fromkeys(each.name for each in cx.uses), *sorted(kinds)):
         for doubt in scope.of(Doubt, name):
             passing = doubt.level == Level.TEXT and not doubt.standing
+            # A remark that relates x to symbols which do not occur here leaves x free here.
+            is_elsewhere = _is_plain(name) and any(map(_is_plain, doubt.remark - used))
+            is_elsewhere = is_elsewhere and len(doubt.remark & used) == 1
+            if doubt.remark and (name in _OPERATORS or is_elsewhere):
+                continue
             if passing and (name in defined or name in counts):
                 continue
             if doubt.inherited and cx.is_step and _is_plain(name) and name not in scope.declared:
@@ -42,7 +51,8 @@ def doubts(cx: Context, statement: Statement) -> Iterator[Obstacle]:
             subject = next((each.head.text for each in cx.origins.values() if each.head), "x")
             hint = "" if doubt.firm else f"let ${subject if name[0] == '*' else name}$ be ..."
             reason = f"{doubt.phrase} at {doubt.where} was not understood{about}"
-            yield Obstacle(reason, hint, doubt.firm)
+            redefines = name[0] == "*" and name not in (EVERYTHING, *BY_RANK)
+            yield Obstacle(reason, hint, doubt.firm, narrows=not redefines)
 
 
 def _all_vouched(cx: Context) -> bool:
@@ -63,6 +73,10 @@ def _is_plain(name: str) -> bool:
 
 def gaps(cx: Context, statement: Statement) -> Iterator[Obstacle]:
     """Signs that the paper relies on something that was not seen at all."""
+    return (replace(each, narrows=True) for each in _gaps(cx, statement))
+
+
+def _gaps(cx: Context, statement: Statement) -> Iterator[Obstacle]:
     goal, counts = statement.goal, _counts(statement)
     tied = {
         name
@@ -94,7 +108,8 @@ def gaps(cx: Context, statement: Statement) -> Iterator[Obstacle]:
         if "random" in cx.traits(head) and not isinstance(variable.domain, Law):
             yield Obstacle(f"the distribution of ${latex(head)}$ is not known", hint)
         if name in undeclared:
-            if ranks.letter(name) in "CcK" or name == "i":
+            is_third = name == "c" and {"a", "b"} <= heads.keys()
+            if (ranks.letter(name) in "CcK" and not is_third) or name == "i":
                 yield Obstacle(f"${name}$ may be a constant that is not named", hint, firm=True)
             elif not _is_plain(name) and (goal.op != "==" or not name.lstrip("\\").isalpha()):
                 yield Obstacle(f"${latex(head)}$ is never declared", hint)

@@ -84,7 +84,7 @@ def _instances(
     heads = [n for side in sides for n in side.walk() if n.kind == "symbol" and n.text == use.name]
     free = symbols.counters(cx, *sides) if fact.generic or use.runs else set()
     if fact.universal:
-        cx.doubt(f"the condition at {fact.where} holds for all values, and only some are used")
+        cx.miss(f"the condition at {fact.where} holds for all values, and only some are used")
         arguments = {n.kids[0].text for side in sides for n in side.walk() if n.text == "( )"}
         if not fact.universal <= arguments:
             yield {}, None
@@ -111,7 +111,7 @@ def _instances(
     patterns = {kid for side in sides for n in side.walk() if n.kind == "symbol" for kid in n.kids}
     crossing = len([each for each in patterns if names(each) & free]) > len(free)
     if crossing or len(free) > 1:
-        cx.doubt(f"the condition at {fact.where} ties several members of a sequence together")
+        cx.miss(f"the condition at {fact.where} ties several members of a sequence together")
     if (crossing and not is_own) or len(cx.uses) > 400:
         return
     if crossing and len(free) == 1:
@@ -147,7 +147,7 @@ def _add(
 ) -> None:
     text = f"${latex(fact.left)} {fact.sign} {latex(fact.right)}$"
     if sum(all(side.free for side in each.terms) for each in found) >= MOST:
-        cx.doubt("it has more hypotheses than are used")
+        cx.miss("it has more hypotheses than are used")
         return
     try:
         with cx.attempt(), ExitStack() as stack:
@@ -164,10 +164,10 @@ def _add(
         ):
             raise
         cx.passed_over = True
-        cx.doubt(f"the hypothesis {text} at {fact.where} is about an unknown distribution")
+        cx.miss(f"the hypothesis {text} at {fact.where} is about an unknown distribution")
     except (Unread, IllTyped) as error:
         if not fact.soft or fact.standing or isinstance(error, Unread):
-            cx.doubt(f"the hypothesis {text} at {fact.where} was not understood: {error}")
+            cx.miss(f"the hypothesis {text} at {fact.where} was not understood: {error}")
     else:
         found.setdefault(relation, f"{text} ({fact.where})" if fact.soft else "")
 
@@ -200,4 +200,4 @@ def _add_minimiser(cx: Context, found: Found, fact: Minimiser) -> None:
                 raise Unread("")
             found[Minimises(function("call").value, point)] = ""
     except (Unread, IllTyped):
-        cx.doubt(f"that ${latex(fact.point)}$ minimises ${fact.function}$ is not used")
+        cx.miss(f"that ${latex(fact.point)}$ minimises ${fact.function}$ is not used")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from lemmalab.reading.facts import Condition, Definition, Kind
 from lemmalab.reading.formulas.nodes import Node, Unread, factors, names, product, symbol
 from lemmalab.reading.formulas.signs import COMPARISONS, MIRRORED
-from lemmalab.reading.meaning import ranks, slips
+from lemmalab.reading.meaning import ranks, reversals, slips
 from lemmalab.reading.meaning.assembly import Goal, Reading, reading
 from lemmalab.reading.meaning.context import Choices, Obstacle, TooLong
 from lemmalab.reading.meaning.expressions import summands
@@ -31,6 +31,7 @@ class Understood:
     obstacle: Obstacle | None = None
     is_identity: bool = False
     is_hopeless: bool = True
+    opposite: tuple[Statement, ...] = ()
 
 
 def understood(goal: Goal, prior: Mapping[ranks.Key, int]) -> Understood:
@@ -145,7 +146,7 @@ def _readings(goal: Goal, choices: Choices) -> Understood:
         return Understood(
             (minimal(plain),), obstacle=_worst(obstacles), is_identity=True, is_hopeless=False
         )
-    may_slip = is_equation and not any(each.firm for each in obstacles)
+    may_slip = is_equation and not goal.is_solved and not any(each.firm for each in obstacles)
     helped: list[Reading] = []
     # Only a line that mentions it can tie a loose unknown to the other side.
     is_lost = first.is_loose and bool(obstacles) and not _may_be_tied(goal)
@@ -153,20 +154,40 @@ def _readings(goal: Goal, choices: Choices) -> Understood:
         try:
             helped = _variants(goal, replace(choices, supported=True), every=True)
         except (IllTyped, Unread, TooLong) as error:
-            obstacles.append(Obstacle(f"the lines before it do not fit: {error}"))
+            obstacles.append(Obstacle(f"the lines before it do not fit: {error}", narrows=True))
     obstacles += [each for one in helped for each in one.obstacles]
     readings, supported = (tuple(each.statement for each in one) for one in (bare, helped))
     may_slip = may_slip and bool(obstacles or helped) and not any(map(slips.is_identity, supported))
-    if may_slip and slips.is_slip(
-        first.statement, substituted=first.substituted, inner=first.is_inner
+    is_plain = goal.is_outright and not (first.substituted or goal.is_inner)
+    if may_slip and (
+        slips.is_slip(first.statement, substituted=first.substituted, inner=first.is_inner)
+        or (is_plain and goal.in_chain and slips.is_multiple(first.statement))
     ):
         # No earlier line is needed to see it, and none can excuse it.
         return Understood(readings, is_hopeless=False)
     is_hopeless = all(each.is_loose for each in (*bare, *helped))
+    found = Understood(
+        readings,
+        obstacle=_worst(obstacles),
+        is_hopeless=is_hopeless,
+        opposite=_opposite(goal, readings, obstacles),
+    )
     if supported == readings:
-        return Understood(readings, obstacle=_worst(obstacles), is_hopeless=is_hopeless)
+        return found
     premises = tuple(dict.fromkeys(text for each in helped for text in each.trusted))
-    return Understood(readings, supported, premises, _worst(obstacles), is_hopeless=is_hopeless)
+    return replace(found, supported=supported, premises=premises)
+
+
+def _opposite(
+    goal: Goal, readings: tuple[Statement, ...], obstacles: list[Obstacle]
+) -> tuple[Statement, ...]:
+    if goal.is_inner or not (goal.is_outright and obstacles):
+        return ()
+    if any(each.firm or not each.narrows for each in obstacles):
+        return ()
+    in_chain = goal.in_chain or not goal.is_step
+    turned = [found for each in readings if (found := reversals.opposite(each, in_chain=in_chain))]
+    return tuple(turned) if len(turned) == len(readings) else ()
 
 
 def _may_be_tied(goal: Goal) -> bool:

@@ -4,7 +4,7 @@ If one changed sign, number or letter makes it an identity, then as printed it c
 a coincidence, such as that a term vanishes. An author who knew that would have used it.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -16,11 +16,13 @@ from lemmalab.reading.meaning.ranks import letter
 from lemmalab.statements.statement import Functions, Numbers, Statement, Symmetric, Variable
 from lemmalab.statements.terms import BINDERS, Term, const, rebuilt, var, walk
 
-_FACTORS = (-1.0, 2.0, 0.5, 4.0, 0.25)
+_FACTORS = (-1.0, 2.0, 0.5, 4.0, 0.25, 3.0, 1 / 3)
 _PARAMETERS = {f"\\{each}" for each in ("eta", "alpha", "beta", "gamma", "lambda", "mu", "rho")}
 _PARAMETERS |= {"\\tau", "\\kappa", *"LTNnmkt"}
+_SCALES = _PARAMETERS | {"\\sigma", *"DGMRh"}
 _MOST_REPAIRS = 500
-_PIECEWISE = {"abs", "min", "max", "sqrt", "sign", "floor", "ceil", "maximum", "minimum", "where"}
+_SEEDS = range(12)
+PIECEWISE = {"abs", "min", "max", "sqrt", "sign", "floor", "ceil", "maximum", "minimum", "where"}
 _Repair = float | tuple[str, int]
 """A number, or a variable to a power."""
 
@@ -42,6 +44,7 @@ class _Function:
 
 
 def _draw(variables: tuple[Variable, ...], seed: int) -> dict[str, Any] | None:
+    """The first two seeds give tame values, and later ones any sign and scale."""
     rng = np.random.default_rng(seed)
     values: dict[str, Any] = {}
     sizes = {name for each in variables for size in each.shape for name in size.free}
@@ -58,7 +61,7 @@ def _draw(variables: tuple[Variable, ...], seed: int) -> dict[str, Any] | None:
         elif not isinstance(domain, Numbers):
             return None
         elif domain.whole and not shape:
-            value = 4 + seed if variable.name in sizes else 4 - (place + seed) % 3
+            value = 4 + seed % 2 if variable.name in sizes else 4 - (place + seed) % 3
             if (value := max(int(domain.low.value) if domain.low else 0, value)) > 20:
                 return None
         else:
@@ -66,6 +69,9 @@ def _draw(variables: tuple[Variable, ...], seed: int) -> dict[str, Any] | None:
             high = float(domain.high.value) if domain.high else max(low, 0) + 1
             low = low if low < high else high - 1
             value = low + (high - low) * rng.uniform(0.15, 0.85, size=shape)
+            if seed > 1 and not domain.high:
+                value = low + (value - low) * 10 ** rng.uniform(-0.5, 1.5)
+                value = value if domain.low else value * rng.choice((-1, 1), size=shape)
         values[variable.name] = value
     return values
 
@@ -86,7 +92,7 @@ def is_identity(statement: Statement) -> bool:
     for term in walk(*statement.goal.terms):
         if (
             _is_long(term)
-            or term.op in _PIECEWISE
+            or term.op in PIECEWISE
             or (term.op == "norm" and term.args[1:] != (const(2),))
         ):
             return False
@@ -103,13 +109,16 @@ def is_slip(statement: Statement, *, substituted: bool, inner: bool) -> bool:
     goal = statement.goal
     if len(goal.left.free ^ goal.right.free) > 2 or any(map(_is_long, walk(*goal.terms))):
         return False
-    if any(each.op in _PIECEWISE - {"sqrt"} for each in walk(*goal.terms)):
-        return False  # two points cannot show that a repair is an identity
+    ops = {each.op for each in walk(*goal.terms)}
+    if ops & (PIECEWISE - {"sqrt", "abs"}):
+        return False  # a few points cannot show that a repair is an identity
     if not substituted and _skeleton(goal.left) == _skeleton(goal.right):
         return False
-    points = [each for seed in (0, 1) if (each := _draw(statement.variables, seed)) is not None]
+    points = _points(statement, _SEEDS if "abs" in ops else (0, 1))
+    # A definition may have been put in with the indices of the place where it stands.
+    keeps_letters = inner or substituted or "abs" in ops
     with np.errstate(all="ignore"):
-        if len(points) < 2 or any(_agree(goal.terms, each) is not False for each in points):
+        if not points or any(_agree(goal.terms, each) is not False for each in points):
             return False
         marker = _Marker(statement)
         sides = tuple(marker.marked(side, is_summand=True) for side in goal.terms)
@@ -118,8 +127,57 @@ def is_slip(statement: Statement, *, substituted: bool, inner: bool) -> bool:
         return len(marker.sites) > 4 and any(
             all(_agree(sides, {**point, name: _value(repair, point)}) for point in points)
             for name, repair in islice(marker.repairs(), _MOST_REPAIRS)
-            if not inner or isinstance(repair, float)
+            if isinstance(repair, float)
+            or not (inner or (keeps_letters and isinstance(marker.sites[int(name[1:])][0], tuple)))
         )
+
+
+def is_multiple(statement: Statement) -> bool:
+    """Whether one side is a fixed multiple of the other, so that only zero could satisfy it."""
+    terms = list(walk(*statement.goal.terms))
+    if any(_is_long(each) or each.op in PIECEWISE - {"sqrt"} for each in terms):
+        return False
+    try:
+        with np.errstate(all="ignore"):
+            sides = [evaluate_all(statement.goal.terms, at) for at in _points(statement, range(3))]
+            ratios = np.concatenate([np.ravel(np.divide(*each)) for each in sides])
+    except (ArithmeticError, LookupError, TypeError, ValueError):
+        return False
+    is_far = 0.01 < ratios[0] < 0.95 or 1.05 < ratios[0] < 100  # so it is no rounding
+    return bool(is_far and statement.variables and np.allclose(ratios, ratios[0], rtol=1e-9))
+
+
+def never_agree(statement: Statement) -> bool:
+    """Whether the sides differ at points of every sign and scale."""
+    if any(map(_is_long, walk(*statement.goal.terms))):
+        return False
+    with np.errstate(all="ignore"):
+        found = {_agree(statement.goal.terms, each) for each in _points(statement, _SEEDS)}
+    return found - {None} == {False}
+
+
+def touch(statement: Statement) -> bool:
+    """Whether the sides agree where all counts are one, and all other numbers are one or zero."""
+    if any(map(_is_long, walk(*statement.goal.terms))):
+        return False
+    for value in (1.0, 0.0):
+        point: dict[str, Any] = {}
+        for each in statement.variables:
+            shape = [1 if size.free else int(size.value) for size in each.shape]
+            if isinstance(each.domain, Functions) or np.prod(shape) > 10_000:
+                return False
+            is_count = isinstance(each.domain, Numbers) and each.domain.whole and not shape
+            point[each.name] = 1 if is_count else np.full(shape, value)
+        is_trivial = not value and any(each.shape for each in statement.variables)
+        with np.errstate(all="ignore"):
+            if not is_trivial and _agree(statement.goal.terms, point):
+                return True
+    return False
+
+
+def _points(statement: Statement, seeds: Iterable[int]) -> list[dict[str, Any]]:
+    found = [_draw(statement.variables, seed) for seed in seeds]
+    return [] if None in found else [each for each in found if each is not None]
 
 
 def _is_long(term: Term) -> bool:
@@ -168,7 +226,8 @@ class _Marker:
 
     def marked(self, term: Term, *, is_summand: bool = False, is_base: bool = False) -> Term:
         changed = self._inner(term)
-        if term.op == "norm" and not is_base:
+        may_be_squared = term.op == "var" and not term.shape and letter(term.value) in _SCALES
+        if (term.op in ("norm", "abs") or may_be_squared) and not is_base:
             changed = changed ** self._site(1.0, [2.0])
         if not is_summand or term.op in ("add", "sub", "const"):
             return changed

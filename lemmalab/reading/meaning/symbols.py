@@ -82,7 +82,7 @@ def shape(cx: Context, wanted: ranks.Key) -> Shape:
         is_unsure = len(given) == 2 or (given and ranks.is_capital(wanted[0]))
         if is_unsure and wanted[0] not in cx.scope.declared | cx.scope.vouched:
             kind = "a matrix" if len(given) == 2 else "a vector"
-            cx.doubt(f"${wanted[0]}$ is never declared", f"let ${wanted[0]}$ be {kind}")
+            cx.miss(f"${wanted[0]}$ is never declared", f"let ${wanted[0]}$ be {kind}")
     square = len(given) == 2 and any(
         "square" in each.traits for each in cx.scope.of(Kind, wanted[0])
     )
@@ -234,7 +234,7 @@ def _definition(
     )
     if is_contested or definition.unsure:
         reason = definition.unsure or "is defined in more than one way"
-        cx.doubt(f"${name}$ {reason}", f"let ${latex(definition.head)} = ...$")
+        cx.miss(f"${name}$ {reason}", f"let ${latex(definition.head)} = ...$")
         cx.passed_over = True
         return (replace(definition, soft=True), values) if cx.choices.supported else None
     return definition, values
@@ -298,13 +298,13 @@ def unfolded(
         cx.doubt(f"${name}$ is defined through itself")
         return None
     except (Unread, IllTyped) as error:
-        cx.doubt(f"the definition of ${name}$ at {definition.where} was not understood: {error}")
+        cx.miss(f"the definition of ${name}$ at {definition.where} was not understood: {error}")
         return None
     finally:
         cx.open.pop()
         cx.places.pop()
     if cx.traits(node) & {"whole", "symmetric", "random"}:
-        cx.doubt(f"${name}$ is both defined and described")
+        cx.miss(f"${name}$ is both defined and described")
     cx.unfolded.append(definition)
     return term
 
@@ -358,7 +358,7 @@ def unknown(
             name = f"{head}\\left({', '.join(map(typeset.latex, arguments))}\\right)"
         name = cx.spellings.setdefault(same, name)
     if not plain:
-        cx.doubt(f"${latex(node)}$ is not understood", _proposal(cx, node))
+        cx.miss(f"${latex(node)}$ is not understood", _proposal(cx, node))
     return cx.member(family, tuple(slots.values()), sizes, replace(_BLANK, ends=ends), name)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from lemmalab.reading.formulas.displays import Formula
-from lemmalab.reading.prose.declarations import DEFINING, defined, is_declaration
+from lemmalab.reading.prose.declarations import DEFINING, defined, is_declaration, subjects
 from lemmalab.reading.prose.idioms import plainly
-from lemmalab.reading.prose.lexicon import CUES, FILLERS, Phrases
+from lemmalab.reading.prose.lexicon import COPULAS, CUES, FILLERS, SIGNALS, Phrases
 from lemmalab.reading.prose.sentences import Item, Sentence
 
 GIVING = ("let", "suppose", "if", "all", "for", "some", "with", "such", "exists")
@@ -19,6 +19,8 @@ _EQUALITY_CASE = Phrases(
         "equality holds when, equality holds exactly, equality is attained, equality occurs": True
     }
 )
+_POINTING = {"term", "quantity", "expression", "bound", "bounding", "estimate", "control", "handle"}
+_POINTING |= {"compute", "expand", "evaluate", "study", "analyse", "analyze", "inequality"}
 _EXPLAINING = {"inequality", "equality", "step", "line", "follows", "inequalities", "fact", "holds"}
 
 
@@ -55,6 +57,15 @@ class Clause:
     @property
     def names(self) -> frozenset[str]:
         return frozenset[str]().union(*(each.names for each in self.formulas))
+
+    @property
+    def mentioned(self) -> frozenset[str]:
+        """The symbols of a term that is only pointed at, as in "we now control the term a + b"."""
+        last = self.items[-1] if self.items else None
+        if not isinstance(last, Formula) or self.formulas != [last] or last.signs or subjects(last):
+            return frozenset()
+        pointing = _POINTING.intersection(self.words) and not COPULAS.intersection(self.words)
+        return last.names if pointing and not SIGNALS.within(self.items) else frozenset()
 
     @property
     def is_empty(self) -> bool:
@@ -95,7 +106,7 @@ def is_heading(sentence: Sentence) -> bool:
 
 
 def _cut(items: Sequence[Item]) -> Iterator[Clause]:
-    clause, place = Clause(), 0
+    clause, place, listing = Clause(), 0, False
     while place < len(items):
         item = items[place]
         length, cue = CUES.at(items, place) or (1, "")
@@ -113,7 +124,7 @@ def _cut(items: Sequence[Item]) -> Iterator[Clause]:
         # In "for all x the iterates satisfy ...", the comma is left out.
         resumes = (
             item in ("the", "its")
-            and clause.cue in ("all", "for")
+            and (clause.cue in ("all", "for") or (listing and not (clause.cue or clause.words)))
             and clause.items[-1:] == clause.formulas[-1:] != []
         )
         if item == "iff" or resumes or (adjacent and getattr(item, "display", False)):
@@ -122,6 +133,7 @@ def _cut(items: Sequence[Item]) -> Iterator[Clause]:
             cue = "all"
         if joint or cue:
             if clause.items or clause.cue:
+                listing = not clause.words and (clause.cue in ("all", "for") or listing)
                 yield clause
                 clause = Clause()
             clause.joint += joint

@@ -1,6 +1,7 @@
 """The facts that one formula gives: a type, a bound, a distribution or a definition."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from lemmalab.reading.facts import Condition, Definition, Fact, Kind, Minimiser
@@ -22,6 +23,7 @@ ZERO, ONE = number(0), number(1)
 DEFINING = ("=", ":=", "\\gets", "\\equiv")
 _CONSTANTS = ("e", "\\pi", "I", "\\mathbf{I}")
 _REALS = ("\\mathbb{R}", "\\mathbf{R}", "\\mathrm{R}", "R", "\\Re")
+_CONTINUOUS = ("C", "\\mathcal{C}", "\\mathscr{C}")
 _POSITIVE = {"+": "\\le", "++": "<", "\\ge 0": "\\le", "> 0": "<", "0": "\\le"}
 _LAWS = {
     **dict.fromkeys(("N", "Normal"), ("normal", "mean", "variance")),
@@ -184,6 +186,17 @@ def _function(head: Node, domain: Node, values: Node) -> Kind:
 
 
 def membership(member: Node, where: Node) -> Iterator[Fact]:
+    match factors(where):
+        case [smooth, Node("fence", "( )", (domain,))] if member.kind == "symbol":
+            letter, _, order = scripts(smooth)
+            if letter.text in _CONTINUOUS and order and latex(order) in ("1", "2", "3", "\\infty"):
+                kind = _function(member, domain, symbol(_REALS[0]))
+                yield replace(kind, traits=kind.traits | {"differentiable"})
+                return
+    if rest := _without_zero(where):
+        yield from membership(member, rest)
+        yield Condition(member, "\\ne", ZERO)
+        return
     base, _, above = scripts(where)
     shape = sizes(above) if above else ()
     name, mark = base.text, ""
@@ -217,6 +230,14 @@ def membership(member: Node, where: Node) -> Iterator[Fact]:
     elif "whole" in traits:
         raise Unread(f"that ${latex(member)}$ is whole")
     yield from (Condition(*each) for each in bounds)
+
+
+def _without_zero(where: Node) -> Node | None:
+    """The space of "R^d - {0}"."""
+    parts = where.kids if where.kind in ("sum", "product") else ()
+    rest = "".join(map(latex, parts[1:])).replace(" ", "")
+    is_zero = rest in (f"{sign}\\{{0\\}}" for sign in ("-", "\\setminus", "\\backslash"))
+    return parts[0] if is_zero and space(parts[0]) is not None else None
 
 
 def _ranged(member: Node, fence: Node) -> tuple[set[str], list[tuple[Node, str, Node]]]:

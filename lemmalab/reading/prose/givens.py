@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from lemmalab.reading.facts import EVERYTHING, Condition, Definition, Doubt, Fact, Kind
 from lemmalab.reading.formulas.displays import Formula
@@ -75,9 +76,10 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
                 continue
             about = [head for _, head in waiting] if clause.formulas else subjects
             _salvage(given, about if clause.cue in ("", "with", "such", "same") else [])
-            subjects = [
-                k.head for each in clause.formulas for k in declarations.subjects(each)
-            ] or subjects
+            # The L of "L-smooth" is no subject of what follows.
+            pairs = pairwise([*clause.items, ""])
+            spoken = [one for one, after in pairs if isinstance(one, Formula) and after != "-"]
+            subjects = [k.head for each in spoken for k in declarations.subjects(each)] or subjects
             waiting = []
     return found
 

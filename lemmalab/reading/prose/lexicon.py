@@ -61,10 +61,12 @@ CUES = Phrases(
         "imply, give, yield, shows, leads to, we can write, we may write, we know, we can bound,"
         "to get, to obtain, we also have, we then have, we thus have, we now have, we further have,"
         "results in, we derive, we compute, note that, observe that, notice that,"
-        "recall that": "have",
+        "recall that, consider that, see that, remark that": "have",
         "hence, thus, therefore, so, so that, whence, consequently, which, ⇒": "hence",
         "since, because, as, by, using, due to, from, thanks to, owing to, applying, we used,"
-        "we use, we have used, uses, follows from, follows by, in view of, given that": "since",
+        "we use, we have used, uses, follows from, follows by, in view of, given that,"
+        "combined with, combining with, combining this with, combining it with, together with,"
+        "along with, in combination with, by virtue of, invoking, according to": "since",
         "with probability at least, with probability, w.p., w.p. at least,"
         "with probability greater than, with probability no less than": "chance",
         "given by, defined by, defined as, as follows, as in, denoted by, as well": "",
@@ -103,7 +105,15 @@ NEUTRAL = FILLERS | set(
     cancel cancels cancelling telescopes telescopic further verify check algebraic manipulation
     manipulations calculations computations little bit routine recalling noting observing
     more precisely specifically explicitly namely actually end same way
-    argument analogous""".split()  # noqa: SIM905
+    argument analogous implied handle control evaluate quantity bounding estimating rewriting
+    rewritten simplified simplifies simplification expanded multiplied divided grouping regrouping
+    factoring factorising factorizing splitting split combination back onto it them both via
+    holder hölder markov chebyshev minkowski bernoulli fubini tower binomial geometric series
+    arithmetic parts integration respect arrive arrives leads reach establishes established
+    finish complete completing proved proven shown obtained derived simplest follow
+    continuing continue proceed proceeding following consequence equivalently verified checked
+    plugged substituted substitution inserted invoking invoke employing exploiting utilizing
+    well usual familiar famous celebrated key main crucial important next similar""".split()  # noqa: SIM905
 )
 """Words that can stand beside a claim without changing it."""
 
@@ -128,7 +138,7 @@ SIGNALS = Phrases(
         "minimising, minimizing, maximising, maximizing, intersect, characteristic,"
         "agree, coincide, the minimum is, the maximum is, are equal": "equation",
         "contradiction, contradicts, contradicting, contrary, absurd, contrapositive,"
-        "contraposition, suppose not, assume not, if not, counterexample, conversely, converse,"
+        "contraposition, suppose not, assume not, if not, counterexample,"
         "suppose otherwise, assume otherwise": "contradiction",
         "without loss of generality, wlog, w.l.o.g., by symmetry, may assume, can assume,"
         "no loss of generality, by homogeneity": "symmetry",
@@ -139,7 +149,7 @@ SIGNALS = Phrases(
         "regime, modulo, mod, ignoring, neglecting, lower order, abuse, line to line,"
         "neighbourhood, neighborhood, henceforth, from now on, may replace, can replace,"
         "this case, that case, former, latter, remaining case, other case, base case,"
-        "first case, second case": "regime",
+        "first case, second case, conversely, converse": "regime",
         "induction, inductive, inductively, approximately, roughly, limit, tends, infinitely,"
         "mean value, taylor, example, instance, large, small, probability, w.h.p., surely, a.s.,"
         "conditionally, up to, near, close to, replacing, replace, condition": "passing",
@@ -151,6 +161,7 @@ SIGNALS = Phrases(
         "both cases, the two cases, in every case": "generally",
         "otherwise, else": "otherwise",
         "square root of, square roots of, square roots, large numbers, does not depend,"
+        "or equivalently, not only, does not exceed, does not change, no more than, no less than,"
         "not hard, not difficult, easy to show, easy to check, easy to verify, easy to prove,"
         "straightforward to verify, straightforward to check, as required, square root": "",
     }

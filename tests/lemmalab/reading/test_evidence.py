@@ -1,0 +1,103 @@
+"""What shows a misprint in spite of words that were not read, and what must not pass for one."""
+
+import pytest
+
+ODD = r"Let $x, y \in \mathbb{R}^d$ be admissible. Then $\langle x, y\rangle \le 1$."
+NUMBERS = r"Let $a, b \in \mathbb{R}$ be admissible. Then $a \le b$."
+TURNED = r"\langle x, y\rangle \ge \|x\| \|y\|"
+
+
+def steps(links):
+    found = [each for each in links if each.role == "step"]
+    assert found
+    return found
+
+
+@pytest.mark.parametrize(
+    ("statement", "proof"),
+    [
+        (ODD, rf"By the Cauchy--Schwarz inequality on $x$ and $y$, \[ {TURNED}. \]"),
+        (NUMBERS, r"We have \[ a^2 + b^2 - 2ab = (a-b)^2 \le 0. \]"),
+        (NUMBERS, r"We have \[ \frac{6}{2(a+b)} = \frac{2}{a+b} \le 1. \]"),
+        (NUMBERS, r"We have \[ |2a - 2b| + 2a = 3|a - b| + a + a. \]"),
+        (NUMBERS, r"At the optimal point, \[ 1 \ge (a+b)^2 = a^2 + 3ab + b^2. \]"),
+        (NUMBERS, r"There is a good $h$. Now \[ (a+h)^2 = a^2 + 2ah + h. \]"),
+    ],
+)
+def test_a_misprint_is_refuted_in_spite_of_unread_words(links_of, verdict, statement, proof):
+    assert "refuted" in map(verdict, steps(links_of(statement, proof)))
+
+
+@pytest.mark.parametrize(
+    ("statement", "proof"),
+    [
+        (ODD, rf"By admissibility, \[ {TURNED}. \] Hence $x = y$."),
+        (ODD, rf"By admissibility, \[ {TURNED}. \] So the two are parallel."),
+        (ODD, rf"Suppose the map is onto. Then \[ {TURNED} + 1. \] We go on. That is absurd."),
+        (ODD, rf"For the reverse bound, align them. We go on. Then \[ {TURNED}. \]"),
+        (ODD, r"By admissibility, \[ \|x + y\|^2 \le \|x\|^2 + \|y\|^2. \]"),
+        (ODD, r"By admissibility, \[ \|x\|^2 + \|y\|^2 \le \|x\|^2. \]"),
+        (ODD, r"By admissibility, \[ \|x - y\|^2 \le 0. \]"),
+        (ODD, r"By admissibility, \[ 50 \sqrt{d} \|x\| \le d \|x\|. \]"),
+        (NUMBERS, r"By admissibility, \[ |a - b| \le b - a. \]"),
+        (NUMBERS, r"By admissibility, \[ |a| + |b| \le |a + b|. \]"),
+        (NUMBERS, r"By admissibility, \[ \max(a, 100) \le a. \]"),
+        (NUMBERS, r"Being admissible, $a - b = 0$, so $a^2 + b^2 \le 2ab$."),
+        (NUMBERS, r"By admissibility, \[ 2a \le a. \]"),
+        (NUMBERS, r"By admissibility, \[ |a - b| + a = b \le 1. \]"),
+        (NUMBERS, r"By admissibility, \[ b = a + b - b = 2a. \] Hence $a = 0$."),
+        (NUMBERS, r"By admissibility, \[ a/3 = 0.333 a \le 1. \]"),
+        (r"Let $A$ and $B$ be bodies. Then $|A| \ge 0$.", r"We have \[ |A + B| \ge |A| + |B|. \]"),
+    ],
+)
+def test_a_line_that_unread_words_can_make_true_is_not_accused(links_of, verdict, statement, proof):
+    assert {"refuted", "doubted"}.isdisjoint(map(verdict, steps(links_of(statement, proof))))
+
+
+def test_the_index_of_a_definition_is_no_slip_of_the_line_that_uses_it(links_of, verdict):
+    found = links_of(
+        r"Let $u$ be admissible. Then $u \ge 0$.",
+        r"We have \[ a_{l+1} + 1 = a_l + \frac{u^2}{u g_l} + 1 + 0 g_k. \]",
+        before=r"Let $c = \frac{1}{u g_k}$. We set \[ a_{k+1} = a_k + c u^2. \]",
+    )
+    assert verdict(steps(found)[0]) != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("before", "expected"),
+    [
+        ("We next control the term $x^2 + y$.", "refuted"),
+        ("The gap $x - y$ is large in practice.", "refuted"),
+        ("Then $x - y \\ge z$ in practice.", "refuted"),
+        ("Here $x$ is a probability.", "unread"),
+        ("We assume that $x - y$ is large.", "unread"),
+    ],
+)
+def test_a_remark_does_not_constrain_what_is_claimed_for_all(links_of, verdict, before, expected):
+    [link] = links_of(r"For all $x, y$, we have $4xy \le x^2 + y^2$.", before=before)
+    assert verdict(link) == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "is_open"),
+    [
+        ("The residuals obey $x^2 + z^2 \\le z + w$.", True),
+        ("The residuals obey $x y \\le 0$.", False),
+        ("The residuals obey $x_i y_i \\le 0$.", False),
+        ("The residuals obey $x y \\le -\\tau^2$.", False),
+        ("The residuals obey $x y \\le -z^2$.", False),
+    ],
+)
+def test_a_remark_blocks_unless_it_is_about_other_symbols(links_of, before, is_open):
+    [link] = links_of(r"We have $(x+y)^2 \le x^2 + y^2$.", before=before)
+    assert bool(link.obstacle) != is_open
+
+
+def test_a_class_of_smooth_functions_is_read(links_of):
+    [link] = links_of(
+        r"For any $f \in \mathcal{C}^2(\mathbb{R}^n)$ with $L$-Lipschitz gradient, and any"
+        r" $x \in \mathbb{R}^n \setminus \{0\}$, we have $f(x - \nabla f(x)/L) \le f(x)$.",
+        before="Maps with an $L$-Lipschitz slope are known as $L$-smooth.",
+    )
+    assert link.readings
+    assert not link.obstacle
