@@ -315,8 +315,9 @@ def _calmed(scope: Scope, about: frozenset[str]) -> Scope:
 
     def calm(fact: Fact) -> Fact:
         is_supposed = fact.level == Level.PROOF and EVERYTHING in fact.names
-        is_firm = isinstance(fact, Doubt) and fact.firm and not is_supposed
-        return replace(fact, firm=False) if is_firm else fact  # type: ignore[call-arg]
+        if isinstance(fact, Doubt) and fact.firm and not is_supposed:
+            return replace(fact, firm=False)
+        return fact
 
     return scope.changing(about & scope.facts.keys(), calm)
 
