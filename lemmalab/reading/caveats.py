@@ -36,6 +36,10 @@ _FORCING = set(
     maximum smallest largest""".split()  # noqa: SIM905
 )
 _CONCLUDING = {"hence", "thus", "so", "therefore", "forces", "implies", "whence", "i.e.", "⇒"}
+_DISOWNING = set(
+    """true false wrong incorrect tempting naive naively mistake erroneously hope wish guess might
+    would could fail fails cannot never whether hold follow write""".split()  # noqa: SIM905
+)
 UNESTABLISHED = {"denial", "goal"}
 """After these, later lines may not lean on the formula."""
 
@@ -79,10 +83,13 @@ def obstacle(said: dict[str, str]) -> Obstacle | None:
     return None
 
 
-def of_chain(found: Obstacle | None, said: Collection[str], formula: Formula) -> Obstacle | None:
+def of_chain(
+    found: Obstacle | None, said: Collection[str], formula: Formula, sentence: Sentence
+) -> Obstacle | None:
     """A displayed calculation of several links is neither denied nor an equation to solve."""
     is_calculation = formula.display and len(formula.signs) > 1
-    if found and is_calculation and "contradiction" not in said:
+    is_disowned = "contradiction" in said or _DISOWNING.intersection(sentence.items)
+    if found and is_calculation and not is_disowned:
         return replace(found, firm=False)
     return found
 

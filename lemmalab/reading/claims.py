@@ -294,7 +294,7 @@ def proof_links(
                 own, scope = own.adding(facts), scope.adding(facts)
                 caveat = told.obstacle or _strange(clause, formula, part)
                 if not told.chance:
-                    caveat = caveats.of_chain(caveat, told.signals, formula)
+                    caveat = caveats.of_chain(caveat, told.signals, formula, sentence)
                 goal = Goal(_ZERO, "=", _ZERO, own, True, told.chance, caveat=caveat)
                 outright = told.established and caveats.is_outright(formula, sentence, sentences)
                 solved = caveats.is_solved(sentence, sentences)

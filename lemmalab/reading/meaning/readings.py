@@ -158,7 +158,7 @@ def _readings(goal: Goal, choices: Choices) -> Understood:
     obstacles += [each for one in helped for each in one.obstacles]
     readings, supported = (tuple(each.statement for each in one) for one in (bare, helped))
     may_slip = may_slip and bool(obstacles or helped) and not any(map(slips.is_identity, supported))
-    is_plain = goal.is_outright and not (first.substituted or goal.is_inner)
+    is_plain = goal.is_outright and not (first.substituted or first.is_inner)
     if may_slip and (
         slips.is_slip(first.statement, substituted=first.substituted, inner=first.is_inner)
         or (is_plain and goal.in_chain and slips.is_multiple(first.statement))
@@ -185,6 +185,9 @@ def _opposite(
         return ()
     if any(each.firm or not each.narrows for each in obstacles):
         return ()
+    logs = [any(each.text == "log" for each in side.walk()) for side in (goal.left, goal.right)]
+    if logs[0] != logs[1]:
+        return ()  # in base two, log(1 + x) >= x is true up to 1
     in_chain = goal.in_chain or not goal.is_step
     turned = [found for each in readings if (found := reversals.opposite(each, in_chain=in_chain))]
     return tuple(turned) if len(turned) == len(readings) else ()

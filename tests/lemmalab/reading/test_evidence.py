@@ -43,6 +43,8 @@ def test_a_misprint_is_refuted_in_spite_of_unread_words(links_of, verdict, state
         (NUMBERS, r"By admissibility, \[ |a| + |b| \le |a + b|. \]"),
         (NUMBERS, r"By admissibility, \[ \max(a, 100) \le a. \]"),
         (NUMBERS, r"Being admissible, $a - b = 0$, so $a^2 + b^2 \le 2ab$."),
+        (NUMBERS, r"It is tempting to write \[ (a+b)^2 = a^2 + ab + b^2 \ge 0. \]"),
+        (r"Let $t \in [0, 1]$ be admissible. Then $t \le 1$.", r"Now \[ \log(1+t) \ge t. \]"),
         (NUMBERS, r"By admissibility, \[ 2a \le a. \]"),
         (NUMBERS, r"By admissibility, \[ |a - b| + a = b \le 1. \]"),
         (NUMBERS, r"By admissibility, \[ b = a + b - b = 2a. \] Hence $a = 0$."),
