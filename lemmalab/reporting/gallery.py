@@ -101,8 +101,8 @@ def _plan(summary: Overview) -> Iterator[_Plan]:
     """A check holds the pictures of its own evidence. Those that illustrate go with the claim.
 
     A paper has many controls, and the numbers of one that was rejected say enough, as do those of a
-    minor claim that holds. The PDF takes as long to draw as the rest, so it has only what could go
-    into a talk or a review.
+    minor claim or a repair that holds. The PDF takes as long to draw as the rest, so it has only
+    what could go into a talk or a review.
     """
     marks = [("control" if c.control else c.outcome, c.fit) for c in summary.sweeps if c.fit]
     if len(marks) > 1:
@@ -121,7 +121,10 @@ def _plan(summary: Overview) -> Iterator[_Plan]:
             generic = check.kind in _GENERIC
             if check.outcome == "rejected" and (generic or check.rate) and claim.paper:
                 continue
-            if generic and claim.paper and not (claim.main or check.defect or check.location):
+            is_ours = check.role in ("repair", "sharper")
+            is_noted = check.defect or check.location or check.regressed
+            is_minor = (is_ours or not claim.main) and not is_noted
+            if (generic or check.rate) and claim.paper and is_minor:
                 continue
             is_central = (claim.main and check.of_statement) or not claim.paper
             wanted = not check.control and is_central
@@ -132,7 +135,7 @@ def _plan(summary: Overview) -> Iterator[_Plan]:
                 yield _Plan([check.id], check.id, plot, check, in_book)
             inside = check.control or check.defect or generic
             prefix = "Variant: " * check.varied + f"{claim.name}. " * generic
-            in_book = not check.control and (not generic or bool(check.defect))
+            in_book = not check.control and (bool(check.defect) or (is_central and not generic))
             for figure in (check.measured and check.measured.figures) or ():
                 place = check.id if inside else claim.id
                 name = check.id if generic else f"{claim.id} {figure['title']}"

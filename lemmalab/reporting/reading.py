@@ -220,7 +220,7 @@ def read(results: Results) -> list[Claim]:
             regressed=regressed(record.verdict, record.expected, results.profile),
             defect=None if claim.id in varied else _defect(record, claim),
             varied=record.role != "control" and bool(replaced & set(record.bounds)),
-            room=min(8000, max(500, 40_000 // max(proofs, 1))),
+            room=min(8000, max(300, 20_000 // max(proofs, 1))),
         )
 
     records = [judged.get(c.id) or replace(c, parts=[], affected_by=[]) for c in results.claims]

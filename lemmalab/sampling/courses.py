@@ -104,9 +104,18 @@ def follow(path: Path, survey: Survey, ends: list[End]) -> Course:
             del course.tallies[count:], course.depths[count:]
         declared = again.depths[-1]
         shape = _read_beyond(course, declared, is_last=True)
+    if shape == "settles" and course.moving and _has_soared(course):
+        shape = "grows"
     is_short = path.span + course.depths[-1] - declared < SHORTEST
     course.shape = "unclear" if shape is None or (shape == "grows" and is_short) else shape
     return course
+
+
+def _has_soared(course: Course) -> bool:
+    """Far out, the variables that move along fall behind the ridge, which looks like a limit."""
+    trend, declared = course.trend, len(course.path.tallies) - 1
+    rise = trend.rise(declared, len(course.tallies) - 1)
+    return trend.late.above(SLOW, 3) and rise.above(SHORTEST, 3)
 
 
 def _afresh(path: Path, climber: Climber) -> Course:

@@ -13,7 +13,7 @@ from sims.multitask.sampling import (
     sign_problem,
 )
 from theory.multitask.lemma3_1 import gaussian_penalty
-from theory.multitask.remark_lasso import CLAIM, bound_ratio, lasso_penalty, require_few_columns
+from theory.multitask.remark_lasso import CLAIM, lasso_penalty, require_few_columns
 from theory.multitask.selection import plain_lasso
 
 Generator = np.random.Generator
@@ -84,12 +84,19 @@ def at_rescaled_penalty(
     return _theory_ratio(n, M, T, s, A, A_lasso, rng, rescaled=True)
 
 
+def _ratio_with_noise(n: int, M: int, T: int, A: float, A_lasso: float) -> float:
+    """Each error is its squared shrinkage, which its bound follows, and the noise's own 1/n."""
+    group = T * gaussian_penalty(n, M, T, 1, A) ** 2
+    plain = (T * lasso_penalty(n, M, T, 1, A_lasso, rescaled=True)) ** 2
+    return (plain + 1 / n) / (group + 1 / n)
+
+
 @check(claim=CLAIM, role="repair")
 @_sweep(
     1,
     "lasso's error / group lasso's",
-    against="log(MT)/(1 + A log M/√T), scaled",
-    regressor=lambda n, M, T, A, A_lasso: bound_ratio(n, M, T, A, A_lasso, rescaled=True),
+    against="log(MT)/(1 + A log M/√T), scaled, with the noise's share",
+    regressor=_ratio_with_noise,
 )
 def logarithmic_gain(
     T: int,

@@ -88,7 +88,14 @@ def slower_rate_in_n(
 
 
 @reconstructed()
-@_sweep("s", SUPPORTS, 1, "prediction error", chart="Group lasso: prediction error against s")
+@_sweep(
+    "s",
+    SUPPORTS,
+    1,
+    "prediction error",
+    against="s/(1 − s/n)",
+    regressor=lambda s, n: s / (1 - s / n),
+)
 def rate_in_s(
     s: int,
     rng: Generator,
@@ -99,14 +106,13 @@ def rate_in_s(
     signal: float = SIGNAL,
     A: float = 9.0,
 ) -> float:
-    """The prediction error grows in proportion to $s$."""
+    r"""The prediction error grows in proportion to $s/\kappa^2$. On these designs the inverse
+    Gram matrix of $s$ columns has the mean diagonal $1/(1 - s/n)$, to first order."""
     return _error(n, M, T, s, signal, A, rng)
 
 
 @calibrated(costly=True)
-@_sweep(
-    "s", SUPPORTS, 1, "error, calibrated penalty", chart="Group lasso: prediction error against s"
-)
+@_sweep("s", SUPPORTS, 1, "error, calibrated penalty")
 def calibrated_rate_in_s(
     s: int, rng: Generator, *, n: int = 512, M: int = 512, T: int = 8, signal: float = SIGNAL
 ) -> float:

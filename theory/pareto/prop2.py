@@ -107,7 +107,8 @@ def every_penalty(
     `noise_share` times the largest that the statement admits."""
     n = n_over_d * d
     noise = noise_share * largest_noise(n, d, gamma)
-    floor = risk_floor(n, d, noise, gamma, weight, FLAT_TILT, WIDE_RADIUS * gamma)
+    # The largest admitted noise makes the risk grow like gamma^3, so the ball must keep up.
+    floor = risk_floor(n, d, noise, gamma, weight, FLAT_TILT, WIDE_RADIUS * gamma**2)
     return CLAIM.bound("lower", sigma=noise, gamma=gamma, d=d, n=n), floor
 
 

@@ -52,7 +52,12 @@ def doubts(cx: Context, statement: Statement) -> Iterator[Obstacle]:
             hint = "" if doubt.firm else f"let ${subject if name[0] == '*' else name}$ be ..."
             reason = f"{doubt.phrase} at {doubt.where} was not understood{about}"
             redefines = name[0] == "*" and name not in (EVERYTHING, *BY_RANK)
-            yield Obstacle(reason, hint, doubt.firm, narrows=not redefines)
+            # An author who states a hypothesis may need it, though hardly for a line of algebra.
+            # Words that come with a definition only describe it.
+            is_stated = doubt.standing or (doubt.level == Level.STATEMENT and not doubt.inherited)
+            is_stated = is_stated and doubt.names.isdisjoint(defined)
+            is_firm = doubt.firm or (is_stated and not cx.is_step)
+            yield Obstacle(reason, hint, is_firm, narrows=not (redefines or is_stated))
 
 
 def _all_vouched(cx: Context) -> bool:
@@ -119,6 +124,9 @@ def _gaps(cx: Context, statement: Statement) -> Iterator[Obstacle]:
         is_free = name not in tied and not _is_bounded(variable)
         if one_sided and is_free and (not is_local or (cx.is_step and variable.term in goal.terms)):
             yield Obstacle(f"nothing ties ${latex(head)}$ to the other side", hint)
+        alone = [side.args[0] if side.op == "entry" else side for side in goal.terms]
+        if one_sided and goal.op == "==" and variable.term in alone and name not in tied:
+            yield Obstacle(f"it may be the definition of ${latex(head)}$", hint)
         yield from _of_family(cx, variable, head)
     if (
         cx.is_step

@@ -3,6 +3,7 @@
 import pytest
 
 ODD = r"Let $x, y \in \mathbb{R}^d$ be admissible. Then $\langle x, y\rangle \le 1$."
+PLAIN = r"Let $x, y \in \mathbb{R}^d$. Then $\langle x, y\rangle \le 1$."
 NUMBERS = r"Let $a, b \in \mathbb{R}$ be admissible. Then $a \le b$."
 TURNED = r"\langle x, y\rangle \ge \|x\| \|y\|"
 
@@ -16,8 +17,8 @@ def steps(links):
 @pytest.mark.parametrize(
     ("statement", "proof"),
     [
-        (ODD, rf"By the Cauchy--Schwarz inequality on $x$ and $y$, \[ {TURNED}. \]"),
-        (NUMBERS, r"We have \[ a^2 + b^2 - 2ab = (a-b)^2 \le 0. \]"),
+        (PLAIN, rf"By the Cauchy--Schwarz inequality on $x$ and $y$, \[ {TURNED}. \]"),
+        (PLAIN, r"Take any good reals $a$ and $b$. We have \[ a^2 + b^2 - 2ab = (a-b)^2 \le 0. \]"),
         (NUMBERS, r"We have \[ \frac{6}{2(a+b)} = \frac{2}{a+b} \le 1. \]"),
         (NUMBERS, r"We have \[ |2a - 2b| + 2a = 3|a - b| + a + a. \]"),
         (NUMBERS, r"At the optimal point, \[ 1 \ge (a+b)^2 = a^2 + 3ab + b^2. \]"),
@@ -54,6 +55,24 @@ def test_a_misprint_is_refuted_in_spite_of_unread_words(links_of, verdict, state
 )
 def test_a_line_that_unread_words_can_make_true_is_not_accused(links_of, verdict, statement, proof):
     assert {"refuted", "doubted"}.isdisjoint(map(verdict, steps(links_of(statement, proof))))
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"$\|x\|_1 \le \|x\|_2$",
+        rf"${TURNED}$",
+        r"$\|x - y\|^2 = \|x\|^2 + 2\langle x, y\rangle + \|y\|^2$",
+    ],
+)
+def test_an_unread_hypothesis_blocks_the_refutation_of_its_statement(links_of, verdict, claim):
+    [link] = links_of(rf"Let $x, y \in \mathbb{{R}}^d$ be admissible. Then {claim}.")
+    assert verdict(link) == "unread"
+
+
+def test_a_definition_beside_a_bound_is_not_accused(links_of, verdict):
+    found = links_of(r"For $m \ge 1$, \[ 0 \le H_{m+1}, \qquad H_m = \sum_{j=1}^m \frac1j. \]")
+    assert "refuted" not in map(verdict, found)
 
 
 def test_the_index_of_a_definition_is_no_slip_of_the_line_that_uses_it(links_of, verdict):

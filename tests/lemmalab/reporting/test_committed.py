@@ -27,10 +27,6 @@ def checks(folder):
     return {check["id"]: check for claim in results["claims"] for check in claim["checks"]}
 
 
-@pytest.mark.xfail(
-    (REPORT / "results.json").read_bytes().startswith(b'{"format": 2'),
-    reason="the committed report is from an earlier release",
-)
 def test_the_report_stays_under_five_megabytes():
     assert sum(path.stat().st_size for path in REPORT.rglob("*") if path.is_file()) < 5e6
 

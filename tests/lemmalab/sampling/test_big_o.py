@@ -1,11 +1,14 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
+import sympy
 from scipy import special
 
 from lemmalab import big_o, check, run, spaces
 from lemmalab.evidence.measures import read
+from theory.pareto import cor1, cor1_upper
 
 LONG = spaces.log_integer(2, 10**6)
 
@@ -193,3 +196,19 @@ def test_a_ratio_that_creeps_to_its_constant_in_two_variables_is_not_accused(see
         return largest, np.sqrt(np.log(d) / n) + np.log(d) / n
 
     assert run(largest_mean_of_exponentials, seed=seed).verdict == "holds"
+
+
+def test_growth_along_a_ridge_that_the_widening_loses_is_doubted():
+    """Corollary 1 with b^(-7/2) for b^-4 fails only where d is far above b^-4."""
+    bound = cor1.CLAIM.bounds["error"]
+    [b] = [each for each in bound.free_symbols if each.name == "b"]
+    formula = bound * b ** sympy.Rational(1, 2)
+    weaker = replace(cor1.CLAIM, bounds={**cor1.CLAIM.bounds, "error": formula})
+
+    @check(claim=cor1.CLAIM, effort=0.2)
+    @big_o(**cor1_upper.covariance_term.method.domain.spaces)
+    def covariance_term(d, spare_rows, rows_per_label, b, B_over_b):
+        error, sizes = cor1_upper.distant_point(d, spare_rows, rows_per_label, b, B_over_b)
+        return error, weaker.bound("error", **sizes)
+
+    assert run(covariance_term).verdict in ("doubted", "refuted")
