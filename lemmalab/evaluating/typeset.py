@@ -128,8 +128,8 @@ def _formula(term: Term) -> tuple[str, int]:
         case "outer", (left, right):
             return rf"{_held(left, PRODUCT)} {_held(right, ATOM)}^{{\top}}", PRODUCT
         case "norm", (vector, *order):
-            index = latex(order[0]) if order else r"\infty"
-            return rf"\left\|{latex(vector)}\right\|_{{{index}}}", ATOM
+            kind = latex(order[0]) if order else r"\infty"
+            return rf"\left\|{latex(vector)}\right\|_{{{kind}}}", ATOM
         case "chance", (left, right):
             event = f"{latex(left)} {_RELATIONS[term.value]} {latex(right)}"
             return rf"\mathbb{{P}}\left({event}\right)", ATOM

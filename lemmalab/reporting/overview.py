@@ -154,7 +154,7 @@ def conditions(claim: Claim, noted: bool = False) -> list[str]:
     refuted = {(c.part, c.shown) for c in checks if c.verdict == "refuted"}
     doubts = [c for c in checks if c.shown and c.verdict == "doubted"]
     only_doubted = " and ".join(
-        {f"“{FINDINGS[c.shown].label}”": 0 for c in doubts if (c.part, c.shown) not in refuted}
+        {f"“{FINDINGS[str(c.shown)].label}”": 0 for c in doubts if (c.part, c.shown) not in refuted}
     )
     said = {
         "tight: an instance attains the bound": attained(claim),
