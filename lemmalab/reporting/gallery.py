@@ -20,6 +20,9 @@ EXPONENTS = "exponents"
 _GENERIC = ("expectation", "big_o", "high_probability", "probability")
 """The kinds whose figures come by themselves, with titles that name no claim."""
 
+MANY_CHECKS = 200
+"""A report of more has plots of rates and constants only for main results and findings."""
+
 _DRAWING = ("drawing.py", "compact.py", "numbers.py")
 
 
@@ -124,7 +127,7 @@ def _plan(summary: Overview) -> Iterator[_Plan]:
             is_ours = check.role in ("repair", "sharper")
             is_noted = check.defect or check.location or check.regressed
             is_minor = (is_ours or not claim.main) and not is_noted
-            if (generic or check.rate) and claim.paper and is_minor:
+            if (generic or check.rate) and is_minor and len(summary.checks) > MANY_CHECKS:
                 continue
             is_central = (claim.main and check.of_statement) or not claim.paper
             wanted = not check.control and is_central

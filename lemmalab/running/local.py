@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import tempfile
 import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -23,12 +24,14 @@ _ONE_THREAD = dict.fromkeys(
 )
 
 
+_LONGEST_FOLDER = 70  # for the socket of the process that is copied, whose path must be short
 _PRELOADED = ["lemmalab.running.local", "lemmalab.running.tasks"]
 
 
 def _context() -> Any:
     """Where the system allows, one process loads the engine and every worker is a copy of it."""
-    if "forkserver" not in multiprocessing.get_all_start_methods():
+    has_room = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_FOLDER
+    if "forkserver" not in multiprocessing.get_all_start_methods() or not has_room:
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(_PRELOADED)

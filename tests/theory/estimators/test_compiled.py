@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from theory.estimators import compile_kernels
 
 SCRIPT = """
@@ -13,6 +15,12 @@ for kernel in (lasso_kernel, group_kernel):
     stats = kernel.solve.stats
     print(len(stats.cache_hits), len(stats.cache_misses))
 """
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    """In a checkout, `python -c` would import that and not the installed package."""
+    monkeypatch.chdir(tmp_path)
 
 
 def test_a_worker_only_loads_the_cache():
