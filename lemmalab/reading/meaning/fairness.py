@@ -125,7 +125,8 @@ def _gaps(cx: Context, statement: Statement) -> Iterator[Obstacle]:
         if one_sided and is_free and (not is_local or (cx.is_step and variable.term in goal.terms)):
             yield Obstacle(f"nothing ties ${latex(head)}$ to the other side", hint)
         alone = [side.args[0] if side.op == "entry" else side for side in goal.terms]
-        if one_sided and goal.op == "==" and variable.term in alone and is_free:
+        is_new = is_free and not any(k.shape is not None or k.traits for k in cx.kinds(head))
+        if one_sided and goal.op == "==" and variable.term in alone and is_new:
             yield Obstacle(f"it may be the definition of ${latex(head)}$", hint)
         yield from _of_family(cx, variable, head)
     if (
