@@ -124,9 +124,9 @@ def _gaps(cx: Context, statement: Statement) -> Iterator[Obstacle]:
         is_free = name not in tied and not _is_bounded(variable)
         if one_sided and is_free and (not is_local or (cx.is_step and variable.term in goal.terms)):
             yield Obstacle(f"nothing ties ${latex(head)}$ to the other side", hint)
-        alone = [side.args[0] if side.op == "entry" else side for side in goal.terms]
+        alone = goal.left.args[0] if goal.left.op == "entry" else goal.left
         is_new = is_free and not any(k.shape is not None or k.traits for k in cx.kinds(head))
-        if one_sided and goal.op == "==" and variable.term in alone and is_new:
+        if one_sided and goal.op == "==" and variable.term == alone and is_new:
             yield Obstacle(f"it may be the definition of ${latex(head)}$", hint)
         yield from _of_family(cx, variable, head)
     if (
