@@ -6,7 +6,8 @@ from lemmalab.reporting.terminal import summarise
 COMMITTED = Path(__file__).parents[3] / "reports" / "full" / "results.json"
 
 
-def test_the_whole_catalogue_fits_one_screen_and_verbose_shows_every_check(capsys):
+def test_the_whole_catalogue_fits_one_screen_and_verbose_shows_every_check(capsys, monkeypatch):
+    monkeypatch.delenv("COLUMNS", raising=False)  # pytest's workers set it to 80
     record = json.loads(COMMITTED.read_bytes())
     summarise(record)
     summary = capsys.readouterr().out
