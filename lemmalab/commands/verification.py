@@ -32,6 +32,7 @@ def verification(
     display = Display(timeout)
 
     def run(batch: list[Request]) -> list[Finished]:
+        # Even a fresh run asks, since that fixes each key before a plan can change a global.
         done.update({each: kept for each in batch if (kept := store.find(each)) and resume})
         missing = [each for each in batch if each not in done]
         if done and batch is requests:

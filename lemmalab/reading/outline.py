@@ -1,7 +1,6 @@
 """What reading a paper gives: its claims, each with what was read of its statement and proof."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from lemmalab.statements.statement import Statement
@@ -66,4 +65,3 @@ class Outline:
     authors: str = ""
     results: tuple[Result, ...] = ()
     files: tuple[str, ...] = ()
-    macros: Mapping[str, str] = field(default_factory=dict)

@@ -18,7 +18,6 @@ def catalogue_of_source(path: Path, typed: str, hints: Path | None) -> Catalogue
         id=outline.stem,
         title=outline.title or outline.stem,
         authors=outline.authors,
-        macros=outline.macros,
     )
     # Places are given as the user would type them, so that an editor finds them.
     folder = path if path.is_dir() else path.parent if path.suffix.lower() == ".tex" else Path()
