@@ -1,4 +1,10 @@
-"""What differs between two runs, and which of the differences are for the worse."""
+"""What differs between two runs, and which of the differences are for the worse.
+
+It is worse when a status moves towards `false`, a check that held no longer does, a control is no
+longer rejected, or a new claim or check has a fault. So is a slope that leaves its exponent, or a
+constant that grows, by more than the intervals allow. A probability, a statement's text and a
+bound's formula are never worse by themselves.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

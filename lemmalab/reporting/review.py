@@ -1,4 +1,8 @@
-"""The findings as a section of LaTeX, to be pasted into a review."""
+"""The findings as a section of LaTeX, to be pasted into a review.
+
+A formula with a command from outside amsmath and amssymb is set as typed, and a character that
+pdfLaTeX lacks by its code point. A large array is left to results.json.
+"""
 
 import re
 import textwrap

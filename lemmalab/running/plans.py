@@ -1,4 +1,9 @@
-"""Takes a check from its declaration to its outcome, whoever computes the tasks."""
+"""Takes a check from its declaration to its outcome, whoever computes the tasks.
+
+Each kind of check has a `plan`, which yields batches of tasks and then returns the outcome, and a
+`work`, which computes one task. A task's random numbers depend only on the seed, the check's id and
+the task's position. So pytest, local workers and a cluster all give the same numbers.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,4 +1,10 @@
-"""Bounds with an unnamed constant: one C has E[left] <= C E[right] everywhere."""
+"""Bounds with an unnamed constant: one C has E[left] <= C E[right] everywhere.
+
+Each variable moves towards its end, with the others at their worst. An infinite end is followed,
+and so is a finite one at which the right side is zero. A ratio that still rises is followed past
+the range, but one that is flat there is not, unless it has an exact limit. So cheap draws buy
+range: a Gaussian regression needs only X'X and X'y, and the largest of d draws is a quantile.
+"""
 
 import math
 from collections.abc import Callable, Sequence

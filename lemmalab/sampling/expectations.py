@@ -1,4 +1,8 @@
-"""Expectations: E[left] <= E[right] at every point of a domain."""
+"""Expectations: E[left] <= E[right] at every point of a domain.
+
+A few hundred points are raced against each other on ever more draws. Up to five finalists are then
+measured on fresh draws, which alone decide.
+"""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,8 @@
-"""Bounds that hold with probability at least 1 - delta, up to an unnamed constant."""
+"""Bounds that hold with probability at least 1 - delta, up to an unnamed constant.
+
+At each point the least constant is the (1 - delta) quantile of error/rate. Its interval covers the
+noise of that estimate, and not the bias of short chains.
+"""
 
 import math
 from collections.abc import Callable, Mapping

@@ -1,4 +1,9 @@
-"""Draws the variables that are plain Hypothesis strategies, and shrinks them."""
+"""Draws the variables that are plain Hypothesis strategies, and shrinks them.
+
+Hypothesis builds each value from bytes that depend on the seed alone. Its own generator is not
+used, because what that draws depends on which modules are imported. The price is that a strategy is
+never known to be exhausted.
+"""
 
 import copy
 import pickle

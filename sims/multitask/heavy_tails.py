@@ -1,4 +1,8 @@
-"""Theorems 5.1 and 5.2 under Student's t noise, beside Gaussian noise."""
+"""Theorems 5.1 and 5.2 under Student's t noise, beside Gaussian noise.
+
+Markov's inequality is too loose under this noise to show any but a gross error, so `theory` also
+tests the theorems exactly under rare jumps.
+"""
 
 import math
 from typing import Any

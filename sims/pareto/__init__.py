@@ -1,4 +1,9 @@
-"""The Pareto paper on data. This module registers the paper, and so imports little."""
+"""The Pareto paper on data. This module registers the paper, and so imports little.
+
+Sweeps avoid a group mean of zero, where a second-order term mimics the factor 1/w of Corollary 2,
+and those in log d largely measure the penalty's bias. The errors of the lasso and of the sample
+covariance are cited, not checked.
+"""
 
 from lemmalab import Paper
 from sims import compile_solvers

@@ -1,6 +1,14 @@
 """One draw of Section 5.1's two regressions, and each method tuned on the same held-out rows.
 
 The paper states neither the noise nor the covariances. The defaults are those of the authors' code.
+
+That code is tobiaswegel/MOL-sparsity on GitHub, at commit 6c76d31. It differs in these ways:
+- Figure 3b's truths are fixed blocks there. They are random in the paper and here.
+- Figure 3c's d, n and N are 100, 20 and 200 there, and 80, 25 and 60 in the paper. We run both.
+- Its penalties are constants, and its solver is L-BFGS-B. We tune, and solve to a certified gap.
+- Its hypernetwork draws weights from Dirichlet(1), and trains on labels and pseudo-labels. The
+  paper's and ours draw from Dirichlet(1/K), and train on the estimates. At the printed sizes the
+  sample covariances are nearly singular, so 3,000 steps stop short of the front's ends.
 """
 
 from dataclasses import dataclass

@@ -1,4 +1,17 @@
-"""One repetition of Section 5.2: split the rows, fit each method, tune it, and score it."""
+"""One repetition of Section 5.2: split the rows, fit each method, tune it, and score it.
+
+Missing cells take the training rows' median, and standardised features are clipped. Scores come
+from all remaining rows, so intervals cover random splits of the one data set. The protected
+attribute stays a feature, and on Adult stage 2 then changes only its coefficient.
+
+The authors' code (tobiaswegel/MOL-sparsity on GitHub, at commit 6c76d31) differs in these ways:
+- On Communities it has N = 850 and groups by the black share. The paper and we have 350, and the
+  white share.
+- Its 145 features include identifiers. We have 100, or 116 with the leak.
+- It replaces values by ranks, and 221 missing targets rank highest. We leave out those rows.
+- On Adult its d, n and N are 113, 500 and 9500. The paper and we have 1013, 1000 and 2000.
+- It scales on all rows, with no intercept. We scale on the training rows, and fit an intercept.
+"""
 
 from dataclasses import dataclass
 

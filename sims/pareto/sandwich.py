@@ -1,4 +1,9 @@
-"""Compares a simulated risk with a computed bound along a grid, and draws the two."""
+"""Compares a simulated risk with a computed bound along a grid, and draws the two.
+
+Only an achieved risk can refute a lower bound, and only a number that binds every estimator can
+support it. Of such numbers, only Theorem 2's exact minimax risk counts towards a status. Those from
+the inequalities of van Trees, Assouad and Fano are ours.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""Time and peak memory at the usual size and at ten times that."""
+"""Time and peak memory at the usual size and at ten times that.
+
+Both solvers make a few passes over X. Corollary 1's simulations need dense covariances, so their
+memory grows like d^2 and their time like d^3. The fairness example forms no d x d matrix.
+"""
 
 import numpy as np
 import pytest

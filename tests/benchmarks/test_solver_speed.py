@@ -2,6 +2,9 @@
 
 A peer gets its preferred memory layout for free, has its input checks off where it allows that, and
 runs at the loosest tolerance at which it reaches the gap. Ours runs at its defaults.
+
+The peers have no separate design for each task, so their group lasso gets the block-diagonal
+design, and that ratio mostly measures the mismatch.
 """
 
 from dataclasses import dataclass

@@ -1,6 +1,11 @@
 """Mutate the formulas of theory/ with mutmut, and print the share that the unit tests catch.
 
-Each package is staged in its own folder and faces only its own tests. See docs/mutation.md.
+Each package is staged in its own folder and faces only its own tests.
+
+The checks are left out, since they rely on their controls, and so are changes that would merely
+crash. The solvers run as plain Python, where a wrong index raises. A solver's outer loop corrects a
+wrong inner step, so the steps are tested one at a time, and its tuning is pinned by counting calls
+in tests/theory/estimators/test_effort.py.
 """
 
 import argparse

@@ -4,6 +4,9 @@ The estimate depends on the noise only through its scores G(W). So the search se
 the first columns directly, anywhere in the event and its boundary, and the noise is made to fit.
 Every bound is then tested with u = penalty sqrt(T)/2, which covers the penalties of both
 Section 3 and Section 5.
+
+An instance counts for nothing if its estimate is zero, or if the solver's error passes 1% of the
+bound.
 """
 
 from collections.abc import Callable

@@ -4,6 +4,8 @@ Each error is a monotone function of a few normal and chi-square variables. With
 its 1/d^3 tail, the result is exceeded with probability at most 4/d^3. It is also within a small
 factor of the median, so a bound that fails for it fails for most samples. The tests compare both
 facts with the estimators themselves.
+
+Closed forms are needed because some wrong powers of b show only once d is far above 1/b^4.
 """
 
 import math
