@@ -4,11 +4,12 @@ Build terms with the functions here, which work out each shape and refuse what m
 Nothing is simplified, so a term is undefined wherever the formula that it came from is.
 """
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterator, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 FUNCTIONS = (
     *("sqrt", "exp", "expm1", "log", "log1p", "sin", "cos", "tan", "asin", "acos", "atan"),
@@ -40,9 +41,12 @@ def _operator(op: str, side: int = 1) -> Callable[["Term", "Term | int | Fractio
     return method
 
 
-@dataclass(frozen=True)
+_MADE: "WeakValueDictionary[tuple[Any, ...], Term]" = WeakValueDictionary()
+
+
+@dataclass(frozen=True, eq=False, init=False)
 class Term:
-    """An operation on terms.
+    """An operation on terms. Equal terms are one object, so comparing them takes one step.
 
     value: the number of a "const", the name of a "var" or of a function, or an "opaque" callable.
     shape: () for a number, (d,) for a vector, (m, n) for a matrix or for m vectors, and so on.
@@ -51,7 +55,18 @@ class Term:
     op: str
     args: tuple["Term", ...] = ()
     value: Any = None
-    shape: tuple["Term", ...] = field(default=())
+    shape: tuple["Term", ...] = ()
+
+    def __new__(
+        cls, op: str, args: tuple["Term", ...] = (), value: Any = None, shape: "Shape" = ()
+    ) -> "Term":
+        key: tuple[Any, ...] = op, args, shape, value
+        if type(value) is Fraction:  # its own hash is slow
+            key = op, args, shape, *value.as_integer_ratio()
+        if (term := _MADE.get(key)) is None:
+            term = _MADE[key] = object.__new__(cls)
+            vars(term).update(op=op, args=args, value=value, shape=shape)
+        return term
 
     __add__, __sub__, __mul__ = _operator("add"), _operator("sub"), _operator("mul")
     __radd__, __rsub__, __rmul__ = _operator("add", -1), _operator("sub", -1), _operator("mul", -1)
@@ -66,16 +81,7 @@ class Term:
     def __matmul__(self, other: "Term") -> "Term":
         return dot(self, other)
 
-    def __hash__(self) -> int:
-        return self._hash
-
-    @cached_property
-    def _hash(self) -> int:
-        # Terms share subterms, so hashing them afresh could take exponential time.
-        return hash((self.op, self.args, self.value, self.shape))
-
     def __reduce__(self) -> tuple[Any, ...]:
-        # The hash of a string differs between processes.
         return Term, (self.op, self.args, self.value, self.shape)
 
     @cached_property
@@ -215,19 +221,25 @@ def rebuilt(op: str, args: tuple[Term, ...], value: Any = None, shape: Shape = (
     return makers[op](*args)
 
 
-def walk(*roots: Term) -> Iterator[Term]:
-    """Yield each distinct subterm once, after its arguments and its sizes."""
+def walk(
+    *roots: Term,
+    known: Container[Term] = (),
+    parts: Callable[[Term], tuple[Term, ...]] = lambda term: term.args + term.shape,
+) -> Iterator[Term]:
+    """Yield each distinct subterm once, after its `parts`. It stops short of those `known`."""
     seen: set[Term] = set()
-
-    def visit(term: Term) -> Iterator[Term]:
-        if term not in seen:
-            seen.add(term)
-            for part in term.args + term.shape:
-                yield from visit(part)
-            yield term
-
-    for root in roots:
-        yield from visit(root)
+    above, waiting = list[Term](), [iter(roots)]  # a traced loop is too deep for recursion
+    while waiting:
+        for term in waiting[-1]:
+            if term not in seen and term not in known:
+                seen.add(term)
+                above.append(term)
+                waiting.append(iter(parts(term)))
+                break
+        else:
+            waiting.pop()
+            if above:
+                yield above.pop()
 
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
