@@ -84,6 +84,10 @@ class CheckRecord:
         return self.role in ("printed", "reconstructed")
 
     @property
+    def is_proved(self) -> bool:
+        return self.verdict == "holds" and self.proof is not None and self.proof.complete
+
+    @property
     def shown(self) -> Finding | None:
         """The finding, if this run bears it out.
 

@@ -41,6 +41,7 @@ def changes(old: Results, new: Results) -> Iterator[Change]:
             yield from _statement(before, claim)
             yield from _statuses(before, claim, new)
         yield from _checks(before.checks if before else [], claim, new.profile)
+        yield from _proofs(before.checks if before else [], claim, _tried_as_hard(old, new))
     yield from (Change(id, f"not in the new run; was {was.status}") for id, was in earlier.items())
 
 
@@ -66,7 +67,7 @@ def _statuses(old: ClaimRecord, new: ClaimRecord, run: Results) -> Iterator[Chan
 
     def falls(was: int, now: int) -> bool:
         if now == _WEIGHT["stands"]:
-            return now > was and "--no-proofs" not in run.command.split()
+            return now > was and _seeks_proofs(run)
         return now > was and not (now == _WEIGHT["undecided"] and not_all_run)
 
     if old.status != new.status or _weight(old) != _weight(new):
@@ -96,6 +97,22 @@ def _checks(old: list[CheckRecord], claim: ClaimRecord, profile: str) -> Iterato
             yield from _numbers(before, check)
     if old and (added or earlier):
         yield Change(claim.id, f"checks: {added} new, {len(earlier)} not in the new run")
+
+
+def _seeks_proofs(run: Results) -> bool:
+    return "--no-proofs" not in run.command.split()
+
+
+def _tried_as_hard(old: Results, new: Results) -> bool:
+    return _seeks_proofs(new) and new.profile in (old.profile, "full")
+
+
+def _proofs(old: list[CheckRecord], claim: ClaimRecord, counts: bool) -> Iterator[Change]:
+    earlier = {check.id: check.is_proved for check in old if check.verdict == "holds"}
+    for check in claim.checks if counts else ():
+        if check.verdict == "holds" and earlier.get(check.id, check.is_proved) != check.is_proved:
+            text = "now proved" if check.is_proved else "holds, but is no longer proved"
+            yield Change(check.id, text, worse=not check.is_proved)
 
 
 def _verdict_is_worse(old: CheckRecord, new: CheckRecord, fails: bool) -> bool:

@@ -44,13 +44,9 @@ def _of_statement(claim: ClaimRecord) -> list[CheckRecord]:
     return [check for check in claim.checks if check.of_statement and check.finding != "step"]
 
 
-def _certified(check: CheckRecord) -> bool:
-    return check.verdict == "holds" and check.proof is not None and check.proof.complete
-
-
 def _on_trust(check: CheckRecord, claim: ClaimRecord) -> list[str]:
     """The steps in words that lie between what the checker saw and the printed statement."""
-    if check.assumed or not _certified(check):
+    if check.assumed or not check.is_proved:
         return check.assumed
     name = f"`{check.id.removeprefix(claim.id + '/')}`"
     is_the_claim = check.id == f"{claim.id}/{check.kind}" and not check.covers
@@ -105,7 +101,7 @@ def _status(checks: list[CheckRecord], all_selected: bool) -> Status:
 
 def _proved(checks: list[CheckRecord], claim: ClaimRecord) -> bool:
     """Whether the checker has covered all of a part as it is printed, with no step in words."""
-    sound = [check for check in checks if _certified(check) and not _on_trust(check, claim)]
+    sound = [check for check in checks if check.is_proved and not _on_trust(check, claim)]
     whole = any(check.covers == "whole" for check in sound)
     every = len(sound) == len(checks) and any(check.covers != "case" for check in sound)
     return (whole or every) and not _declared(claim)

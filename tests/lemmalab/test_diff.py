@@ -43,6 +43,7 @@ def diff(lemmalab):
 
 
 CONTROL = {"role": "control", "expected": "refuted"}
+PROOF = {"method": "", "scope": "the whole domain", "complete": True, "certificate": {}}
 
 
 @pytest.mark.parametrize(
@@ -54,6 +55,7 @@ CONTROL = {"role": "control", "expected": "refuted"}
         (claim("stands", check()), claim("stands", check("doubted")), "holds -> doubted"),
         (claim("stands", check()), claim("stands", check("unread")), "holds -> unread"),
         (claim("proved"), claim("stands"), "proved -> stands"),
+        (claim("stands", check(proof=PROOF)), claim("stands", check()), "no longer proved"),
         (claim("stands"), claim("affected"), "stands -> affected"),
         (claim("stands", check()), claim("unchecked"), "stands -> unchecked"),
         (parts("proved", "false"), parts("qualified", "false"), "up: proved -> qualified"),
