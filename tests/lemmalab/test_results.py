@@ -16,7 +16,7 @@ def checks(record):
     return [check for claim in record["claims"] for check in claim["checks"]]
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_released_format_opens_whole(lemmalab, version):
     stored = FIXTURE.with_name(f"results-format-{version}.json")
     assert results.read(stored) == json.loads(stored.read_bytes())
@@ -35,6 +35,11 @@ def test_the_certificates_of_format_2_pass_and_its_statuses_are_judged_again(lem
     assert f"{proofs} accepted, 0 failed." in lemmalab("audit old.json").out
     [theorem] = [c for c in results.parse(results.read(stored)).claims if c.id == "pareto/thm1"]
     assert (theorem.status, bool(theorem.assumed)) == ("stands", True)
+
+
+def test_the_certificates_of_format_3_pass(lemmalab):
+    Path("old.json").write_bytes(FIXTURE.with_name("results-format-3.json").read_bytes())
+    assert "6 accepted, 0 failed." in lemmalab("audit old.json").out
 
 
 @pytest.mark.parametrize(
