@@ -21,7 +21,7 @@ _CHECK_TEXTS = ("description", "summary", "repair", "argument", "assumed")
 class Check(CheckRecord):
     """defect: what it shows about the paper, as a key of FINDINGS.
     varied: it ran on a formula that `--bound` put in place of the paper's.
-    room: about how many characters its proof may take. The proofs of a run share a fixed number.
+    room: about how many characters its proof may take.
     """
 
     claim: str
@@ -89,7 +89,7 @@ class Check(CheckRecord):
         if self.control:
             caught = self.verdict in ("refuted", "doubted")
             return "rejected" if caught else "missed" if self.verdict == "holds" else self.verdict
-        if self.verdict == "holds" and self.proof and self.proof.complete:
+        if self.is_proved:
             return "proved"
         slack = self.verdict == "holds" and self.rate and self.rate.tight is False
         return "slack" if slack else self.verdict
@@ -220,7 +220,7 @@ def read(results: Results) -> list[Claim]:
             regressed=regressed(record.verdict, record.expected, results.profile),
             defect=None if claim.id in varied else _defect(record, claim),
             varied=record.role != "control" and bool(replaced & set(record.bounds)),
-            room=min(8000, max(300, 20_000 // max(proofs, 1))),
+            room=_room(record, claim, proofs),
         )
 
     records = [judged.get(c.id) or replace(c, parts=[], affected_by=[]) for c in results.claims]
@@ -232,6 +232,14 @@ def read(results: Results) -> list[Claim]:
         )
         for c in records
     ]
+
+
+def _room(check: CheckRecord, claim: ClaimRecord, proofs: int) -> int:
+    """The report of an installed paper is committed, so its minor proofs share a fixed room."""
+    if not claim.paper or claim.location:
+        return 8000
+    least = 3000 if claim.main and check.of_statement and check.covers == "whole" else 300
+    return min(8000, max(least, 20_000 // max(proofs, 1)))
 
 
 def _defect(check: CheckRecord, claim: ClaimRecord) -> str | None:
