@@ -26,11 +26,11 @@ class Tally:
         self._squares = np.zeros((2, 2))
 
     def add(self, draws: Draws) -> None:
-        sides = np.array([draws.left, draws.right], float)
-        count, total = sides.shape[1], self.count + sides.shape[1]
+        count, total = len(draws.left), self.count + len(draws.left)
         self.cost, self.fixed = draws.cost, self.fixed and draws.fixed
         self.undefined = self.undefined or draws.undefined
         self.events = draws.left.dtype == bool, draws.right.dtype == bool
+        sides = np.array([draws.left, draws.right], float)
         lows, highs = sides.min(axis=1).tolist(), sides.max(axis=1).tolist()
         first = self._first = self._first or (lows[0], lows[1])
         left, right = (self.varies[k] or not lows[k] == highs[k] == first[k] for k in (0, 1))
@@ -39,12 +39,14 @@ class Tally:
         if scale == math.inf:
             self.count, self.infinite = total, True
             return
-        sides /= scale
-        means = sides.mean(axis=1)
-        shift = means - (self.left / scale, self.right / scale)
-        sides -= means[:, None]
-        self._squares *= (self.scale / scale) ** 2
-        self._squares += sides @ sides.T + shift[:, None] * shift * (count * self.count / total)
+        if left or right:
+            sides /= scale
+            means = sides.sum(axis=1) / count
+            shift = means - (self.left / scale, self.right / scale)
+            sides -= means[:, None]
+            self._squares *= (self.scale / scale) ** 2
+            weight = count * self.count / total
+            self._squares += sides @ sides.T + shift[:, None] * shift * weight
         self.left = self.left + float(shift[0]) * count / total * scale if left else first[0]
         self.right = self.right + float(shift[1]) * count / total * scale if right else first[1]
         self.count, self.scale = total, scale

@@ -28,7 +28,8 @@ def witness(trials: Trials) -> Trial:
         return first
     if not ((seen := trials.evaluate(first.point)) and seen.violated):
         return _rounded_exactly(trials, first)
-    worsen(trials, budget / 10)
+    if trials.lemma.check.options.role != "control":  # nobody asks how badly a control fails
+        worsen(trials, budget / 10)
     clearest = max(trials.confirmed, key=lambda trial: _clarity(trials, trial.result))
     least = min(_clarity(trials, clearest.result) / 10, CLEAR)
     first = first if _clarity(trials, first.result) >= least else clearest

@@ -65,9 +65,9 @@ def mirrored_error(
     For a symmetric law this keeps the mean and removes most of the variance. An estimate that
     drops a true row is refused: its error would measure the signal, and give a slope of zero.
     """
-    errors = []
+    errors, signal = [], model.predict(X, truth)
     for mirrored in (noise, -noise):
-        estimate = solver(X, model.predict(X, truth) + mirrored, penalty).solution()
+        estimate = solver(X, signal + mirrored, penalty).solution()
         if (truth.any(axis=1) & ~estimate.any(axis=1)).any():
             raise ValueError("signal is too weak for this penalty: a true row was set to zero")
         errors.append(model.prediction_error(X, estimate - truth))
