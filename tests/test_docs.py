@@ -32,6 +32,10 @@ def test_links_paths_and_ids_exist(page):
     text = EXAMPLE.sub("", page.read_text("utf-8"))
     links = re.findall(r"\]\((?!https?:)([\w./-]+)[)#]", text)
     assert [link for link in links if not (page.parent / link).exists()] == []
+    for link, anchor in re.findall(r"\]\((?:([\w./-]+\.md))?#([\w-]+)\)", text):
+        target = (page.parent / link if link else page).read_text("utf-8")
+        headings = [re.sub(r"[^\w -]", "", each) for each in re.findall(r"(?m)^#+ (.*)", target)]
+        assert anchor in [each.lower().replace(" ", "-") for each in headings]
     paths = re.findall(r"`((?:theory|sims|lemmalab|tests)/[\w/]+\.py)`", text)
     assert [path for path in paths if not (ROOT / path).exists()] == []
     known = [entry.check.id for entry in select().entries]
