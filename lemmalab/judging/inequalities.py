@@ -54,7 +54,7 @@ class Search:
         )
         generator = shared_generator()
         is_asked = context.proofs and not task.point and check.options.role != "control"
-        prover = _Prover(check, is_asked, _merits_long_attempt(check, self.domain, context))
+        prover = _Prover(check, is_asked, self.domain, context.profile == "full")
         with np.errstate(all="ignore"), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Using `(assume|reject)` outside")
             try:
@@ -85,21 +85,22 @@ class Search:
         return outcome
 
 
-def _merits_long_attempt(check: Check, domain: Domain, context: Context) -> bool:
+def _merits_long_attempt(check: Check, domain: Domain) -> bool:
     """On a lemma with many variables, a long attempt costs ten searches and seldom succeeds."""
     smallest = domain.layout(tuple(size.low for size in domain.dimensions))
     # A function of a class is one variable to the prover, however many numbers the search gives it.
     counts = (
         len(smallest.low[part]) for _, space, part, _ in smallest.parts if space.name not in CLASSES
     )
-    return sum(counts) <= 12 or check.options.claim is not None or context.profile == "full"
+    return sum(counts) <= 12 or check.options.claim is not None
 
 
 class _Prover:
     """Makes one attempt at a proof, when the search asks for it."""
 
-    def __init__(self, check: Check, is_asked: bool, is_long: bool) -> None:
-        self.check, self.is_asked, self.is_long = check, is_asked, is_long
+    def __init__(self, check: Check, is_asked: bool, domain: Domain, is_full: bool) -> None:
+        self.check, self.is_asked, self.is_full = check, is_asked, is_full
+        self.is_long = is_full or _merits_long_attempt(check, domain)
         self.proof: dict[str, Any] | None = None
         self.reason = ""
 
@@ -107,7 +108,7 @@ class _Prover:
         if not self.is_asked:
             return False, Leads()
         options = {} if self.is_long else {"allowance": SHORT_ATTEMPT}
-        attempt = proving.prove(self.check, **options)
+        attempt = proving.prove(self.check, partial=self.is_full, **options)
         self.proof, self.reason = attempt.proof, attempt.reason
         if attempt.exhausted and not self.is_long:
             self.reason += "; the full profile tries for longer"

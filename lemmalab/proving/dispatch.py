@@ -1,23 +1,28 @@
 """Traces a lemma, offers each statement to the provers, and has the checker accept the result."""
 
 import json
+from bisect import bisect
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from lemmalab import tracing
 from lemmalab.declaring.claims import Check
+from lemmalab.declaring.domain import Domain
 from lemmalab.declaring.stated import searched
 from lemmalab.evidence.leads import Leads
 from lemmalab.kernel import certificates
-from lemmalab.proving import boxes, scalars
+from lemmalab.proving import scalars
 from lemmalab.proving.cases import MAX_CASES, exponents, labels
 from lemmalab.proving.effort import Effort
-from lemmalab.proving.scalars import ALLOWANCE, Unproved
+from lemmalab.proving.scalars import ALLOWANCE, MAX_VARIABLES, Unproved
 from lemmalab.proving.whole import of_check
 
-MAX_CHARACTERS = 100_000
-FIRST_CASE = 0.42
-"""The share of the allowance, about a second's worth, that a lemma gets until a case is proved."""
+MAX_CHARACTERS, MAX_PARTIAL = 100_000, 10_000
+"""The longest certificate, and the longest that is kept of one that leaves out a case."""
+
+GLANCE = 0.08
+"""The share of the allowance for cases from which no complete proof can come."""
 
 Json = dict[str, Any]
 
@@ -39,55 +44,66 @@ class Attempt(NamedTuple):
         return bool(self.proof and self.proof["complete"])
 
 
-def prove(check: Check, *, allowance: float = ALLOWANCE) -> Attempt:
-    """Try to prove an inequality or an identity, within `allowance` units of `Effort`."""
-    check = check.as_read
-    general = Effort(allowance / 3)
-    proof, hinges = of_check(check, general)
+def prove(check: Check, *, allowance: float = ALLOWANCE, partial: bool = False) -> Attempt:
+    """Try to prove an inequality or an identity. All attempts share `allowance` units of `Effort`.
+
+    partial: go on size by size even where the allowance cannot cover all sizes.
+    """
+    check, effort = check.as_read, Effort(allowance)
+    proof, hinges = of_check(check, effort)
     if proof:
         return Attempt(proof, leads=Leads(has_readings=hinges))
     if check.statement and not searched(check.statement).is_whole:
-        return Attempt(None, "no proof for every size was found", general.was_cut)
-    spent = max(allowance / 3 - general.left, 0)
-    # A statement in numbers alone has had its turn, and goes on for the sake of the leads.
-    allowance = allowance / 4 if check.statement else allowance - min(spent, allowance / 3)
-    work = int(boxes.WORK * allowance / ALLOWANCE)
-    effort, intervals = Effort(FIRST_CASE * allowance), boxes.Budget(work)
-    sized = _attempt(check, listed := exponents(check), effort, intervals)
-    if sized.is_complete:
-        return sized
-    if listed and (whole := _attempt(check, [], effort, boxes.Budget(work // 4))).is_complete:
-        return whole
-    is_spent = general.was_cut or effort.was_cut or intervals.left < work * 0.9
-    return sized._replace(exhausted=is_spent)
+        return Attempt(None, "no proof for every size was found", effort.was_cut)
+    effort.memory.clear()
+    kept = effort.left / 4 if (listed := exponents(check)) else 0
+    effort.left -= kept
+    sized = _attempt(check, listed, effort, partial)
+    if listed and not sized.is_complete:
+        effort.left += kept
+        sized = whole if (whole := _attempt(check, [], effort, partial)).is_complete else sized
+    return sized._replace(exhausted=effort.was_cut and not sized.is_complete)
 
 
-def _attempt(
-    check: Check, listed: Sequence[str], effort: Effort, intervals: boxes.Budget
-) -> Attempt:
+def _sizes(check: Check) -> tuple[int, bool]:
+    """Count the choices of sizes, and say whether each of them is within the provers' limits."""
+    domain: Domain = check.method.domain  # type: ignore[attr-defined]
+    sizes = [*islice(domain.all_sizes(), MAX_CASES + 1)]
+    numbers = len(domain.layout(sizes[-1]).low)
+    return len(sizes), len(sizes) == 1 or (len(sizes) <= MAX_CASES and numbers <= MAX_VARIABLES)
+
+
+def _attempt(check: Check, listed: Sequence[str], effort: Effort, partial: bool) -> Attempt:
+    """Sizes get harder, so one that takes much more than its share leaves the others unproved."""
     done: list[Json] = []
-    left_out, reason, room = None, "", MAX_CHARACTERS
+    left_out, reason, lengths = None, "", [0]
     seen: list[tracing.Case] = []
-    reserve = 1.4 * effort.left  # for the cases after one that is proved
+    count, is_within = _sizes(check)
+    if not (partial or is_within):
+        effort.left, count = min(effort.left, GLANCE * ALLOWANCE), 1
+    refund = effort.left  # a case that is proved costs nothing, up to this much in all
     try:
         for case in tracing.cases(check, listed=listed):
             left_out = fixed = labels(case.fixed)
-            before = effort.left
             seen.append(case)
             effort.lowest.clear()
-            intervals.unclosed.clear()
             if len(done) == MAX_CASES:
                 raise Unproved(f"it has more than {MAX_CASES} cases")
-            proofs = [scalars.proof(statement, effort, intervals) for statement in case.statements]
-            if (room := room - len(json.dumps(proofs))) < 0:
+            later = 0 if partial else max(count - len({each.sizes for each in seen}), 0)
+            before, kept = effort.left, effort.left * later / (later + 2)
+            proofs = [scalars.shared(each, effort, effort.left - kept) for each in case.statements]
+            lengths.append(lengths[-1] + len(json.dumps(proofs)))
+            if lengths[-1] > MAX_CHARACTERS:
                 raise Unproved(f"the proof takes more than {MAX_CHARACTERS:,} characters")
             done.append({"fixed": fixed, "proofs": proofs})
-            earned = min(3 * (before - effort.left) + reserve / 4, reserve)
-            left_out, reserve, effort.left = None, reserve - earned, effort.left + earned
+            earned = min(before - effort.left, refund)
+            left_out, refund, effort.left = None, refund - earned, effort.left + earned
     except (tracing.Untraceable, Unproved) as error:
         where = ", ".join(f"{name} = {value}" for name, value in (left_out or {}).items())
         reason, left_out = f"{error}{f' at {where}' * bool(where)}", left_out or {}
-    leads = _leads(seen, len(done), [*intervals.unclosed[-3:], *effort.lowest[:3]])
+    leads = _leads(seen, len(done), effort.lowest[:6])
+    if left_out is not None and (room := max(bisect(lengths, MAX_PARTIAL) - 1, 1)) < len(done):
+        left_out, done = done[room]["fixed"], done[:room]
     if not any(case["proofs"] for case in done):
         return Attempt(None, reason or "no instance meets its preconditions", leads=leads)
     certificate: Json = {"format": certificates.FORMAT, "check": check.id, "gram": False}

@@ -6,13 +6,13 @@ inside, so the directions that every solution annihilates are first recognised a
 removed (facial reduction).
 """
 
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 
+from lemmalab.proving import solvers
 from lemmalab.proving.cones import Block
 from lemmalab.proving.effort import Effort
 from lemmalab.proving.problems import Problem
@@ -27,8 +27,6 @@ class Equations:
     """One linear equation for each monomial, in the lower triangles of the Gram matrices."""
 
     def __init__(self, problem: Problem, blocks: Sequence[Block], effort: Effort) -> None:
-        from scipy import sparse
-
         self.blocks = list(blocks)
         self.entries = [
             (number, i, j)
@@ -51,13 +49,14 @@ class Equations:
             for each in polynomials
         ]
         cells = [(float(v), r, c) for c, column in enumerate(self.exact) for r, v in column.items()]
-        values, *where = zip(*cells, strict=True)
-        whole = sparse.csr_array((values, where), (len(rows), len(polynomials)))
-        whole = (
-            sparse.diags_array(1 / abs(whole[:, :-1]).max(axis=1).toarray().ravel().clip(1e-9))
-            @ whole
-        )
-        self.matrix, right = whole[:, :-1], whole[:, [-1]].toarray().ravel()
+        values, at, columns = map(np.array, zip(*cells, strict=True))
+        is_left, right = columns < len(self.entries), np.zeros(len(rows))
+        largest = np.full(len(rows), 1e-9)
+        np.maximum.at(largest, at[is_left], abs(values[is_left]))
+        values = values / largest[at]
+        right[at[~is_left]] = values[~is_left]
+        shape = len(rows), len(self.entries)
+        self.matrix = solvers.Sparse(values[is_left], at[is_left], columns[is_left], shape)
         self.scale = abs(right).max() or 1.0
         self.right = right / self.scale
 
@@ -66,14 +65,18 @@ class Equations:
         starts = np.cumsum([0] + [len(block.basis) for block in self.blocks])
         number, i, j = np.array(self.entries).T
         first, second, alive = starts[number] + i, starts[number] + j, np.ones(starts[-1], bool)
-        positive, negative = (self.matrix > 0).astype(float), (self.matrix < 0).astype(float)
+        values, rows, columns, (height, width) = self.matrix
         while True:
             used = alive[first] & alive[second]
-            mixed = (positive + negative) @ (used & (i != j)) > 0
-            up, down = mixed | (positive @ used > 0), mixed | (negative @ used > 0)
+            up, down = (
+                np.bincount(rows, used[columns] & ((i != j)[columns] | side), height) > 0
+                for side in (values > 0, values < 0)
+            )
             if ((self.right > 0) & ~up).any() or ((self.right < 0) & ~down).any():
                 return None
-            dead = used & ((positive + negative).T @ ((self.right == 0) & (up != down)) > 0)
+            dead = used & (
+                np.bincount(columns, ((self.right == 0) & (up != down))[rows], width) > 0
+            )
             if not dead.any():
                 break
             alive[first[dead]] = False
@@ -126,22 +129,17 @@ def squares(gram: Gram) -> list[tuple[fmpq, list[fmpq]]] | None:
 
 def linear(problem: Problem, blocks: Sequence[Block], effort: Effort) -> Solution | None:
     """Use only the squares of monomials, which takes a linear program."""
-    from scipy import optimize
-
     blocks = [block._replace(basis=[each]) for block in blocks for each in block.basis]
     if not 0 < len(blocks) <= MAX_UNKNOWNS:
         return None
     equations = Equations(problem, blocks, effort)
     if equations.pruned() is None:
         return None
-    effort.spend(4 + equations.matrix.nnz / 150)
+    effort.spend(4 + len(equations.matrix.values) / 150)
     costs = [1 + len(block.factors) for block in blocks]
-    result = optimize.linprog(
-        costs, A_eq=equations.matrix, b_eq=equations.right, options={"maxiter": 3000}
-    )
-    if result.status != 0:
+    if (found := solvers.cheapest(costs, equations.matrix, equations.right)) is None:
         return None
-    support = np.argsort(-result.x, kind="stable")[: np.count_nonzero(result.x > 0)].tolist()
+    support = np.argsort(-found, kind="stable")[: np.count_nonzero(found > 0)].tolist()
     return equations.solution([fmpq(0)] * len(blocks), support, effort)
 
 
@@ -177,7 +175,7 @@ def semidefinite(problem: Problem, blocks: Sequence[Block], effort: Effort) -> S
             effort.was_cut |= bool(sizes.max() <= MAX_BLOCK)
             return None
         effort.spend(cost)
-        matrix = equations.matrix.toarray()
+        matrix = equations.matrix.dense()
         rows = _independent(matrix.T)
         if len(_independent(np.vstack([matrix.T, equations.right]))) > len(rows):
             return None
@@ -214,35 +212,20 @@ def _independent(matrix: Any) -> list[int]:
 
 def _innermost(equations: Equations, rows: list[int]) -> tuple[float, list[Any], list[Any]] | None:
     """Maximise the least eigenvalue. Return it, the Gram matrices and the dual matrices."""
-    import cvxpy
-
     number, i, j = np.array(equations.entries).T
-    matrix, places = equations.matrix[rows], []
+    matrix, places = equations.matrix.dense()[rows], []
     for k, block in enumerate(equations.blocks):
         square, own = np.zeros((len(block.basis),) * 2, int), np.flatnonzero(number == k)
         square[i[own], j[own]] = square[j[own], i[own]] = own
         places.append(square)
-    excess, margin = cvxpy.Variable(len(i)), cvxpy.Variable()
-    balance = matrix @ excess + (matrix @ (i == j)) * margin == equations.right[rows]
-    cones = [excess[square] >> 0 for square in places if len(square) > 1]
-    if scalars := [square[0, 0] for square in places if len(square) == 1]:
-        cones.append(excess[scalars] >= 0)
-    program = cvxpy.Problem(cvxpy.Maximize(margin), [balance, margin <= 1, *cones])
-    tolerances = dict.fromkeys(("tol_gap_abs", "tol_gap_rel", "tol_feas"), 1e-11)
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            program.solve(
-                cvxpy.CLARABEL, max_iter=50, max_threads=1, accept_unknown=True, **tolerances
-            )
-        except BaseException as error:  # a panic in the solver's Rust is no Exception
-            if type(error).__name__ not in ("SolverError", "PanicException"):
-                raise
-            return None
-    if excess.value is None or margin.value is None:
+    balance = np.column_stack([matrix, matrix @ (i == j), equations.right[rows]])
+    capped = np.pad([1.0, 1.0], (len(i), 0))
+    found = solvers.least(-capped[:-1], balance, [capped], [*map(len, places)], 1e-11)
+    if found is None:
         return None
-    values = excess.value + margin.value * (i == j)
-    prices = matrix.T @ balance.dual_value / (1 + (i != j))
-    return float(np.max(margin.value)), [values[at] for at in places], [prices[at] for at in places]
+    margin = float(found.point[-1])
+    values, prices = found.point[:-1] + margin * (i == j), matrix.T @ found.prices / (1 + (i != j))
+    return margin, [values[at] for at in places], [prices[at] for at in places]
 
 
 def _face(block: Block, gram: Any, dual: Any) -> Block:

@@ -1,6 +1,7 @@
 """Offers one scalar statement to each prover in turn."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from lemmalab.kernel import certificates
@@ -8,7 +9,12 @@ from lemmalab.kernel.statement import Statement
 from lemmalab.proving import algebraic, boxes
 from lemmalab.proving.effort import Effort, Exhausted
 
-ALLOWANCE = 4000
+ALLOWANCE = 2000
+"""The units of `Effort` for all attempts at one check, which take about a second."""
+
+FIRST_CHOICE, OPERATIONS = 0.8, 250
+"""The likelier prover's share of the work, and the interval prover's operations in one unit."""
+
 MAX_VARIABLES, MAX_NODES = 40, 1500
 Json = dict[str, Any]
 
@@ -17,8 +23,20 @@ class Unproved(Exception):
     """The message says why."""
 
 
+def shared(statement: Statement, effort: Effort, work: float) -> Json:
+    """Let both provers together spend up to `work` of the effort."""
+    share = 1 - FIRST_CHOICE if boxes.is_transcendental(statement) else FIRST_CHOICE
+    own = replace(effort, left=share * work)
+    intervals = boxes.Budget(int((1 - share) * work * OPERATIONS))
+    try:
+        return proof(statement, own, intervals)
+    finally:
+        effort.left -= work - max(own.left, 0) - max(intervals.left, 0) / OPERATIONS
+        effort.was_cut |= own.was_cut or intervals.left < (1 - share) * work * OPERATIONS / 2
+        effort.lowest[:0] = intervals.unclosed[-3:]
+
+
 def proof(statement: Statement, effort: Effort, intervals: boxes.Budget) -> Json:
-    """Each prover has one budget for all the statements of a check."""
     if len(statement.variables) > MAX_VARIABLES or len(statement.nodes) > MAX_NODES:
         raise Unproved(f"it has more than {MAX_VARIABLES} variables or {MAX_NODES:,} operations")
     provers = [("algebra", algebraic.prove, effort), ("intervals", boxes.prove, intervals)]
@@ -36,9 +54,4 @@ def proof(statement: Statement, effort: Effort, intervals: boxes.Budget) -> Json
             if steps is not None:
                 certificates.CHECKERS[checker](statement, steps)
                 return {"statement": statement.record(), "checker": checker, "steps": steps}
-        # The second choice seldom succeeds, and then early.
-        if is_transcendental:
-            effort.left = min(effort.left, ALLOWANCE / 8)
-        else:
-            intervals.left = min(intervals.left, boxes.WORK // 5)
     raise Unproved(reason)

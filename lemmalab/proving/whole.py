@@ -12,14 +12,18 @@ from lemmalab.proving import typed
 from lemmalab.proving.cases import labels
 from lemmalab.proving.effort import Effort, Exhausted
 from lemmalab.proving.scalars import ALLOWANCE
+from lemmalab.proving.typed.screening import fails_somewhere
 from lemmalab.statements import records
 from lemmalab.statements.statement import Relation, Statement
 from lemmalab.tracing.typed import Goal, Use, readings
 
 Json = dict[str, Any]
 
+SHARE = 2 / 3
+"""Of a check's allowance, what a proof for every size may take."""
+
 WITH_STEPS = 4
-"""A lemma whose author has written out steps gets so many times the allowance."""
+"""A lemma whose author has written out steps gets so many times as much."""
 
 
 def composed(
@@ -27,7 +31,7 @@ def composed(
     earlier: Sequence[tuple[Statement, Json]],
     id: str,
     *,
-    allowance: float = ALLOWANCE / 4,
+    allowance: float = ALLOWANCE / 2,
 ) -> Json | None:
     """Prove the check `id` from statements with certificates: links of a chain, or lemmas.
 
@@ -58,17 +62,21 @@ def of_check(check: Check, effort: Effort) -> tuple[Json | None, bool]:
 
     Also say whether the proof takes a float in the function for another number, as 0.1 for 1/10.
     """
-    effort.left *= WITH_STEPS if check.options.steps else 1
+    share = SHARE * effort.left
+    own = Effort(granted := share * (WITH_STEPS if check.options.steps else 1))
+    found = _of_check(check, own)
+    effort.left -= min(granted - own.left, share)
+    effort.was_cut |= own.was_cut
+    return found
+
+
+def _of_check(check: Check, effort: Effort) -> tuple[Json | None, bool]:
     if check.statement:
-        steps, proved = check.options.steps, None
-        with suppress(Exhausted):
-            alone = [Goal(check.statement, ())]
-            proved = (
-                _through(check.statement, steps, effort.left) if steps else _in_turn(alone, effort)
-            )
+        proved, effort.left = _through(check.statement, check.options.steps, effort.left)
+        effort.was_cut = effort.left <= 0
         only = [{"fixed": {}, "proofs": [*starmap(_stored, proved or ())]}]
         return _accepted(only, check.id, check.method.kind, {}) if proved else None, False
-    ways = [*readings(check)]
+    ways = [cases for cases in readings(check) if not fails_somewhere(cases[0].goals[0].statement)]
     for cases in ways:
         with suppress(Exhausted), effort.limited(effort.left * (1 if cases is ways[-1] else 0.65)):
             done = [*takewhile(bool, (_in_turn(case.goals, effort) for case in cases))]
@@ -83,19 +91,21 @@ def of_check(check: Check, effort: Effort) -> tuple[Json | None, bool]:
     return None, False
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _through(
     statement: Statement, steps: Callable[[], Any] | None, allowance: float
-) -> list[typed.Lemma] | None:
-    """A statement has an allowance of its own, so that one proof serves all that cite it."""
+) -> tuple[list[typed.Lemma] | None, float]:
+    """Also return the work that is left. It is remembered, so one proof serves all that cite it."""
+    effort = Effort(allowance)
     with suppress(Exhausted):
-        return _in_turn([Goal(statement, steps() if steps else ())], Effort(allowance))
-    return None
+        return _in_turn([Goal(statement, steps() if steps else ())], effort), effort.left
+    return None, 0
 
 
 def _cited(check: Check, effort: Effort) -> list[typed.Lemma] | None:
     if check.statement:
-        return _through(check.statement, check.options.steps, ALLOWANCE / 3 * WITH_STEPS)
+        allowance = SHARE * ALLOWANCE * (WITH_STEPS if check.options.steps else 1)
+        return _through(check.statement, check.options.steps, allowance)[0]
     cases = next(readings(check, in_numbers=True), [])
     return _in_turn([goal for case in cases for goal in case.goals], effort)
 

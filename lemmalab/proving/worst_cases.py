@@ -6,7 +6,6 @@ of a semidefinite program, and its solution is interpolated by an explicit funct
 """
 
 import itertools
-import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple, cast
@@ -23,6 +22,7 @@ from lemmalab.kernel.typed import rules
 from lemmalab.kernel.typed.facts import in_numbers, membership
 from lemmalab.kernel.typed.forms import written
 from lemmalab.kernel.typed.scopes import Scope
+from lemmalab.proving import solvers
 from lemmalab.proving.typed.atoms import closed
 from lemmalab.statements import terms
 from lemmalab.statements.statement import Functions, Minimises, Relation, Statement
@@ -153,15 +153,16 @@ class _Program:
         return left, right, 2
 
     def solved(self, domain: Domain) -> WorstCase:
-        import cvxpy
-
         size, count = len(self.vectors), len(self.points)
-        basis = np.eye(size * size + count + 1)
+        cells = size * (size + 1) // 2
+        basis, square = np.eye(cells + count + 1), np.zeros((size, size), int)
+        square[np.tril_indices(size)] = range(cells)
+        square = np.maximum(square, square.T)
         unknowns = {terms.const(1): basis[-1]}
         for (i, u), (j, v) in itertools.product(enumerate(self.vectors), repeat=2):
-            unknowns[written(self.normal.value(u @ v))] = basis[i * size + j]
+            unknowns[written(self.normal.value(u @ v))] = basis[square[i, j]]
         calls = [terms.call(self.function.name, each) for each in self.points]
-        unknowns |= {each: basis[size * size + k] for k, each in enumerate(calls)}
+        unknowns |= {each: basis[cells + k] for k, each in enumerate(calls)}
         self.numbers = {**self.numbers, "%mu": self.modulus, "%L": self.smoothness}
         known = Functions(terms.var("%mu"), terms.var("%L"))
         given = [
@@ -173,19 +174,15 @@ class _Program:
         rows = np.array([right - left + 0 * basis[0] for _, left, right in gaps]).reshape(
             -1, len(basis)
         )
-        gram, values = cvxpy.Variable((size, size), PSD=True), cvxpy.Variable(count)
-        whole = cvxpy.hstack([cvxpy.vec(gram, order="C"), values, np.ones(1)])
-        constraints = [rows @ whole >= 0, values[0] == 0]
-        constraints += [gram[len(self.given), :] == 0] * bool(self.least)
+        vanishing = basis[[cells, *(square[len(self.given)] if self.least else ())]]
         *pair, power = self._sides(self.statement.goal, unknowns)
         left, right = (side + 0 * basis[0] for side in pair)
 
-        def best(objective: Any, *more: Any) -> float:
-            program = cvxpy.Problem(cvxpy.Maximize(objective), [*constraints, *more])
-            with warnings.catch_warnings(action="ignore"), suppress(cvxpy.SolverError):
-                program.solve(cvxpy.CLARABEL, max_iter=60, max_threads=1)
-            is_solved = program.status in cvxpy.settings.SOLUTION_PRESENT
-            return float(cast(float, program.value)) if is_solved else np.nan
+        def best(objective: Any, *more: Any) -> Any:
+            """Maximise, keeping these terms non-negative too. Without a solution all is NaN."""
+            below = np.vstack([rows, *more]) * (2 * basis[-1] - 1)
+            found = solvers.least(-objective[:-1], vanishing, below, [size], 1e-8)
+            return np.append(found.point, 1) if found and found.is_sure else np.nan * basis[0]
 
         is_fixed = not right[:-1].any()
         is_scaled = not (rows[:, -1].any() or left[-1] or right[-1])
@@ -193,23 +190,23 @@ class _Program:
         if (
             right[-1] > 0
             if is_fixed
-            else is_scaled and right[: size * size].any() + (not left[size * size :].any())
+            else is_scaled and right[:cells].any() + (not left[cells:].any())
         ):
-            top = best(left @ whole, right @ whole <= max(right[-1], not is_fixed)) / (
-                right[-1] or 1
-            )
+            limit = max(right[-1], not is_fixed) * basis[-1]
+            top = left @ best(left, limit - right) / (right[-1] or 1)
         ratio = top ** (1 / power) if 0 < top < 1e4 else None
         at = {name: float(x) for name, x in self.numbers.items() if name[0] != "%"}
         if ratio and ratio < 1 + 1e-7:
             return WorstCase(ratio, at, None)
         # Of the solutions that fail nearly as much, a short one has few dimensions.
-        excess, extent = (left - right) @ whole, cvxpy.trace(gram)
-        most = (top - 1) * (right[-1] or 1) if ratio else best(excess, extent <= 1)
-        if not most > 1e-7 or np.isnan(
-            best(-extent, excess >= 0.9 * most, *[right @ whole <= (right[-1] or 1)] * bool(ratio))
-        ):
+        excess, extent, one = left - right, basis[square.diagonal()].sum(axis=0), basis[-1]
+        most = (top - 1) * (right[-1] or 1) if ratio else excess @ best(excess, one - extent)
+        if not most > 1e-7:
             return WorstCase(ratio, at, None)
-        return WorstCase(ratio, at, self._instance(domain, at, gram.value, values.value))
+        scaled = [(right[-1] or 1) * one - right] * bool(ratio)
+        if np.isnan(short := best(-extent, excess - 0.9 * most * one, *scaled)).any():
+            return WorstCase(ratio, at, None)
+        return WorstCase(ratio, at, self._instance(domain, at, short[square], short[cells:-1]))
 
     def _instance(
         self, domain: Domain, at: Mapping[str, Any], gram: Any, values: Any

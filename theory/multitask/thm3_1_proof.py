@@ -46,6 +46,7 @@ on_the_support = step(
     steps=[_SCALE, r"$P \le 4 \lambda D$", r"$\sum_{j=1}^M z_j r_j^2 \le c D$", few_rows],
 )
 
+_NUMBERS = r"Let $T \ge 1$, $s \ge 1$, $\lambda > 0$ and $\kappa > 0$. "
 _BOTH = [*AT_THE_TRUTH, NOT_NEGATIVE, on_the_support]
 
 prediction = stated(
@@ -61,7 +62,15 @@ mixed_norm = stated(
     claim=CLAIM,
     name="mixed-norm-in-general",
     part="mixed norm",
-    steps=_BOTH,
+    steps=[
+        *_BOTH,
+        step(
+            _NUMBERS
+            + r"""Let $A \in \mathbb{R}$ and $P \ge 0$, with $P + \lambda A \le 16 \lambda^2 s T /
+            \kappa^2$. Then $A / \sqrt{T} \le 16 \lambda s \sqrt{T} / \kappa^2$.""",
+            name="division",
+        ),
+    ],
 )
 
 sparsity = stated(
@@ -70,7 +79,17 @@ sparsity = stated(
     name="sparsity-in-general",
     costly=True,
     part="sparsity",
-    steps=[prediction, lemma3_1_proof.support],
+    steps=[
+        prediction,
+        lemma3_1_proof.support,
+        r"Let $m = \sum_{j=1}^M w_j$.",
+        step(
+            _NUMBERS
+            + r"""Let $\phi > 0$ and $P, m \in \mathbb{R}$, with $P \le 16 \lambda^2 s T / \kappa^2$
+            and $m \le 4 \phi P / (\lambda^2 T)$. Then $m \le 64 \phi s / \kappa^2$.""",
+            name="substitution",
+        ),
+    ],
 )
 
 _LEADING = r"""Let $v_1, \dots, v_M \in \{0, 1\}$ and $\theta \ge 0$. Suppose that $z_j \le v_j$,

@@ -38,18 +38,21 @@ class Leaf(NamedTuple):
 
 @dataclass
 class Checker:
-    """scalar: the checkers of scalar statements, by name. rules, leaves: what it has accepted."""
+    """scalar: the checkers of scalar statements, by name. The rest is what it has accepted."""
 
     scalar: Mapping[str, Callable[..., None]]
     meter: Meter = field(default_factory=Meter)
     rules: set[str] = field(default_factory=set)
     leaves: list[Leaf] = field(default_factory=list)
+    lemmas: list[Any] = field(default_factory=list)
 
     def check(self, statement: Statement, whole: Json) -> None:
         """Raise an exception unless this proves the statement."""
         lemmas = [records.parse(stated) for stated, _ in whole["lemmas"]]
-        for lemma, (_, proof) in zip(lemmas, whole["lemmas"], strict=True):
-            self.check(lemma, proof)
+        for lemma, stored in zip(lemmas, whole["lemmas"], strict=True):
+            if stored not in self.lemmas:
+                self.check(lemma, stored[1])
+                self.lemmas.append(stored)
         if whole.get("chain"):
             self.rules.add("chain")
             require(is_chain(statement, lemmas), "the links do not give the statement")

@@ -46,7 +46,8 @@ def combined(*multiples: tuple[Fraction | int, Form]) -> Form:
     total: Form = {}
     for scale, form in multiples:
         for monomial, coefficient in form.items():
-            total[monomial] = total.get(monomial, 0) + scale * coefficient
+            part = coefficient if scale == 1 else coefficient * scale
+            total[monomial] = total[monomial] + part if monomial in total else part
     return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
 
 

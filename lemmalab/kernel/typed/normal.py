@@ -40,6 +40,7 @@ NORMS = ("norm", *terms.MATRIX_NORMS)
 WRITTEN_OUT = 12
 """A sum of up to this many terms, or a power up to this one, is expanded."""
 
+_ONE = Fraction(1)
 _PAIRWISE = {"sum": "add", "product": "mul", "maximum": "max", "minimum": "min"}
 
 
@@ -70,17 +71,23 @@ class Normaliser:
         self.variables: dict[str, Variable] = {}
         self.definitions: dict[str, Term] = {}
         self._known: dict[object, Form] = {}
+        self._before: tuple[str, Normaliser] | None = None
+        self._after: dict[Variable, Normaliser] = {}
 
     def declaring(self, variable: Variable) -> "Normaliser":
-        other = copy.copy(self)
-        other.variables, other._known = self.variables | {variable.name: variable}, {**self._known}
-        return other
+        """A term without the new variable keeps its form, which is then worked out only once."""
+        if variable not in self._after:
+            other = self._after[variable] = copy.copy(self)
+            other.variables = self.variables | {variable.name: variable}
+            other._known, other._before, other._after = {}, (variable.name, self), {}
+        return self._after[variable]
 
     def defining(self, name: str, term: Term) -> "Normaliser":
         other, term = copy.copy(self), substitute(term, self.definitions)
         require(name not in {*term.free, *self.definitions}, "a definition is circular")
         earlier = {key: substitute(each, {name: term}) for key, each in self.definitions.items()}
-        other.definitions, other._known = earlier | {name: term}, {}
+        other.definitions = earlier | {name: term}
+        other._known, other._before, other._after = {}, None, {}
         return other
 
     def domain(self, atom: Term) -> Numbers:
@@ -155,19 +162,29 @@ class Normaliser:
                 rest = frozenset((a, p) for a, p in (powers | {atom: power - 2}).items() if p)
                 square = atom.args[0] if is_root else inner(atom.args[0], atom.args[0])
                 return self.times({rest: Fraction(1)}, self.value(square))
-        return {frozenset(powers.items()): Fraction(1)}
+        return {frozenset(powers.items()): _ONE}
 
     def value(self, term: Term, *at: Term) -> Form:
         """Return the entry at these indices, one for each axis."""
-        if (term, at) not in self._known:
-            self.meter.charge(1500)
-            require(len(at) == len(term.shape), "an array stands where a number must")
-            is_entrywise = term.op in terms.ENTRYWISE
-            self._known[term, at] = (self._entrywise if is_entrywise else self._other)(term, at)
-        return self._known[term, at]
+        if (form := self._known.get((term, at))) is None:
+            if (owner := self._owner(term, *at)) is not self:
+                form = owner.value(term, *at)
+            else:
+                self.meter.charge(1500)
+                require(len(at) == len(term.shape), "an array stands where a number must")
+                form = (self._entrywise if term.op in terms.ENTRYWISE else self._other)(term, at)
+            self._known[term, at] = form
+        return form
+
+    def _owner(self, *parts: Term) -> "Normaliser":
+        """The earliest normaliser that has all the variables of these terms."""
+        owner, names = self, frozenset[str]().union(*(part.free for part in parts))
+        while owner._before and owner._before[0] not in names:
+            owner = owner._before[1]
+        return owner
 
     def _atom(self, term: Term) -> Form:
-        return self._known.setdefault((term, ()), {frozenset({(term, 1)}): Fraction(1)})
+        return self._owner(term)._known.setdefault((term, ()), {frozenset({(term, 1)}): _ONE})
 
     def _entrywise(self, term: Term, at: tuple[Term, ...]) -> Form:
         forms = [self.value(each, *at[: len(each.shape)]) for each in term.args]
@@ -304,11 +321,10 @@ class Normaliser:
         names, parts = {index.value for index in ranges}, []
         for monomial, coefficient in form.items():
             inside = frozenset(factor for factor in monomial if factor[0].free & names)
-            if (key := (frozenset(ranges.items()), inside)) not in self._known:
-                self._known[key] = self._contracted(ranges, inside)
-            parts.append(
-                (coefficient, self.times({monomial - inside: coefficient**0}, self._known[key]))
-            )
+            owner = self._owner(*itertools.chain(*ranges.values()), *dict(inside))
+            if (key := (frozenset(ranges.items()), inside)) not in owner._known:
+                owner._known[key] = owner._contracted(ranges, inside)
+            parts.append((1, self.times({monomial - inside: coefficient}, owner._known[key])))
         return combined(*parts)
 
     def _contracted(self, ranges: Ranges, monomial: Monomial) -> Form:

@@ -21,6 +21,9 @@ from lemmalab.statements.statement import Relation
 from lemmalab.statements.terms import Term
 
 WITH_WITNESS = ("extreme", "eigenvalue", "operator_norm")
+RATE = 150
+"""The interval prover's operations for each unit of work that a leaf is given."""
+
 _OPAQUE = {"sum": ("where", "sqrt"), "products": ("where",), "squares": ("where",)}
 """What a combination takes for a variable, since it would only have to show it defined."""
 
@@ -166,14 +169,15 @@ class Draft:
         work = min(work, self.effort.left)
         if not found and work > 1.5 * tried and not self._is_false(statement):
             # Branch and bound is slow to give up, and on polynomials it seldom helps.
-            is_apt = boxes.is_transcendental(statement) or not self.has_arrays
-            rate = boxes.WORK / scalars.ALLOWANCE
-            effort, intervals = Effort(work), boxes.Budget(granted := int(work * rate) * is_apt)
+            is_apt = (is_curved := boxes.is_transcendental(statement)) or not self.has_arrays
+            granted = min(int(work * RATE), boxes.WORK // (1 if is_curved else 5)) * is_apt
+            effort = Effort(min(work, 500) if is_curved else work)
+            intervals, before = boxes.Budget(granted), effort.left
             with suppress(scalars.Unproved):
                 found = scalars.proof(statement, effort, intervals)
             self.effort.memory[statement] = found, work if effort.was_cut else math.inf
             self.effort.was_cut |= effort.was_cut
-            spent = max(work - effort.left, (granted - intervals.left) / rate)
+            spent = before - effort.left + (granted - intervals.left) / scalars.OPERATIONS
             self.effort.spend(min(spent, self.effort.left))
         if not found:
             return None

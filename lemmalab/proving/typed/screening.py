@@ -1,13 +1,35 @@
 """A look in floats, which spares the provers most of the false goals that a strategy proposes."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from lemmalab.declaring.domain import Domain, Point
+from lemmalab.declaring.stated import searched
 from lemmalab.evaluating.floats import FLOATS
 from lemmalab.kernel.statement import Statement, Variable
+from lemmalab.statements import statement as typed
 
-POINTS = 400
+POINTS, INSTANCES = 400, 24
+
+
+def fails_somewhere(statement: typed.Statement) -> bool:
+    """A lemma about one size is first tried for every size, where it is often plainly false."""
+    rng = np.random.default_rng(0)
+    with suppress(Exception), np.errstate(all="ignore"):  # some statements cannot be drawn
+        reach = searched(statement)
+        domain, sides, requires = Domain(reach.spaces), reach.sides(statement.goal), reach.requires
+        for count in range(INSTANCES if statement.goal.op != "<<" else 0):
+            sizes = (min(n.low + (0, 1, 4, 11)[count % 4], n.high) for n in domain.dimensions)
+            layout = domain.layout(tuple(sizes))
+            values = Point(layout, layout.from_unit(rng.random(len(layout.low))), {}).inputs()
+            if all(holds(**values) for holds in requires.values()):
+                left, right = sides(**values)
+                scale = max(np.max(np.abs(each)) for each in values.values() if not callable(each))
+                if scale < 100 and np.any(left - right > 1e-3 * (1 + abs(left) + abs(right))):
+                    return True
+    return False
 
 
 def is_false(statement: Statement) -> bool:
