@@ -46,6 +46,13 @@ class Functions:
 
 
 @dataclass(frozen=True)
+class Norms(Functions):
+    """Norms, whose modulus is 0. monotone: of two vectors 0 <= x <= y, x has no larger norm."""
+
+    monotone: bool = False
+
+
+@dataclass(frozen=True)
 class Law:
     """A random variable, independent of all others, whose entries are independent too.
 
@@ -65,7 +72,7 @@ class Constant:
     """A positive number that the statement does not name. One value must serve everywhere."""
 
 
-Domain = Numbers | Symmetric | Functions | Law | Constant
+Domain = Numbers | Symmetric | Functions | Norms | Law | Constant
 
 
 @dataclass(frozen=True)

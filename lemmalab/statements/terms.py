@@ -96,6 +96,8 @@ class Term:
 
 Shape = tuple[Term, ...]
 PI = Term("pi")
+INFINITY = Term("infinity")
+"""It has a meaning only as the upper end of an integral."""
 
 
 def const(value: int | Fraction) -> Term:
@@ -210,6 +212,7 @@ def rebuilt(op: str, args: tuple[Term, ...], value: Any = None, shape: Shape = (
         "const": lambda: const(value),
         "var": lambda: var(value, *shape),
         "pi": lambda: PI,
+        "infinity": lambda: INFINITY,
         "norm": lambda vector, order=None: norm(vector, order),
         "call": lambda *place: call(value, *place),
         "gradient": lambda *place: gradient(value, *place),
