@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
@@ -92,5 +93,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _app(arguments[0])(arguments, "lemmalab", standalone_mode=False) or 0
     except (typer.TyperException, ValueError, OSError) as error:
         message = error.format_message() if hasattr(error, "format_message") else str(error)
-        print(f"lemmalab: {' '.join(message.splitlines())}", file=sys.stderr)
+        # An editor finds a place in a paper only at the start of a line.
+        placed = re.match(r"([^:\n]+\.(?!py:)\w+:\d+): (.*)", message, re.DOTALL)
+        message = f"{placed[1]}: error: {placed[2]}" if placed else f"lemmalab: {message}"
+        print(" ".join(message.splitlines()), file=sys.stderr)
         return 2

@@ -1,11 +1,15 @@
 """The `list` and `show` commands."""
 
 import textwrap
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lemmalab.commands.options import Hints
+
+if TYPE_CHECKING:
+    from lemmalab.reading.outline import Result
 
 
 def list_claims(
@@ -14,9 +18,24 @@ def list_claims(
         typer.Argument(metavar="[PAPER.tex | SOURCE.tar.gz | FILE.py | FOLDER | ID]..."),
     ] = None,
     hints: Hints = None,
+    steps: Annotated[
+        bool, typer.Option("--steps", help="Also show what was read of each step of a proof.")
+    ] = False,
 ) -> None:
     """List every claim, and for LaTeX what was read of its statement. Nothing is checked."""
-    from lemmalab.evaluating.typeset import latex
+    from lemmalab.reading.sources import folder_of, is_source
+
+    paths = [Path(each) for each in selectors or ()]
+    if paths and all(is_source(each) or _holds_only_latex(each) for each in paths):
+        from lemmalab.reading.paper import read  # so the checking engine need not be loaded
+
+        for path in paths:
+            outline = read(path, hints, steps=steps)
+            for result in outline.results:
+                place = f"{folder_of(path) / result.file}:{result.line}"
+                _print_read(result, place, outline.stem, steps)
+            _say(outline.note)
+        return
     from lemmalab.running.selection import select
 
     catalogue = select(selectors or [], hints)
@@ -24,20 +43,36 @@ def list_claims(
     for id, listed in catalogue.claims.items():
         count = len(catalogue.checks_of(id))
         checks = f"{count} check{'s' * (count > 1)}" if count else "unchecked"
-        if not listed.read:
+        if listed.read:
+            _print_read(listed.read, listed.source, id.partition("/")[0], steps)
+        else:
             print(f"{id:{width}}  {listed.claim.title} ({checks})")
-            continue
-        lines = [f"{listed.source}: {id}  {listed.claim.title}"]
-        steps = [link for link in listed.read.links if link.role == "step"]
-        for link in (link for link in listed.read.links if link.role == "printed"):
-            lines += [f"    read: {latex(each)}" for each in link.readings]
-            lead = "cannot be refuted" if link.readings else "unread"
-            lines += [f"    {lead}: {link.obstacle}"] * bool(link.obstacle)
-            lines += [f"    a hint would help: {link.hint}"] * bool(link.hint)
-        read = sum(bool(link.readings) for link in steps)
-        lines += [f"    proof: {read} of {len(steps)} steps read"] * bool(steps)
-        lines += [f"    uses: {', '.join(listed.claim.uses)}"] * bool(listed.claim.uses)
-        print(*(" ".join(line.splitlines()) for line in lines), sep="\n")
+
+
+def _holds_only_latex(path: Path) -> bool:
+    return path.is_dir() and any(path.glob("*.tex")) and not any(path.rglob("*.py"))
+
+
+def _print_read(result: "Result", place: str, stem: str, steps: bool) -> None:
+    from lemmalab.evaluating.typeset import latex
+
+    _say(f"{place}: {stem}/{result.name}  {result.title}")
+    for link in (each for each in result.links if steps or each.role == "printed"):
+        lead = "    " + f"step at {link.file}:{link.line}, " * (link.role == "step")
+        for each in link.readings:
+            _say(f"{lead}read: {latex(each)}")
+        if link.obstacle:
+            _say(f"{lead}{'cannot be refuted' if link.readings else 'unread'}: {link.obstacle}")
+    for hint in dict.fromkeys(link.hint for link in result.links if link.hint):
+        _say(f"    a hint would help: {hint}")
+    if result.uses:
+        _say(f"    uses: {', '.join(f'{stem}/{name}' for name in result.uses)}")
+
+
+def _say(line: str) -> None:
+    """A paper's text cannot move the cursor or recolour the screen."""
+    if line:
+        print("".join(each if each.isprintable() else " " for each in line))
 
 
 def show(selectors: Annotated[list[str], typer.Argument(metavar="ID")]) -> None:

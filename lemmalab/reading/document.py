@@ -1,26 +1,27 @@
 """From a paper's tokens to its passages: theorems, proofs, algorithms and the text between."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 
-from lemmalab.reading.numbering import SECTIONS, Numbering
+from lemmalab.reading.characters import in_commands
+from lemmalab.reading.environments import DISPLAYS, LISTS, PROOFS, RESTATED, RESULT
+from lemmalab.reading.headings import REFERENCES, Heading, authors, heading, references
+from lemmalab.reading.numbering import SECTIONS
 from lemmalab.reading.passages import Break, Math, Passage, Piece, Reference, plain
 from lemmalab.reading.tokens import HINT, Stream, Token, Tokens, written
 
-_DISPLAYS = {
-    *("equation", "align", "gather", "multline", "eqnarray", "displaymath", "flalign"),
-    *("alignat", "IEEEeqnarray", "dmath", "math"),
-}
-_UNREAD = {"tikzpicture", "thebibliography", "picture", "abstract", "keywords"}
-_PROOFS = ("pf", "prf", "solution", "soln", "sol", "answer", "demonstration")
-REFERENCES = {"\\ref", "\\eqref", "\\cref", "\\Cref", "\\autoref", "\\thmref", "\\lemref", "\\vref"}
-REFERENCES |= {"\\nameref"}
 _WITHOUT_TEXT = {
-    *("\\vspace", "\\hspace", "\\includegraphics", "\\index", "\\bibliography", "\\thanks"),
-    *("\\bibliographystyle", "\\todo", "\\marginpar", "\\pageref", "\\theoremstyle", "\\date"),
+    *("\\vspace", "\\hspace", "\\includegraphics", "\\bibliography", "\\thanks", "\\date"),
+    *("\\bibliographystyle", "\\pageref", "\\theoremstyle", "\\newcolumntype", "\\pagestyle"),
 }
+_LAYOUTS = {"minipage": 1, "tabular": 1, "multicols": 1, "subfigure": 1, "wrapfigure": 2}
+"""How many arguments of each only say how it looks."""
+
+_COUNTED = {*LISTS, "subequations", "figure", "table"} - {"itemize", "description"}
 _LINES = {"\\state", "\\statex", "\\require", "\\ensure", "\\kwin", "\\kwout", "\\return", "\\;"}
 _BRANCHES = {"\\if", "\\elsif", "\\else", "\\eif", "\\uif", "\\while", "\\for", "\\forall"}
 _PROOF_ENDS = ("\\qed", "\\endproof", "\\square", "\\blacksquare", "\\Box", "\\QED", "\\Halmos")
+_HELPED = ("using", "by", "via", "from", "given", "assuming")
 
 
 @dataclass
@@ -37,19 +38,23 @@ def document(tokens: Tokens) -> Document:
     return _Builder(tokens).build()
 
 
-def references(tokens: Tokens) -> tuple[str, ...]:
-    """The labels to which these tokens refer."""
-    places = [place for place, each in enumerate(tokens) if each.text in REFERENCES]
-    names = (Stream(tokens[place + 1 : place + 80]).name() for place in places)
-    return tuple(label.strip() for name in names for label in name.split(","))
-
-
 class _Builder:
+    """counted: the open environments that take the labels in them. restated: the result that was
+    just shown again. level: of the section that the open proof has for its heading.
+    """
+
     def __init__(self, tokens: Tokens) -> None:
         self.stream = Stream(tokens)
-        self.numbering = Numbering()
         self.open = [Passage("text", tokens[0] if tokens else Token(" "))]
         self.document = Document(self.open[0])
+        self.headings: list[tuple[Passage, Heading, Heading]] = []
+        self.counted: list[Passage] = []
+        self.restated, self.level = "", 0
+        self.in_preamble = any(
+            each.text == "document" and tokens[place - 2].text == "\\begin"
+            for place, each in enumerate(tokens)
+            if place > 1
+        )
 
     def build(self) -> Document:
         while self.stream:
@@ -59,19 +64,21 @@ class _Builder:
                 double = bool(self.stream) and self.stream.rest[-1].text == "$"
                 if double:
                     self.stream.take()
-                self._math(token, ("$", "$") if double else ("$",), display=double)
+                self._math(token, "$$" if double else "$", display=double)
             elif text.startswith(HINT):
                 inner = [each for each in self.open if each.kind in ("result", "proof")]
                 (inner[-1].hints if inner else self.open[0].pieces).append(token)
             elif text[0] == "\\":
                 self._command(token)
             elif text in ("Proof", "PROOF", "Solution") and self._starts_proof():
-                self._open_loose_proof(token, "words", self.stream.until(".", ":", "\\par"))
+                self._proof(token, "words", self.stream.until(".", ":", "\\par"))
             elif text not in ("{", "}"):
                 self._add(token._replace(text=" ") if text == "~" else token)
         for passage in self.open:
             if passage.kind == "result":
                 raise passage.start.error(f"\\begin{{{passage.environment}}} is never ended")
+        for passage, number, note in self.headings:
+            passage.number, passage.note = (e.text(self.document.labels) for e in (number, note))
         return self.document
 
     def _add(self, piece: Piece) -> None:
@@ -82,6 +89,7 @@ class _Builder:
             raise passage.start.error("environments are nested more than 30 deep")
         self._add(passage)
         self.open.append(passage)
+        self.restated = ""
 
     def _leave(self, *environments: str) -> None:
         while self.open[-1].environment in environments:
@@ -90,18 +98,24 @@ class _Builder:
     def _command(self, token: Token) -> None:
         name, stream = token.text, self.stream
         if name in ("\\[", "\\("):
-            self._math(token, ("\\]" if name == "\\[" else "\\)",), display=name == "\\[")
+            self._math(token, "$$" if name == "\\[" else "$", display=name == "\\[")
         elif name == "\\ensuremath":
-            self._add(Math(stream.argument()))
+            self._add(Math(in_commands(stream.argument())))
+        elif name == RESULT:
+            self._result(token)
+        elif name == RESTATED:
+            self._leave("words")
+            self.restated = stream.name()
         elif name == "\\begin":
             self._begin(token, stream.name())
         elif name == "\\end":
             self._end(stream.name())
         elif name == "\\label":
             stream.optional()
-            self._label(stream.name(), own=True)
+            self._label(stream.name(), own=self.open[-1] not in self.counted)
         elif name in REFERENCES:
             stream.skip("*")
+            stream.optional()
             for label in stream.name().split(","):
                 self._add(Reference(label.strip()))
         elif name.startswith("\\cite") or name in _WITHOUT_TEXT:
@@ -113,13 +127,13 @@ class _Builder:
                 self._add(Reference(""))
         elif name[1:] in (*SECTIONS, "paragraph"):
             self._section(token)
-        elif name in ("\\title", "\\icmltitle", "\\author"):
+        elif name in ("\\title", "\\icmltitle"):
             stream.optional()
-            text = plain(_without_notes(stream.argument()))
-            if name == "\\author":
-                self.document.authors = ", ".join(filter(None, (self.document.authors, text)))
-            else:
-                self.document.title = text
+            self.document.title = heading(stream.argument()).text({})
+        elif name in ("\\author", "\\icmlauthor"):
+            stream.optional()
+            named = [self.document.authors, *authors(stream.argument())]
+            self.document.authors = ", ".join(filter(None, named))
         elif name == "\\item":
             self._add(Break("item"))
             stream.push(stream.optional() or ())
@@ -128,8 +142,8 @@ class _Builder:
         elif name == "\\footnote":
             stream.push([Token(" "), Token("("), *stream.argument(), Token(")")])
         elif name == "\\proof":
-            heading = stream.argument() if stream.peek() == "{" else stream.optional()
-            self._open_loose_proof(token, "words", heading or ())
+            words = stream.argument() if stream.peek() == "{" else stream.optional()
+            self._proof(token, "words", words or ())
         elif name in _PROOF_ENDS:
             self._leave("words")
         elif self.open[-1].kind == "algorithm" and name.lower() in {*_LINES, *_BRANCHES, "\\\\"}:
@@ -140,8 +154,6 @@ class _Builder:
             self._add(token._replace(text=" "))
         elif name in ("\\ldots", "\\dots", "\\%", "\\&"):
             self._add(token._replace(text="…" if "dots" in name else name[1]))
-        else:
-            self.numbering.command(name, stream)
 
     def _label(self, label: str, *, own: bool) -> None:
         passage = self.open[-1]
@@ -149,129 +161,130 @@ class _Builder:
         if own and not passage.label and Break("item") not in passage.pieces[-3:]:
             passage.label = label
 
-    def _math(self, start: Token, closing: tuple[str, ...], *, display: bool) -> None:
-        tokens, labels, depth, rest = [], [], 0, self.stream.rest
-        while True:
-            if not rest or (rest[-1].text == "\\par" and not display and depth == 0):
-                raise start.error("this formula is never closed")
-            if depth <= 0 and rest[-1].text == closing[0]:
-                ahead = "".join(each.text for each in rest[: -len(closing) - 2 : -1])
-                if ahead.startswith("".join(closing)):
-                    break
-            token = rest.pop()
+    def _math(self, start: Token, closing: str, *, display: bool) -> None:
+        """closing: "$", "$$" or the name of an environment."""
+        if self.in_preamble:
+            return
+        tokens, labels, depth, stream = [], [], 0, self.stream
+        while depth > 0 or not self._closes(start, closing):
+            token = stream.take()
             depth += (token.text == "{") - (token.text == "}")
+            if token.text == RESULT or (depth > 0 and not stream):
+                raise start.error("this formula is never closed")
             if token.text == "\\label":
-                labels.append(self.stream.name())
+                stream.optional()
+                labels.append(stream.name())
                 self._label(labels[-1], own=False)
             elif token.text.startswith(HINT):
                 self.open[-1].hints.append(token)
             else:
                 tokens.append(token)
-        if closing[0] == "\\end":
-            rest.pop()
-            self.stream.argument()
-        else:
-            del rest[-len(closing) :]
         if written(tokens).removeprefix("\\hfill").strip() in _PROOF_ENDS:
             self._leave("words")
         else:
-            self._add(Math(tokens, display, tuple(labels)))
+            self._add(Math(in_commands(tokens), display, tuple(labels)))
+
+    def _closes(self, start: Token, closing: str) -> bool:
+        """Take the end of a formula, if it comes next. One display may be ended as another is."""
+        rest = self.stream.rest
+        text = rest[-1].text if rest else ""
+        if text == "\\end":
+            name = Stream(rest[-2:-20:-1]).name()
+            if name == closing or (closing == "$$" and name.rstrip("*") in DISPLAYS):
+                return bool(rest.pop() and self.stream.name())
+            text = "" if name == self.open[-1].environment else text
+        if not text or (text, closing) == ("\\par", "$"):
+            raise start.error("this formula is never closed")
+        if closing == "$":
+            return text in ("$", "\\)") and bool(rest.pop())
+        if closing == "$$" and [each.text for each in rest[-2:]] == ["$", "$"]:
+            return bool(rest.pop() and rest.pop())
+        return text == "\\]" and bool(rest.pop())
 
     def _begin(self, token: Token, name: str) -> None:
         stream, bare = self.stream, name.removesuffix("*")
-        if bare in _DISPLAYS:
-            if bare in ("alignat", "IEEEeqnarray"):
+        if bare in DISPLAYS:
+            if bare in ("IEEEeqnarray", "empheq") or (bare == "dmath" and stream.peek() == "["):
+                stream.optional()
+            if bare in ("alignat", "xalignat", "IEEEeqnarray", "empheq"):
                 stream.argument()
-            closing = ("\\end", "{", bare, *(["*"] if name != bare else []), "}")
-            self._math(token, closing, display=bare != "math")
-        elif name == "document":
-            self.open[0].pieces[:] = [
-                each
-                for each in self.open[0].pieces
-                if isinstance(each, Token) and each.text.startswith(HINT)
-            ]
-        elif bare in _UNREAD:
-            while stream and not (stream.take().text == "\\end" and stream.name() == name):
-                pass
-        elif bare.lower() in _PROOFS or "proof" in bare.lower() or self._is_titled_proof(name):
-            self._leave("words")
-            heading = stream.optional() or []
-            if stream.rest and stream.rest[-1].text == "{":
-                heading = stream.argument()
-            note, about = plain(heading), references(heading)
-            self._enter(Passage("proof", token, name, note=note, about=about))
-        elif bare in self.numbering.titles or name in self.numbering.titles or bare == "restatable":
-            self._leave("words")
-            heading, kind = stream.optional() or [], name
-            if bare == "restatable":
-                kind, _ = stream.name(), stream.argument()
-            label = ""
-            if name in self.numbering.boxed:
-                heading, label = stream.argument(), stream.name()
-            known = kind in self.numbering.titles
-            title = self.numbering.titles.get(kind if known else bare, kind.capitalize())
-            number = self.numbering.step(kind) if known else ""
-            note, about = plain(_without_notes(heading)), references(heading)
-            self._enter(Passage("result", token, name, title, number, note, about=about))
-            if label:
-                self._label(f"{self.numbering.boxed[name]}:{label}", own=True)
+            self._math(token, name, display=bare != "math")
+        elif name == "document" and self.in_preamble:
+            del self.open[1:]
+            self.in_preamble, pieces = False, self.open[0].pieces
+            pieces[:] = [e for e in pieces if isinstance(e, Token) and e.text.startswith(HINT)]
+        elif bare.lower() in PROOFS or "proof" in bare.lower():
+            words = stream.optional() or []
+            if stream.rest and stream.rest[-1].text == "{" and name != "proof":
+                words = stream.argument()
+            self._proof(token, name, words)
         elif bare in ("algorithm", "algorithmic", "algorithm2e"):
             stream.optional()
             if self.open[-1].kind != "algorithm":
                 self._enter(Passage("algorithm", token, name))
-        elif name in ("appendix", "appendices"):
-            self.numbering.command("\\appendix", stream)
-        else:
+        elif name != "document":
             stream.optional()
+            self.counted += [self.open[-1]] * (bare in _COUNTED)
+            for _ in range(_LAYOUTS.get(bare, 0)):
+                stream.argument()
 
-    def _is_titled_proof(self, name: str) -> bool:
-        """Some papers declare their proofs as they do their theorems."""
-        return self.numbering.titles.get(name, "").lower() in ("proof", "solution")
+    def _result(self, token: Token) -> None:
+        stream = self.stream
+        name, title, number, command = (stream.argument() for _ in range(4))
+        words, printed = stream.optional() or [], plain([e for e in title if e.text != "\\bf"])
+        if printed.lower().startswith(("proof", "solution")):  # it is declared as a theorem is
+            return self._proof(token, written(name), words)
+        self._leave("words")
+        about = references([*number, *words])
+        self._enter(
+            passage := Passage("result", token, written(name), printed.rstrip(" .:"), about=about)
+        )
+        self.headings.append((passage, heading(number), heading(words)))
+        passage.number = self.headings[-1][1].text({})
+        if command:
+            self._label(f"\\{written(command)}", own=False)
+
+    def _proof(self, token: Token, environment: str, words: Tokens) -> None:
+        """A proof with no environment runs to its end mark, or to the next section."""
+        self._leave("words")
+        words = list(takewhile(lambda each: each.text not in _HELPED, words))
+        about = references(words) or (f"\\{self.restated}",) * bool(self.restated)
+        self._enter(passage := Passage("proof", token, environment, about=about))
+        self.headings.append((passage, heading(()), heading(words)))
 
     def _end(self, name: str) -> None:
-        if name in ("itemize", "enumerate", "description", "compactitem", "compactenum"):
+        if name.removesuffix("*") in _COUNTED and self.counted:
+            self.counted.pop()
+        if name in LISTS:
             self._add(Break("list"))
         elif any(each.environment == name for each in self.open[1:]):
             while self.open.pop().environment != name:
                 pass
 
     def _section(self, token: Token) -> None:
-        kind, starred = token.text[1:], self.stream.skip("*")
+        level = (*SECTIONS, "paragraph").index(token.text[1:])
+        self.stream.skip("*")
         self.stream.optional()
-        heading = self.stream.argument()
-        if kind == "paragraph" and not written(heading).startswith("Proof"):
-            self.stream.push([Token("\\par"), *heading, Token(".")])
+        title = self.stream.argument()
+        words = [each.text.lower() for each in title if each.text.isalpha()]
+        is_proof = bool({"proof", "proofs", "proving"}.intersection(words[:4]))
+        if token.text == "\\paragraph" and words[:1] != ["proof"]:
+            self.stream.push([Token("\\par"), *title, Token(".")])
             return
-        self._leave("words", "heading")
-        if kind != "paragraph" and not starred:
-            self.numbering.step(kind)
-        self._add(Break("section"))
-        words = written(heading).lower()
-        if words.startswith("proof") and (references(heading) or kind == "paragraph"):
-            self._open_loose_proof(token, "heading" if references(heading) else "words", heading)
-        self.stream.push([each for each in heading if each.text.startswith(HINT)])
+        self._leave("words")
+        if self.open[-1].environment == "heading" and level > self.level and not is_proof:
+            return self._add(Break("paragraph"))
+        is_bare = token.text == "\\paragraph" and not references(title)
+        self._leave("words" if is_bare else "heading")
+        self._add(Break("paragraph" if is_bare else "section"))
+        self.restated = self.restated if is_bare else ""
+        if is_proof:
+            self.level = self.level if is_bare else level
+            self._proof(token, "words" if is_bare else "heading", title)
+        self.stream.push([each for each in title if each.text.startswith(HINT)])
 
     def _starts_proof(self) -> bool:
         before = (p for p in reversed(self.open[-1].pieces) if getattr(p, "text", "") != " ")
         following = [each.text for each in self.stream.rest[:-5:-1] if each.text not in " }"]
         starts = isinstance(next(before, None), Break | Passage)
         return starts and following[:1] in (["."], [":"], ["of"])
-
-    def _open_loose_proof(self, token: Token, environment: str, heading: Tokens) -> None:
-        """A proof with no environment runs to its end mark, or to the next section."""
-        self._leave("words")
-        note, about = plain(heading), references(heading)
-        self._enter(Passage("proof", token, environment, note=note, about=about))
-
-
-def _without_notes(tokens: Tokens) -> list[Token]:
-    stream, kept = Stream(tokens), []
-    while stream:
-        token = stream.take()
-        if token.text in ("\\thanks", "\\footnote", "\\label", "\\email", "\\inst"):
-            stream.argument()
-        elif token.text in ("\\and", "\\And", "\\AND"):
-            kept += [Token(","), Token(" ")]
-        else:
-            kept.append(token)
-    return kept

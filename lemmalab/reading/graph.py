@@ -1,87 +1,36 @@
-"""Which proof belongs to which result, and which results it uses."""
+"""The results of a paper: their names, their text, and which of them each proof uses."""
 
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
-from lemmalab.reading.document import Document, references
+from lemmalab.reading.document import Document
+from lemmalab.reading.headings import printed, references
 from lemmalab.reading.outline import Link, Result
-from lemmalab.reading.passages import Math, Passage, Piece, Reference
-from lemmalab.reading.tokens import HINT, Token, written
+from lemmalab.reading.passages import Break, Math, Passage, Piece, Reference
+from lemmalab.reading.tokens import HINT, Stream, Token, written
 
-_PREMISES = ("assum", "condition", "hypothes", "defin", "notation", "setting", "axiom", "model")
-_ASIDES = ("remark", "example", "conjecture", "question", "problem", "note", "exercise", "open")
-_TASKS = ("problem", "exercise", "question")
-_QUERIES = {"disprove", "whether", "false", "counterexample", "wrong", "not", "find", "?"}
+_RANGE = re.compile(r"\)?(-+|\N{EN DASH}|to|through)([A-Z][a-z]*)?\(?")
 
 
-def _demands(passage: Passage) -> list[slice]:
-    """Where a task says "prove that". One that may be asking about something false has none."""
-    words = [
-        (place, getattr(each, "text", "").lower())
-        for place, each in enumerate(passage.pieces)
-        if getattr(each, "text", "") != " "
-    ]
-    if _QUERIES.intersection(word for _, word in words):
-        return []
-    return [
-        slice(start, end + 1)
-        for (start, verb), (end, word) in pairwise(words)
-        if verb in ("prove", "show", "verify", "deduce") and word in ("that", ":")
-    ]
-
-
-def asserted(passage: Passage) -> list[Piece]:
-    """Its pieces, with each "prove that" of a task put as "then"."""
-    pieces = list(passage.pieces)
-    if passage.kind == "result" and role(passage) == "claim":
-        for demand in reversed(_demands(passage)):
-            if isinstance(verb := pieces[demand.start], Token):
-                pieces[demand] = [verb._replace(text="Then" if verb.text.istitle() else "then")]
-    return pieces
-
-
-def role(passage: Passage) -> str:
-    """Whether a theorem-like environment is a "claim", a "premise" or an "aside"."""
-    words = f"{passage.title} {passage.environment}".lower()
-    if any(each in words for each in _PREMISES) or len(passage.title) < 3:
-        return "premise"
-    if any(each in words for each in _TASKS) and "open" not in words and _demands(passage):
-        return "claim"
-    return "aside" if any(each in words for each in _ASIDES) else "claim"
-
-
-def owners(paper: Document) -> dict[Passage, Passage]:
-    """The result of each proof: the one that its heading names, or else the one before it."""
-    found: dict[Passage, Passage] = {}
+def fill_ranges(paper: Document) -> None:
+    """Let "Assumptions 1--3" refer to Assumption 2 as well."""
     stated = [each for each in paper.body.inside() if each.kind == "result"]
-
-    def heading(proof: Passage) -> Passage | None:
-        opening = [p for p in proof.pieces[:12] if getattr(p, "text", "") not in tuple(" ([")]
-        labels = proof.about
-        if opening and getattr(opening[0], "text", "") in ("of", "Of", "Proof"):
-            labels += tuple(each.label for each in opening if isinstance(each, Reference))
-        cited = [paper.labels[label] for label in labels if paper.labels.get(label) in stated]
-        words = f" {proof.note.rstrip('.')} "
-        cited += [each for each in stated if f" {each.title} {each.number} " in words]
-        return cited[0] if cited else None
-
-    def visit(passage: Passage, last: Passage | None) -> Passage | None:
-        for piece in passage.pieces:
-            if not isinstance(piece, Passage):
+    for passage in (paper.body, *paper.body.inside()):
+        pieces = passage.pieces
+        cited = [(k, each) for k, each in enumerate(pieces) if isinstance(each, Reference)]
+        for (start, first), (end, last) in zip(cited[-2::-1], cited[::-1], strict=False):
+            one, other = paper.labels.get(first.label), paper.labels.get(last.label)
+            if end - start > 8 or not (one and other and one in stated and other in stated):
                 continue
-            if piece.kind == "proof":
-                if owner := heading(piece) or last:
-                    found[piece] = owner
-                visit(piece, owner)
-                last = found.get(passage, last)
-            elif piece.kind == "result":
-                if role(piece) == "claim" or last is None or last in found.values():
-                    last = piece
-                visit(piece, piece)
-        return last
-
-    visit(paper.body, None)
-    return found
+            words = "".join(getattr(each, "text", "?") for each in pieces[start + 1 : end])
+            if _RANGE.fullmatch(words.replace(" ", "")) and one.title == other.title:
+                inner = stated[stated.index(one) + 1 : stated.index(other)]
+                labels = [
+                    e.label or f"{e.title} {e.number}".lower()
+                    for e in inner
+                    if e.title == one.title
+                ]
+                pieces[start + 1 : start + 1] = map(Reference, labels)
 
 
 def named(paper: Document) -> dict[Passage, str]:
@@ -89,7 +38,8 @@ def named(paper: Document) -> dict[Passage, str]:
     for passage in paper.body.inside():
         if passage.kind == "result":
             kind = passage.environment.rstrip("*").replace("restatable", passage.title.lower())
-            name = first = passage.label or "-".join(filter(None, (kind, passage.number)))
+            name = passage.label or "-".join(filter(None, (kind, passage.number)))
+            name = first = name.replace("#", "-")  # in an id, that sign would name a part
             copies = 1
             while name in names.values():
                 name = f"{first}-{(copies := copies + 1)}"
@@ -97,15 +47,11 @@ def named(paper: Document) -> dict[Passage, str]:
     return names
 
 
-def results(paper: Document, links: Mapping[Passage, Sequence[Link]]) -> tuple[Result, ...]:
-    names, proved = named(paper), owners(paper)
-
-    def uses(result: Passage) -> tuple[str, ...]:
-        proofs = [proof for proof, owner in proved.items() if owner is result]
-        cited = [paper.labels.get(label) for proof in proofs for label in cited_in(proof)]
-        used = [proved.get(each, each) for each in cited if each]
-        return tuple(dict.fromkeys(names[e] for e in used if e in names and e is not result))
-
+def results(
+    paper: Document, owners: Mapping[Passage, Passage], links: Mapping[Passage, Sequence[Link]]
+) -> tuple[Result, ...]:
+    names = named(paper)
+    uses = _without_circles(list(names), list(_uses(paper, owners)))
     stated = tuple(
         Result(
             name=name,
@@ -114,7 +60,7 @@ def results(paper: Document, links: Mapping[Passage, Sequence[Link]]) -> tuple[R
             text=_text(passage, paper),
             file=passage.start.file,
             line=passage.start.line,
-            uses=uses(passage),
+            uses=tuple(names[each] for each in uses[passage]),
             links=tuple(links.get(passage, ())),
         )
         for passage, name in names.items()
@@ -124,7 +70,7 @@ def results(paper: Document, links: Mapping[Passage, Sequence[Link]]) -> tuple[R
     text = Result(
         name="running-text" + "-" * ("running-text" in names.values()),
         title="Calculations in the text",
-        text="These chains are displayed outside any statement or proof.",
+        text="These lines stand outside any statement, or in a proof whose result is not known.",
         file=loose[0].file,
         line=loose[0].line,
         links=loose,
@@ -132,28 +78,76 @@ def results(paper: Document, links: Mapping[Passage, Sequence[Link]]) -> tuple[R
     return (*stated, text)
 
 
-def cited_in(passage: Passage) -> list[str]:
-    labels: list[str] = []
+def _uses(paper: Document, owners: Mapping[Passage, Passage]) -> Iterator[tuple[Passage, Passage]]:
+    """A result also uses the one that states it again, since that has its proof."""
+    stated = [each for each in paper.body.inside() if each.kind == "result"]
+    numbered = {f"{each.title} {each.number}".lower(): each for each in reversed(stated)}
+    for proof, owner in owners.items():
+        for label in _cited_in(proof):
+            if cited := paper.labels.get(label) or numbered.get(label):
+                yield owner, owners.get(cited, cited)
+    for again in stated:
+        first = paper.labels.get(again.about[0]) if again.about else None
+        is_repeated = re.search(r"restat|formal|full|^(\w+ )?[\w.]+$", again.note or "?", re.I)
+        if first and first.title == again.title and (is_repeated or first.number == again.number):
+            yield first, again
+
+
+def _without_circles(
+    stated: list[Passage], edges: list[tuple[Passage, Passage]]
+) -> dict[Passage, list[Passage]]:
+    """A proof may mention a result that rests on it, as in "this is used in Theorem 2".
+
+    References backwards are taken first, and one that would close a circle is left out.
+    """
+    places = {each: place for place, each in enumerate(stated)}
+    uses: dict[Passage, list[Passage]] = {each: [] for each in stated}
+    known = (edge for edge in dict.fromkeys(edges) if edge[1] in places)
+    for user, used in sorted(known, key=lambda edge: places[edge[1]] > places[edge[0]]):
+        reached = [used]
+        for each in reached:
+            reached += [other for other in uses[each] if other not in reached]
+        if user not in reached:
+            uses[user].append(used)
+    return uses
+
+
+def _cited_in(passage: Passage) -> Iterator[str]:
+    """The labels, and for a number that is typed out, the words: "lemma 2.1"."""
     for piece in passage.pieces:
         if isinstance(piece, Reference):
-            labels.append(piece.label)
+            yield piece.label
         elif isinstance(piece, Math):
-            labels += references(piece.tokens)
-    return labels
+            yield from references(piece.tokens)
+    words = "".join(getattr(each, "text", "?") for each in passage.pieces).lower()
+    for typed in re.finditer(
+        r"(\w+) ((?:[a-z]\.?)?\d+(?:\.\d+)*)(?! (?:of|in|from) \?)(?![\d.]\d)", words
+    ):
+        yield typed[0]
 
 
 def _text(passage: Passage, paper: Document) -> str:
-    parts = []
+    text = ""
     for piece in passage.pieces:
-        if isinstance(piece, Token):
-            parts.append("" if piece.text.startswith(HINT) else piece.text)
-        elif isinstance(piece, Math):
-            formula = written(t for t in piece.tokens if t.text not in ("&", "\\\\", "$"))
-            parts.append(f" ${formula}$ " if piece.display else f"${formula}$")
-        elif isinstance(piece, Reference):
-            target = paper.labels.get(piece.label)
-            own = target and target.label == piece.label and target.number
-            parts.append(own or f"[{piece.label or 'citation'}]")
+        text += _shown(piece, text, paper)
+    return " ".join(text.split())
+
+
+def _shown(piece: Piece, before: str, paper: Document) -> str:
+    if isinstance(piece, Token):
+        return "" if piece.text.startswith(HINT) else piece.text
+    if isinstance(piece, Reference):
+        has_title = re.search(r"([A-Z][a-z]+\.?|\d,?|\d,? and|\d ?-+|\() ?$", before[-30:])
+        comma = ", " * before[-1:].isdigit()
+        return comma + printed(piece.label, paper.labels, titled=not has_title)
+    if not isinstance(piece, Math):
+        return " \N{BULLET} " if piece == Break("item") else " "
+    stream, tokens = Stream([e for e in piece.tokens if e.text != "$"]), list[Token]()
+    while stream:  # rows and columns stay only in the tables of the formula
+        if (token := stream.take()).text == "\\begin":
+            table = Stream(stream.rest[:-20:-1]).name()
+            tokens += [token, *(stream.body(table) or ())]
         else:
-            parts.append(" ")
-    return " ".join("".join(parts).split())
+            tokens += [Token("\\quad")] if token.text == "\\\\" else [token] * (token.text != "&")
+    formula = written(tokens)
+    return formula and (f" $${formula}$$ " if piece.display else f"${formula}$")

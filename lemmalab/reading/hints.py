@@ -32,6 +32,8 @@ class Hint:
 def hint(token: Token, expansion: Expansion, level: Level) -> Hint:
     """Raise ValueError if it is not understood, since it would otherwise be ignored in silence."""
     text = token.text.removeprefix(HINT).strip()
+    if text.endswith(" ..."):
+        raise token.error("the hint is not finished: put words in place of its dots")
     tokens = tokenise(text if "$" in text else _with_dollars(text), token.file, token.line)
     require_balanced(tokens)
     facts: list[Fact] = []
@@ -41,9 +43,9 @@ def hint(token: Token, expansion: Expansion, level: Level) -> Hint:
         facts += conventions(sentence)
         for part in [] if is_convention(sentence) else clauses(sentence, "suppose"):
             facts += [f for g in quantified(givens(part)) if not g.clause.inner for f in g.facts]
-    if doubts := [each.phrase for each in facts if isinstance(each, Doubt)] or not facts:
-        words = doubts[0] if isinstance(doubts, list) else f'"{text}"'
-        raise token.error(f"the hint is not understood at {words}")
+    doubts = [each.phrase for each in facts if isinstance(each, Doubt)]
+    if doubts or not facts:
+        raise token.error("the hint is not understood at " + [*doubts, f'"{text}"'][0])
     where = f"{token.file}:{token.line}"
     level = (
         max(level, Level.STATEMENT)
@@ -82,10 +84,10 @@ def _with_dollars(text: str) -> str:
 
 
 def from_file(path: Path, labels: Collection[str]) -> dict[str, list[Token]]:
-    """The hints of a side file, by the label of their claim. Those for all have the label ""."""
+    """The hints of a side file, by the labels of their claims. Those for all have the label ""."""
     try:
         if path.stat().st_size > MOST_BYTES:
-            raise too_large(path.name)
+            raise too_large(str(path))
         lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
     except OSError as error:
         raise ValueError(f"{path}:1: {error.strerror}") from None
@@ -96,11 +98,13 @@ def from_file(path: Path, labels: Collection[str]) -> dict[str, list[Token]]:
             line = line.partition("lemmalab:")[2].strip()
         if not line or line[0] in "%#":
             continue
-        label, colon, rest = line.partition(": ")
-        if not colon or (label not in labels and (" " in label or "$" in label)):
-            label, rest = "", line
-        token = Token(HINT + rest, path.name, number)
-        if label and label not in labels:
-            raise token.error(f"the paper has no claim with the label {label}")
-        found.setdefault(label, []).append(token)
+        names, colon, rest = line.partition(": ")
+        listed = [names] if names in labels else names.split(", ")
+        if not colon or any(e not in labels and (" " in e or "$" in e) for e in listed):
+            listed, rest = [""], line
+        token = Token(HINT + rest, str(path), number)
+        for label in listed:
+            if label not in labels:
+                raise token.error(f"the paper has no claim with the label {label}")
+            found.setdefault(label, []).append(token)
     return found

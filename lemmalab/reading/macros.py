@@ -1,59 +1,96 @@
 """What a definition of a macro says, and what one use of the macro gives."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from lemmalab.reading.tokens import Stream, Token, Tokens, tokenise, written
+from lemmalab.reading.tokens import Stream, Token, Tokens, braced, keys, latex, written
+
+_NO_VALUE = (Token("\\NoValue"),)
+_DRAWING = {"\\mathpalette", "\\setbox", "\\sbox", "\\ooalign", "\\halign", "\\futurelet"}
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """kind: "plain", "optional" (with a default), "star", or "until" a closing text."""
+    """kind: "plain"; "optional", between two texts; "flag", a text that may be there; "until" a
+    closing text; "script", an argument after a text; or the "body" of an environment.
+    """
 
     kind: str = "plain"
-    default: Tokens = ()
-    closing: str = ""
+    default: Tokens = _NO_VALUE
+    opening: str = "["
+    closing: str = "]"
+
+    def taken(self, stream: Stream) -> Tokens:
+        if self.kind == "plain":
+            return stream.argument()
+        if self.kind == "until":
+            return stream.until(self.closing)
+        if self.kind == "body":
+            return stream.body(self.closing) or ()
+        is_given = stream.skip(self.opening)
+        if self.kind == "flag":
+            return [Token(f"\\Boolean{is_given}")]
+        if not is_given:
+            return self.default
+        return stream.argument() if self.kind == "script" else _enclosed(stream, self)
+
+
+def _enclosed(stream: Stream, parameter: Parameter) -> list[Token]:
+    """Round brackets nest, as in \\f(g(x)). Square ones do not, as in LaTeX."""
+    taken = stream.until(parameter.closing)
+    while parameter.opening == "(" and stream.peek() not in ("", "}"):
+        texts = [each.text for each in taken]
+        if texts.count("(") <= texts.count(")") or len(texts) > 2000:
+            break
+        taken += [taken[-1]._replace(text=")"), *stream.until(")")]
+    return taken
 
 
 @dataclass(frozen=True)
 class Macro:
-    """prefix: texts that must follow the name. sized: it takes a star or a size first."""
+    """prefix: texts that must follow the name. sized: it takes a star or a size first.
+    earlier: the meaning that it replaced, which serves if only TeX could follow this one.
+    """
 
     body: Tokens
     parameters: tuple[Parameter, ...] = ()
     prefix: tuple[str, ...] = ()
     sized: bool = False
+    earlier: "Macro | None" = None
 
-    def used(self, call: Token, stream: Stream) -> list[Token]:
-        """Take the arguments. They keep their lines, and the body gets the line of the call."""
+    @cached_property
+    def internals(self) -> set[str]:
+        """The commands in it that belong to the machinery of TeX or of a package."""
+        return {e.text for e in self.body if "@" in e.text[1:] or e.text in _DRAWING}
+
+    def arguments(self, stream: Stream) -> list[Tokens]:
         if self.sized:
             stream.skip("*")
             stream.optional()
         for text in self.prefix:
             stream.skip(text)
-        arguments = [_argument(each, stream) for each in self.parameters]
+        return [each.taken(stream) for each in self.parameters]
+
+    def filled(self, call: Token, arguments: Sequence[Tokens] = ()) -> list[Token]:
+        """The arguments keep their lines, and the body gets the line of the call."""
         result: list[Token] = []
         body = iter(self.body)
         for token in body:
             if token.text == "#":
                 token = next(body, token)
                 if token.text.isdecimal() and 0 < int(token.text) <= len(arguments):
-                    result += arguments[int(token.text) - 1]
+                    given = arguments[int(token.text) - 1]
+                    is_default = given is self.parameters[int(token.text) - 1].default
+                    result += placed(given, call) if is_default else given
                     continue
             result.append(Token(token.text, call.file, call.line, call.depth + 1))
         return result
 
 
-def _argument(parameter: Parameter, stream: Stream) -> Tokens:
-    if parameter.kind == "optional":
-        given = stream.optional()
-        return parameter.default if given is None else given
-    if parameter.kind == "star":
-        return [Token("\\BooleanTrue" if stream.skip("*") else "\\BooleanFalse")]
-    return stream.until(parameter.closing) if parameter.kind == "until" else stream.argument()
-
-
-def _latex(text: str) -> list[Token]:
-    return tokenise(text, "")
+def placed(tokens: Tokens, call: Token) -> list[Token]:
+    """The tokens as though a macro at this place had given them."""
+    return [Token(each.text, call.file, call.line, call.depth + 1) for each in tokens]
 
 
 def _counted(stream: Stream) -> tuple[Parameter, ...]:
@@ -64,9 +101,42 @@ def _counted(stream: Stream) -> tuple[Parameter, ...]:
     return tuple(parameters)
 
 
+def _specified(letters: Stream, environment: str = "") -> tuple[Parameter, ...]:
+    """The parameters that xparse's letters stand for."""
+    found = []
+    while letters.peek():
+        letter = letters.single().text
+        if letter in ("o", "O", "g", "G", "d", "D", "r", "R"):
+            pair = {"o": "[]", "g": "{}"}.get(letter.lower())
+            ends = pair or [letters.single().text for _ in range(2)]
+            default = letters.argument() if letter.isupper() else _NO_VALUE
+            found.append(Parameter("optional", default, *ends))
+        elif letter in ("s", "t"):
+            found.append(Parameter("flag", opening="*" if letter == "s" else letters.name()))
+        elif letter in ("e", "E"):
+            marks, defaults = letters.argument(), Stream(letters.argument() * (letter == "E"))
+            found += [
+                Parameter("script", defaults.argument() or _NO_VALUE, mark.text) for mark in marks
+            ]
+        elif letter in ("m", "b", "v"):
+            found.append(Parameter("body" if letter == "b" else "plain", closing=environment))
+        elif letter in (">", "="):
+            letters.argument()
+    return tuple(found)
+
+
 def _command(stream: Stream) -> dict[str, Macro]:
     name, parameters = stream.name(), _counted(stream)
     return {name: Macro(stream.argument(), parameters)}
+
+
+def _command_with_defaults(stream: Stream) -> dict[str, Macro]:
+    """Of the package xargs, whose defaults are given as in [1=x, 2=y]."""
+    [(name, macro)] = _command(stream).items()
+    given = keys(macro.parameters[0].default) if macro.parameters else {}
+    numbers = map(str, range(1, len(macro.parameters) + 1))
+    parameters = (Parameter("optional", given[n]) if n in given else Parameter() for n in numbers)
+    return {name: replace(macro, parameters=tuple(parameters))}
 
 
 def _def(stream: Stream) -> dict[str, Macro]:
@@ -78,22 +148,12 @@ def _def(stream: Stream) -> dict[str, Macro]:
 
 
 def _document_command(stream: Stream) -> dict[str, Macro]:
-    name, letters, parameters = stream.name(), Stream(stream.argument()), []
-    while letters.peek():
-        letter = letters.single().text
-        if letter in ("o", "O"):
-            default = letters.argument() if letter == "O" else [Token("\\NoValue")]
-            parameters.append(Parameter("optional", default))
-        elif letter in ("m", "s"):
-            parameters.append(Parameter("star" if letter == "s" else "plain"))
-        else:
-            stream.argument()
-            return {}
-    return {name: Macro(stream.argument(), tuple(parameters))}
+    name, parameters = stream.name(), _specified(Stream(stream.argument()))
+    return {name: Macro(stream.argument(), parameters)}
 
 
 def _operator(stream: Stream) -> dict[str, Macro]:
-    return {stream.name(): Macro([*_latex("\\operatorname{"), *stream.argument(), Token("}")])}
+    return {stream.name(): Macro([Token("\\operatorname"), *braced(stream.argument())])}
 
 
 def _fenced(opening: Tokens, body: Tokens, closing: Tokens) -> list[Token]:
@@ -102,7 +162,7 @@ def _fenced(opening: Tokens, body: Tokens, closing: Tokens) -> list[Token]:
 
 def _delimiter(stream: Stream) -> dict[str, Macro]:
     name, opening, closing = stream.name(), stream.argument(), stream.argument()
-    return {name: Macro(_fenced(opening, _latex("#1"), closing), (Parameter(),), sized=True)}
+    return {name: Macro(_fenced(opening, latex("#1"), closing), (Parameter(),), sized=True)}
 
 
 def _delimiter_with_body(stream: Stream) -> dict[str, Macro]:
@@ -122,37 +182,37 @@ def _environment(stream: Stream) -> dict[str, Macro]:
     return {f"begin {name}": opening, f"end {name}": Macro(stream.argument())}
 
 
+def _document_environment(stream: Stream) -> dict[str, Macro]:
+    name = stream.name()
+    parameters = _specified(Stream(stream.argument()), name)
+    return {f"{end} {name}": Macro(stream.argument(), parameters) for end in ("begin", "end")}
+
+
+def _collecting_environment(stream: Stream) -> dict[str, Macro]:
+    [(name, macro)] = _command(stream).items()
+    parameters = (*macro.parameters, Parameter("body", closing=name))
+    last = latex(f"#{len(parameters)}")
+    body = [new for old in macro.body for new in (last if old.text == "\\BODY" else [old])]
+    return {f"begin {name}": Macro(body, parameters), f"end {name}": Macro(())}
+
+
 DEFINERS = {
-    **dict.fromkeys(("\\newcommand", "\\renewcommand", "\\providecommand"), _command),
-    **dict.fromkeys(("\\DeclareRobustCommand", "\\newrobustcmd"), _command),
-    **dict.fromkeys(("\\def", "\\gdef", "\\edef", "\\xdef"), _def),
-    **dict.fromkeys(("\\NewDocumentCommand", "\\DeclareDocumentCommand"), _document_command),
-    **dict.fromkeys(("\\newenvironment", "\\renewenvironment"), _environment),
-    "\\RenewDocumentCommand": _document_command,
-    "\\DeclareMathOperator": _operator,
-    "\\DeclarePairedDelimiter": _delimiter,
-    "\\DeclarePairedDelimiterX": _delimiter_with_body,
-    "\\DeclarePairedDelimiterXPP": _delimiter_with_ends,
+    f"\\{name}": reader
+    for reader, names in {
+        _command: "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd "
+        "renewrobustcmd",
+        _command_with_defaults: "newcommandx renewcommandx",
+        _def: "def gdef edef xdef",
+        _document_command: "NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand "
+        "ProvideDocumentCommand NewExpandableDocumentCommand",
+        _environment: "newenvironment renewenvironment",
+        _document_environment: "NewDocumentEnvironment RenewDocumentEnvironment",
+        _collecting_environment: "NewEnviron RenewEnviron",
+        _operator: "DeclareMathOperator",
+        _delimiter: "DeclarePairedDelimiter",
+        _delimiter_with_body: "DeclarePairedDelimiterX",
+        _delimiter_with_ends: "DeclarePairedDelimiterXPP",
+    }.items()
+    for name in names.split()
 }
 """Each takes a definition from the stream, after its command and any star."""
-
-
-def _known(count: int, body: str, *, sized: bool = False) -> Macro:
-    return Macro(_latex(body), (Parameter(),) * count, sized=sized)
-
-
-PACKAGES = {
-    "\\norm": _known(1, r"\left\|#1\right\|", sized=True),
-    "\\abs": _known(1, r"\left|#1\right|", sized=True),
-    "\\nicefrac": _known(2, r"\frac{#1}{#2}"),
-    "\\sfrac": _known(2, r"\frac{#1}{#2}"),
-    "\\texorpdfstring": _known(2, "#1"),
-    "\\textcolor": _known(2, "#2", sized=True),
-    "\\colorbox": _known(2, "#2", sized=True),
-    "\\color": _known(1, "", sized=True),
-    "\\href": _known(2, "#2"),
-    "\\xspace": _known(0, ""),
-    "\\protect": _known(0, ""),
-    "\\mathchoice": _known(4, "#1"),
-}
-"""Commands of common packages. A paper's own definition replaces them."""

@@ -1,105 +1,153 @@
 """The theorem-like environments of a paper, and the numbers that LaTeX would print for them."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from lemmalab.reading.tokens import Stream, written
+from lemmalab.reading.expander import Expander
+from lemmalab.reading.macros import Macro, placed
+from lemmalab.reading.tokens import Stream, Token, Tokens, keys, latex, written
 
 SECTIONS = ("chapter", "section", "subsection", "subsubsection")
-_USUAL = (
-    *("theorem", "lemma", "proposition", "corollary", "claim", "fact", "conjecture", "example"),
-    *("definition", "assumption", "remark", "observation"),
-)
-_TASKS = ("exercise", "problem")
-_SHORT = {"thm": "theorem", "lem": "lemma", "prop": "proposition", "cor": "corollary"}
+TITLES = {
+    name: names.split()[0].capitalize()
+    for names in (
+        *("theorem thm theo", "lemma lem lemm", "proposition prop propo", "corollary cor coro"),
+        *("claim clm", "fact", "conjecture conj", "example exmp", "definition defn defi dfn"),
+        *("assumption assum asm", "remark rem rmk", "observation obs", "exercise", "problem"),
+        *("property", "hypothesis", "condition"),
+    )
+    for name in names.split()
+}
+"""These are known from the start, since a journal's class may supply them."""
+
+_ROMAN = [
+    "X" * tens + ones
+    for tens in range(4)
+    for ones in ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+]
+_ALPHABET = ["", *"ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
+_STYLES = {"\\arabic": [], "\\value": [], "\\Alph": _ALPHABET, "\\Roman": _ROMAN}
+_STYLES |= {
+    name.lower(): [each.lower() for each in _STYLES[name]] for name in ("\\Alph", "\\Roman")
+}
 
 
-@dataclass
+class Theorem(NamedTuple):
+    """counter: none if it has no number. prefix: of its label, if that is an argument."""
+
+    title: Tokens
+    counter: str = ""
+    prefix: str | None = None
+
+
 class Numbering:
-    """titles, counters: of each environment. within: the counter that restarts a counter.
-    boxed: for an environment that takes its note and label as arguments, the label's prefix.
+    """within: the counter that restarts a counter. aliases: the counter that a name stands for."""
 
-    The usual environments are known from the start, since a journal's class may supply them.
-    """
-
-    titles: dict[str, str] = field(
-        default_factory=lambda: {
-            name: _SHORT.get(name, name).capitalize() for name in (*_USUAL, *_SHORT, *_TASKS)
+    def __init__(self, expander: Expander) -> None:
+        self.expander = expander
+        self.theorems: dict[str, Theorem] = {}
+        self.values: dict[str, int] = {}
+        self.within: dict[str, str] = {}
+        self.aliases: dict[str, str] = {}
+        expander.actions |= {
+            **dict.fromkeys((f"\\{name}" for name in SECTIONS), self._section),
+            **dict.fromkeys(_STYLES, self._styled),
+            **dict.fromkeys(("\\setcounter", "\\addtocounter"), self._set),
+            **dict.fromkeys(("\\numberwithin", "\\counterwithin", "\\@addtoreset"), self._within),
+            "\\newtheorem": self._theorem,
+            "\\declaretheorem": self._theorem_with_keys,
+            "\\newtcbtheorem": self._boxed_theorem,
+            "\\newcounter": lambda _, s: self._count(s.name(), written(s.optional() or ())),
+            "\\newaliascnt": lambda _, s: self.aliases.update({s.name(): s.name()}),
+            "\\appendix": self._appendix,
         }
-    )
-    counters: dict[str, str | None] = field(default_factory=dict)
-    within: dict[str, str] = field(
-        default_factory=lambda: {"subsection": "section", "subsubsection": "subsection"}
-    )
-    values: dict[str, int] = field(default_factory=dict)
-    boxed: dict[str, str] = field(default_factory=dict)
-    lettered: str = ""
 
-    def command(self, name: str, stream: Stream) -> bool:
-        """Follow a command that bears on the numbering. Return whether it was one."""
-        if name in ("\\newtheorem", "\\spnewtheorem", "\\newmdtheoremenv", "\\newtcbtheorem"):
-            starred = stream.skip("*")
-            stream.optional()
-            kind, shared = stream.name(), written(stream.optional() or ())
-            words = [each.text for each in stream.argument() if each.text[0].isalpha()]
-            parent = written(stream.optional() or ())
-            self._declare(kind, " ".join(words), None if starred else shared, parent)
-            if name == "\\newtcbtheorem":
-                stream.argument()
-                self.boxed[kind] = stream.name()
-        elif name == "\\declaretheorem":
-            before, kind, after = stream.optional(), stream.name(), stream.optional()
-            pairs = (each.partition("=") for each in written(before or after or ()).split(","))
-            keys = {key.strip(): value.strip(" {}") for key, _, value in pairs}
-            shared = keys.get("sibling") or keys.get("numberlike") or keys.get("sharenumber", "")
-            parent = keys.get("numberwithin") or keys.get("parent") or keys.get("within", "")
-            title = keys.get("name") or keys.get("title", "")
-            self._declare(kind, title, None if keys.get("numbered") == "no" else shared, parent)
-        elif name in ("\\numberwithin", "\\counterwithin", "\\newaliascnt"):
-            counter, other = stream.name(), stream.name()
-            (self.counters if name == "\\newaliascnt" else self.within)[counter] = other
-        elif name in ("\\setcounter", "\\addtocounter"):
-            counter, value = stream.name(), stream.name()
-            if value.removeprefix("-").isdecimal() and len(value) < 6:
-                start = self.values.get(counter, 0) if name == "\\addtocounter" else 0
-                self.values[counter] = start + int(value)
-        elif name == "\\appendix":
-            self.lettered = "chapter" if "chapter" in self.values else "section"
-            self.values[self.lettered] = 0
-        elif name == "\\uses":
-            package = stream.name()
-            if package.startswith(("jmlr", "colt", "alt20", "siam")):
-                self.counters |= {each: "theorem" for each in _USUAL if each != "example"}
-            if package.startswith("siam"):
-                self.within["theorem"] = "section"
-        else:
-            return False
-        return True
+    def theorem(self, environment: str) -> Theorem | None:
+        bare = environment.removesuffix("*")
+        if environment in self.theorems or not (bare in self.theorems or bare.lower() in TITLES):
+            return self.theorems.get(environment)
+        known = self.theorems.get(bare) or Theorem(latex(TITLES[bare.lower()]), bare)
+        return known if bare == environment else Theorem(known.title)
 
-    def step(self, kind: str) -> str:
+    def step(self, counter: str) -> list[Token]:
         """Count one more of an environment or a section, and give its printed number."""
-        counter = self.counters.get(kind, kind)
-        if counter is None:
-            return ""
-        if counter == "chapter":
-            self.within["section"] = "chapter"
+        counter = self.aliases.get(counter, counter)
         self.values[counter] = self.values.get(counter, 0) + 1
-        for other in self.within:
-            if counter in self._line(other)[1:]:
-                self.values[other] = 0
-        return ".".join(self._printed(each) for each in reversed(self._line(counter)))
+        restarted = [counter]
+        for parent in restarted:
+            restarted += [c for c, p in self.within.items() if p == parent and c not in restarted]
+        self.values |= dict.fromkeys(restarted[1:], 0)
+        if not self.expander.meaning(f"\\the{counter}"):
+            self._count(counter)
+        return [Token(f"\\the{counter}")]
 
-    def _declare(self, kind: str, title: str, shared: str | None, parent: str) -> None:
-        self.titles[kind] = title or _SHORT.get(kind, kind).capitalize()
-        self.counters[kind] = None if shared is None else self.counters.get(shared, shared) or kind
-        if parent:
-            self.within[kind] = parent
+    def _count(self, counter: str, parent: str = "", style: str = "\\arabic") -> None:
+        self.within[counter] = parent
+        if parent and f"\\the{parent}" not in self.expander.macros and parent != counter:
+            self._count(parent)
+        lead = [Token(f"\\the{parent}"), Token(".")] * (parent not in ("", counter))
+        self.expander.define(f"\\the{counter}", Macro([*lead, *latex(f"{style}{{{counter}}}")]))
 
-    def _line(self, counter: str) -> list[str]:
-        line = [counter]
-        while (parent := self.within.get(line[-1])) and parent not in line:
-            line.append(parent)
-        return line
+    def _section(self, token: Token, stream: Stream) -> Tokens:
+        if stream.peek() != "*":
+            if token.text == "\\chapter":
+                self._count("section", "chapter")
+            self.step(token.text[1:])
+        return [token]
 
-    def _printed(self, counter: str) -> str:
-        value = self.values.get(counter, 0)
-        return chr(64 + value) if counter == self.lettered and 0 < value < 27 else str(value)
+    def _appendix(self, *_: object) -> None:
+        top = "chapter" if "chapter" in self.values else "section"
+        self.values[top] = 0
+        self._count(top, style="\\Alph")
+
+    def _styled(self, token: Token, stream: Stream) -> None:
+        name, marks = stream.name(), _STYLES[token.text]
+        value = self.values.get(self.aliases.get(name, name), 0)
+        stream.push(placed(latex(marks[value] if 0 < value < len(marks) else str(value)), token))
+
+    def _set(self, token: Token, stream: Stream) -> None:
+        counter, value = stream.name(), self.expander.text(stream.argument())
+        counter = self.aliases.get(counter, counter)
+        if value.removeprefix("-").isdecimal() and len(value) < 6:
+            start = self.values.get(counter, 0) if token.text == "\\addtocounter" else 0
+            self.values[counter] = start + int(value)
+
+    def _within(self, token: Token, stream: Stream) -> None:
+        is_printed = not stream.skip("*") and "@" not in token.text
+        counter, parent = stream.name(), stream.name()
+        self.within[counter] = parent
+        if is_printed:
+            self._count(counter, parent)
+
+    def _theorem(self, _: Token, stream: Stream) -> None:
+        is_starred = stream.skip("*")
+        name, shared, title = stream.name(), written(stream.optional() or ()), stream.argument()
+        self._declare(name, title, None if is_starred else shared, stream.optional())
+
+    def _theorem_with_keys(self, _: Token, stream: Stream) -> None:
+        given, names = keys(stream.optional()), stream.name()
+        given |= keys(stream.optional())
+
+        def value(*spellings: str) -> Tokens:
+            return next((given[each] for each in spellings if each in given), ())
+
+        shared = written(value("sibling", "numberlike", "sharenumber", "sharecounter"))
+        for name in names.replace(" ", "").split(","):
+            self._declare(
+                name,
+                value("name", "title", "heading") or latex(name.capitalize()),
+                None if written(value("numbered")) == "no" else shared,
+                value("numberwithin", "parent", "within"),
+            )
+
+    def _boxed_theorem(self, _: Token, stream: Stream) -> None:
+        given, name, title = keys(stream.optional()), stream.name(), stream.argument()
+        shared = written(given.get("use counter from") or given.get("use counter", ()))
+        self._declare(name, title, shared, given.get("number within"))
+        stream.argument()
+        self.theorems[name] = self.theorems[name]._replace(prefix=stream.name())
+
+    def _declare(self, name: str, title: Tokens, shared: str | None, parent: Tokens | None) -> None:
+        if shared == "":
+            self._count(name, written(parent or ()))
+        counter = self.theorems[shared].counter if shared in self.theorems else shared or name
+        self.theorems[name] = Theorem(title, "" if shared is None else counter)

@@ -12,6 +12,7 @@ class Link:
 
     file, line: of its relation sign. The file is relative to the paper's folder.
     printed: the relation as the source has it, with the paper's macros expanded.
+    excerpt: that line of the source, as it is typed.
     readings: what it may mean. It fails only if every reading does, and is proved only if every
         reading is. There are none if it was not understood, and `obstacle` then says why.
     obstacle: with readings, why a counterexample would be unfair, such as a hypothesis that was
@@ -29,6 +30,7 @@ class Link:
     file: str
     line: int
     printed: str
+    excerpt: str = ""
     readings: tuple[Statement, ...] = ()
     supported: tuple[Statement, ...] = ()
     premises: tuple[str, ...] = ()
@@ -44,7 +46,7 @@ class Result:
 
     name: its label, or else the environment and the printed number, as in "lemma-2.1".
     title: as printed, such as "Lemma 2.1 (Young)". text: its body, with formulas in dollars.
-    uses: the names of the results that its proof refers to.
+    uses: the names of the results that its proof refers to. They form no circle.
     """
 
     name: str
@@ -58,10 +60,18 @@ class Result:
 
 @dataclass(frozen=True, kw_only=True)
 class Outline:
-    """stem: of the main file. results: in the paper's order. files: all that were read."""
+    """stem: of the main file. results: in the paper's order. files: all that were read.
+    others: the files beside it that start a document of their own, and that were not read.
+    """
 
     stem: str
     title: str = ""
     authors: str = ""
     results: tuple[Result, ...] = ()
     files: tuple[str, ...] = ()
+    others: tuple[str, ...] = ()
+
+    @property
+    def note(self) -> str:
+        names = ", ".join(self.others)
+        return names and f"Of several documents, {self.files[0]} was read, and not {names}."

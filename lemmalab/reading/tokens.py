@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream, LatexWalkerError
 from pylatexenc.macrospec import LatexContextDb
 
 HINT = "%lemmalab:"
-_LETTERS = re.compile(r"([ \t]*+\n?[ \t]*+)([A-Za-z]+)")
+_PLAIN = re.compile(r"([ \t]*+\n?[ \t]*+)([A-Za-z]+|[^\\%\s])")
+_HINT = re.compile(r"[%\s]*lemmalab\s*:(.*)", re.IGNORECASE)
+_ADDRESS = re.compile(r"\{[^{}\n#][^{}\n]*\}")
 _REST_OF_NAME = re.compile(r"[A-Za-z@]*")
-_VERBATIM = ("verbatim", "verbatim*", "Verbatim", "lstlisting", "minted", "comment", "filecontents")
+_VERBATIM = re.compile(r"\s*\{((?:[BL]?[vV]erbatim|lstlisting|minted|alltt|filecontents)\*?)\}")
+_QUOTING = re.compile(
+    r"(?:verb\*?|url|lstinline(?:\[.*?\])?|mintinline(?:\[.*?\])?\{\w+\})([^\\#\sA-Za-z}])"
+)
 
 
 class Token(NamedTuple):
@@ -32,63 +38,64 @@ Tokens = Sequence[Token]
 
 
 def tokenise(source: str, file: str, line: int = 1) -> list[Token]:
-    """Split a source, up to the end of its document. Comments go, unless they are hints."""
+    """Split a source. Verbatim text goes, and so do comments, unless they are hints."""
     source = source.replace("\r\n", "\n").replace("\r", "\n") + "\n"
     walker = LatexWalker(source, latex_context=LatexContextDb(), tolerant_parsing=False)
     state = walker.make_parsing_state()
     tokens: list[Token] = []
     position = counted = 0
     while True:
-        # The walker hands out letters one by one, which would take most of the time.
-        if word := _LETTERS.match(source, position):
-            line += source.count("\n", counted, word.start(2))
-            counted, position = word.start(2), word.end()
-            if word[1]:
-                tokens.append(Token(" ", file, line))
-            tokens.append(Token(word[2], file, line))
-            continue
-        try:
-            found = walker.get_token(position, environments=False, parsing_state=state)
-        except (LatexWalkerEndOfStream, LatexWalkerError):
-            return tokens
-        line += source.count("\n", counted, found.pos)
-        counted, position = found.pos, found.pos + found.len
-        if found.pre_space:
+        # The walker hands out characters one by one, which would take most of the time.
+        if plain := _PLAIN.match(source, position):
+            space, text, start, position = plain[1], plain[2], plain.start(2), plain.end()
+        else:
+            try:
+                found = walker.get_token(position, environments=False, parsing_state=state)
+            except (LatexWalkerEndOfStream, LatexWalkerError):
+                return tokens
+            space, text, start = found.pre_space, found.arg, found.pos
+            position = start + found.len
+            if found.tok == "macro":
+                text, position = _command(source, start, text, position)
+            elif found.tok == "comment":
+                text = HINT + hint[1] if (hint := _HINT.match(text)) else ""
+            elif text.isspace():
+                text = "\\par"
+        line += source.count("\n", counted, start)
+        counted = start
+        if space:
             tokens.append(Token(" ", file, line))
-        text = found.arg
-        if found.tok == "macro":
-            text, position = _command(source, found.pos, found.arg, position)
-            if text == "\\endinput" or source.startswith("\\end{document}", found.pos):
-                if source[found.pos - 1] == "\n":
-                    return tokens
-                continue
-        elif found.tok == "comment":
-            text = "%" + text.lstrip("% \t")
-            text = text if text.startswith(HINT) else ""
-        elif text == "$$":
-            tokens.append(Token(text := "$", file, line))
-        elif text.isspace():
-            text = "\\par"
         if text:
             tokens.append(Token(text, file, line))
 
 
 def _command(source: str, start: int, name: str, end: int) -> tuple[str, int]:
-    """The text of a command and where it ends. Verbatim text is passed over."""
-    after = start + 1 + len(name)
-    if (name == "@" or source[after : after + 1] == "@") and (
-        rest := _REST_OF_NAME.match(source, after)
-    ):
+    """The text of a command and where it ends."""
+    after, closing = start + 1 + len(name), ""
+    if "@" in (name, source[after : after + 1]) and (rest := _REST_OF_NAME.match(source, after)):
         return source[start : rest.end()], rest.end()
-    closing = ""
-    if name in ("verb", "url") and source[after] not in "\\#\n":
-        closing = "}" if source[after] == "{" else source[after]
-    elif name == "begin":
-        kinds = [each for each in _VERBATIM if source.startswith(f"{{{each}}}", after)]
-        closing = f"\\end{{{kinds[0]}}}" if kinds else ""
-    if closing and (stop := source.find(closing, after + 1)) >= 0:
+    if quoted := _QUOTING.match(source, start + 1):
+        stop = source.find(quoted[1].replace("{", "}"), quoted.end(), source.find("\n", after))
+        return (" ", stop + 1) if stop >= 0 else ("\\" + name, end)
+    if name == "href" and (address := _ADDRESS.match(source, after)):
+        return " ", address.end()
+    if name == "begin" and (kind := _VERBATIM.match(source, after)):
+        closing = f"\\end{{{kind[1]}}}"
+    elif name == "ExplSyntaxOn":
+        closing = "\\ExplSyntaxOff"
+    if closing and (stop := source.find(closing, after)) >= 0:
         return " ", stop + len(closing)
     return "\\ " if name.isspace() else "\\" + name, end
+
+
+@cache
+def latex(text: str) -> Tokens:
+    """Tokens of our own, which have no place in the paper."""
+    return tuple(tokenise(text, ""))
+
+
+def braced(*groups: Tokens) -> list[Token]:
+    return [token for group in groups for token in (Token("{"), *group, Token("}"))]
 
 
 def require_balanced(tokens: Tokens) -> None:
@@ -135,7 +142,10 @@ class Stream:
 
     def peek(self) -> str:
         """The next text that is not a space."""
-        return next((each.text for each in reversed(self.rest) if each.text != " "), "")
+        for token in reversed(self.rest):
+            if token.text != " ":
+                return token.text
+        return ""
 
     def skip(self, text: str) -> bool:
         """Take this text if it comes next."""
@@ -178,3 +188,33 @@ class Stream:
 
     def name(self) -> str:
         return written(self.argument())
+
+    def body(self, environment: str) -> list[Token] | None:
+        """Take all up to the end of an environment, if it has one, and leave that end."""
+        depth, rest = 0, self.rest
+        for place in reversed(range(len(rest))):
+            if rest[place].text in ("\\begin", "\\end"):
+                if Stream(rest[max(0, place - 20) : place][::-1]).name() == environment:
+                    depth += 1 if rest[place].text == "\\begin" else -1
+                if depth < 0:
+                    taken = rest[:place:-1]
+                    del rest[place + 1 :]
+                    return taken
+        return None
+
+
+def split(tokens: Tokens, separator: str = ",") -> list[list[Token]]:
+    """The items of a list, which are parted outside braces."""
+    stream, items = Stream(tokens), []
+    while stream.peek() not in ("", "}"):
+        items.append(stream.until(separator))
+    return items
+
+
+def keys(tokens: Tokens | None) -> dict[str, list[Token]]:
+    """The values in options such as [name=Lemma, sibling=theorem]."""
+    options = map(Stream, split(tokens or ()))
+    return {
+        written(each.until("=")): each.argument() if each.peek() == "{" else each.until()
+        for each in options
+    }

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from lemmalab.reading import calculations, chains, claims, graph
+from lemmalab.reading import calculations, chains, claims
 from lemmalab.reading.background import background
 from lemmalab.reading.chains import Lines
 from lemmalab.reading.claims import Cited, Stated
@@ -24,8 +24,10 @@ from lemmalab.reading.formulas.nodes import Node
 from lemmalab.reading.hints import Hint, hint
 from lemmalab.reading.meaning import ranks
 from lemmalab.reading.outline import Link
+from lemmalab.reading.owners import is_sketch
 from lemmalab.reading.passages import Passage
 from lemmalab.reading.prose.sentences import Sentence, sentences
+from lemmalab.reading.roles import asserted, role
 from lemmalab.reading.superscripts import lowered
 from lemmalab.reading.telling import softened
 from lemmalab.reading.tokens import Token
@@ -34,17 +36,23 @@ Part = Sentence | Passage | Token
 
 
 class Walk:
-    """`extra` has the hints of a side file, by the passage that they are for."""
+    """extra: the hints of a side file, by their passage. steps: whether proofs are to be read."""
 
     def __init__(
-        self, paper: Document, expansion: Expansion, extra: Mapping[Passage, Sequence[Token]]
+        self,
+        paper: Document,
+        owners: Mapping[Passage, Passage],
+        expansion: Expansion,
+        extra: Mapping[Passage, Sequence[Token]],
+        *,
+        steps: bool,
     ) -> None:
         self.paper, self.expansion, self.extra = paper, expansion, extra
         passages = [paper.body, *paper.body.inside()]
         self.parts: dict[Passage, list[Part]] = lowered(
-            {each: sentences(graph.asserted(each)) for each in passages}
+            {each: sentences(asserted(each)) for each in passages}
         )
-        self.owners = graph.owners(paper)
+        self.owners, self.steps = owners, steps
         self.numbered = {f"{p.title} {p.number}".lower(): p for p in passages if p.number}
         self.equations = {
             label: formula
@@ -84,9 +92,19 @@ class Walk:
             if isinstance(part, Passage):
                 self._passage(part, scope)
             elif calculations.calculates(part):
-                calculations.read([part], scope, self.lines.setdefault(body, Lines({})), self._cite)
+                self._calculations([part], scope, body)
             scope = scope.adding([*self.said(part), *self._left_behind(part, scope)])
-        return {passage: lines.links for passage, lines in self.lines.items()}
+        return {
+            passage: [each for each in lines.links if self.steps or each.role == "printed"]
+            for passage, lines in self.lines.items()
+        }
+
+    def _calculations(self, own: Sequence[Sentence], scope: Scope, home: Passage) -> None:
+        if self.steps and own:
+            lines = self.lines.setdefault(home, Lines({}))
+            prior = lines.prior
+            calculations.read(own, scope, lines, self._cite)
+            lines.prior = prior
 
     def _sentences(self, passage: Passage) -> list[Sentence]:
         return [each for each in self.parts[passage] if isinstance(each, Sentence)]
@@ -95,11 +113,11 @@ class Walk:
         """What a sentence of the text, an assumption, a definition or an algorithm says."""
         if isinstance(part, Sentence):
             return tuple(background(part))
-        if part.kind == "proof" or (part.kind == "result" and graph.role(part) == "claim"):
+        if part.kind == "proof" or (part.kind == "result" and role(part) == "claim"):
             return tuple(
                 f for each in part.inside() if each.kind == "algorithm" for f in self.said(each)
             )
-        is_assumption = graph.role(part) == "premise" and "defin" not in part.title.lower()
+        is_assumption = role(part) == "premise" and "defin" not in part.title.lower()
         kind = (
             "algorithm" if part.kind == "algorithm" else "assumption" if is_assumption else "text"
         )
@@ -108,7 +126,7 @@ class Walk:
         for sentence in self._sentences(part):
             branched = branched or (kind == "algorithm" and "if" in sentence.items)
             for fact in background(sentence, kind):
-                if isinstance(fact, Definition) and (branched or graph.role(part) == "aside"):
+                if isinstance(fact, Definition) and (branched or role(part) == "aside"):
                     fact = replace(fact, unsure="is defined under a condition, or in an aside")
                 facts.append(fact)
         return tuple(facts)
@@ -151,7 +169,7 @@ class Walk:
         if (
             not passage
             or passage.kind not in ("result", "algorithm")
-            or (passage.kind == "result" and graph.role(passage) == "claim")
+            or (passage.kind == "result" and role(passage) == "claim")
         ):
             return None
         firm = [
@@ -173,7 +191,7 @@ class Walk:
         return Cited(firm)
 
     def _passage(self, passage: Passage, scope: Scope) -> None:
-        if passage.kind == "result" and graph.role(passage) == "claim":
+        if passage.kind == "result" and role(passage) == "claim":
             statement = claims.stated(self._sentences(passage), scope, self._cite)
             self.statements[passage] = statement
             self.lines[passage] = lines = Lines(self._ranks(passage, statement.scope))
@@ -181,20 +199,28 @@ class Walk:
             for inner in passage.pieces:
                 if isinstance(inner, Passage):
                     self._passage(inner, statement.scope)
-        elif passage.kind == "result" and graph.role(passage) == "aside":
+        elif passage.kind == "result" and role(passage) == "aside":
             if any(map(calculations.calculates, own := self._sentences(passage))):
-                calculations.read(own, scope, self.lines.setdefault(passage, Lines({})), self._cite)
+                self._calculations(own, scope, passage)
         elif passage.kind == "proof":
             self._proof(passage, scope)
 
     def _proof(self, proof: Passage, scope: Scope) -> None:
         owner = self.owners.get(proof)
         steps = [each for each in self.parts[proof] if not isinstance(each, Token)]
-        if owner is None or graph.role(owner) != "claim":
-            for each in steps:
-                if isinstance(each, Passage):
-                    self._passage(each, scope)
+        inner = [each for each in steps if isinstance(each, Passage)]
+        if owner is None or role(owner) != "claim" or is_sketch(proof):
+            # Its hypotheses are not known, or it does not mean its lines to the letter.
+            setting = self.statements[owner].scope if owner in self.statements else scope
+            if owner is None or role(owner) == "claim":
+                self._calculations(self._sentences(proof), setting, owner or self.paper.body)
+            for each in inner:
+                self._passage(each, scope)
             return
+        if not self.steps:  # a result inside the proof needs what was said before it
+            steps = steps[: steps.index(inner[-1]) + 1] if inner else []
+            if not steps:
+                return
         # The statement is told again, since notation may have come between it and its proof.
         statement = claims.stated(self._sentences(owner), self._since(owner, scope), self._cite)
         lines = self.lines.setdefault(owner, Lines(self._ranks(owner, statement.scope)))

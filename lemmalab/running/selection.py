@@ -9,12 +9,11 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 
 from lemmalab.declaring.papers import Paper, installed, registered
+from lemmalab.reading.sources import is_source
 from lemmalab.running import claims_file
 from lemmalab.running.catalogue import Catalogue, check_uses, gather
 from lemmalab.running.folders import catalogue_at, files_of_claims
 from lemmalab.running.packages import catalogue_of
-
-_LATEX = (".tex", ".tar.gz", ".tgz", ".tar")
 
 
 def select(selectors: Sequence[str] = (), hints: Path | None = None) -> Catalogue:
@@ -53,7 +52,7 @@ def _catalogue_at(path: Path, typed: str, hints: Path | None) -> Catalogue:
     if path.is_dir():
         is_latex = any(path.rglob("*.[tT][eE][xX]")) and not files_of_claims(path)
     else:
-        is_latex = path.name.lower().endswith(_LATEX)
+        is_latex = is_source(path)
     if not is_latex:
         return catalogue_at(path, typed)
     from lemmalab.running.latex import catalogue_of_source  # its parsers are slow to load
@@ -63,7 +62,7 @@ def _catalogue_at(path: Path, typed: str, hints: Path | None) -> Catalogue:
 
 def _as_path(name: str) -> Path | None:
     """A word is a folder or an importable package of claims only if no paper has it as its id."""
-    if name.lower().endswith((".py", *_LATEX)):
+    if name.lower().endswith(".py") or is_source(Path(name)):
         return Path(name)
     if name.rstrip("/") in {point.name for point in registered()}:
         return Path(name) if name.endswith("/") and any(Path(name).glob("*.py")) else None

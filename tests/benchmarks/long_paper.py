@@ -53,7 +53,8 @@ RESULTS = {
     "split": (
         "lemma",
         r"""Let $x, y \in \R^d$. Then
-\[ \norm{x + <a> y}^2 \le <1+c> \norm{x}^2 + <a*a> \left(1 + \frac{1}{<c>}\right) \norm{y}^2 . \]""",
+\[ \norm{x + <a> y}^2 \le
+<1+c> \norm{x}^2 + <a*a> \left(1 + \frac{1}{<c>}\right) \norm{y}^2 . \]""",
         r"""We expand the square, and use the inequalities of Cauchy--Schwarz and Young:
 \begin{align*}
 \norm{x + <a> y}^2 &= \norm{x}^2 + <2*a> \ip{x}{y} + <a*a> \norm{y}^2 \\
