@@ -17,10 +17,6 @@ EFFORT = {"printed": 0.5, "step": 0.25}
 
 EITHER = r" \qquad \text{or} \qquad "
 _AGAINST = ("refuted", "doubted")
-_TURNED = (
-    "The opposite inequality holds, so a condition that was not read could excuse it only by"
-    " making its sides equal."
-)
 
 
 class _OfReading(NamedTuple):
@@ -34,7 +30,7 @@ class _Broken(NamedTuple):
 
 @dataclass(frozen=True)
 class Readings:
-    """The method of a link. `checks` are its readings, supported and then opposite."""
+    """The method of a link. `checks` are those of its `statements`."""
 
     link: Link
     checks: tuple[Check, ...]
@@ -56,27 +52,34 @@ class Readings:
         if not self.checks:
             return Outcome("unread", link.obstacle or "It was not understood.")
         end = count + len(link.supported)
-        outcome = yield from self._of_readings(range(count), context)
-        if outcome.verdict != "holds" and link.supported:
-            outcome = yield from self._of_readings(range(count, end), context)
-            outcome = replace(outcome, assumed=list(link.premises))
-            if outcome.verdict == "inconclusive":
-                reason = "Too few instances were found that meet the lines before it."
-                return Outcome("unread", reason, reading=outcome.reading)
-        if link.opposite and outcome.verdict == "refuted":
-            turned = yield from self._of_readings(range(end, len(self.checks)), context)
-            if turned.verdict == "holds":
-                return replace(outcome, reason=f"{outcome.reason} {_TURNED}")
-        if link.obstacle and outcome.verdict != "holds":
-            return Outcome("unread", link.obstacle, reading=outcome.reading)
-        return outcome
+        stages = [range(count), range(count, end)][: 1 + bool(link.supported)]
+        # What plainly fails is searched only if a counterexample would be reported.
+        is_open = link.is_slip or not link.obstacle
+        outcome = Outcome("refuted", "", reading=self._shown(stages[-1]))
+        for stage in stages[link.fails :] or stages[-1:] * is_open:
+            outcome = yield from self._of_readings(stage, context)
+            outcome = replace(outcome, assumed=list(link.premises) if stage.start else [])
+            if outcome.verdict == "holds":
+                return outcome
+        if link.supported and outcome.verdict == "inconclusive":
+            reason = "Too few instances were found that meet the lines before it."
+            return Outcome("unread", reason, reading=outcome.reading)
+        advice = ""
+        if link.mended and outcome.verdict == "refuted":
+            mended = yield from self._of_readings(range(end, len(self.checks)), context)
+            advice = f" It would hold if {link.edit}." * (mended.verdict == "holds")
+        if link.obstacle and not (advice and link.is_slip):
+            return Outcome("unread", link.obstacle + advice, reading=outcome.reading)
+        return replace(outcome, reason=outcome.reason + advice)
+
+    def _shown(self, numbers: range) -> str:
+        return EITHER.join(latex(self.link.statements[number]) for number in numbers)
 
     def _of_readings(self, numbers: range, context: Context) -> Plan:
         outcomes = []
         for number in numbers:
             outcomes.append((yield from self._of_reading(number, context)))
-        read = [latex(each) for number in numbers if (each := self.checks[number].statement)]
-        return replace(_together(outcomes), reading=EITHER.join(read))
+        return replace(_together(outcomes), reading=self._shown(numbers))
 
     def _of_reading(self, number: int, context: Context) -> Plan:
         own = self.checks[number]
@@ -118,8 +121,7 @@ def checked(link: Link, claim: Claim, name: str) -> Check:
     options: dict[str, Any] = {"claim": claim, "name": name, "role": link.role}
     try:
         checks = tuple(
-            stated(each, effort=EFFORT[link.role], **options)
-            for each in link.readings + link.supported + link.opposite
+            stated(each, effort=EFFORT[link.role], **options) for each in link.statements
         )
         if len({each.method.kind for each in checks}) > 1:
             raise ValueError("its readings are statements of different kinds")

@@ -4,9 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from lemmalab.reading.facts import EVERYTHING, Condition, Definition, Doubt, Fact, Kind, Level
+from lemmalab.reading.facts import (
+    EVERYTHING,
+    NOTHING,
+    RANGE,
+    Condition,
+    Definition,
+    Doubt,
+    Fact,
+    Kind,
+    Level,
+)
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import names
+from lemmalab.reading.prose import reaches
 from lemmalab.reading.prose.clauses import GIVING, Clause, clauses
 from lemmalab.reading.prose.conventions import conventions, is_convention
 from lemmalab.reading.prose.declarations import defined, is_declaration, subjects
@@ -15,6 +26,7 @@ from lemmalab.reading.prose.lexicon import SIGNALS, STANDING
 from lemmalab.reading.prose.sentences import Sentence, quoted
 
 _SHAPELY = {"function", "real", "whole", "ranged", "map", "constrained", "vector", "matrix"}
+_CONDITIONAL = ("if", "for", "all", "some", "exists", "since")
 _TERMS = {"say", "said", "called", "call"}
 
 
@@ -32,7 +44,8 @@ def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
     standing = kind == "assumption" or bool(STANDING.within(items))
     signals = SIGNALS.within(sentence.everything)
     unsure = bool(
-        signals.keys() & {"denial", "contradiction", "passing"} or _TERMS.intersection(items)
+        signals.keys() & {"denial", "contradiction", "passing", "loosely", "induction"}
+        or _TERMS.intersection(items)
     )
     plain = replace(sentence, items=_without_standing(items)) if standing else sentence
     for part in clauses(plain, "suppose" if kind == "assumption" else "claim"):
@@ -50,22 +63,36 @@ def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
                 and not any(isinstance(each, Definition) for each in given.facts)
             ):
                 said = Doubt(given.clause.names - _bound(part), quoted(given.clause.items))
-                yield from _remarked(replace(said, where=where), given.clause)
+                yield from _remarked(replace(said, where=where), given.clause, unsure)
                 continue
             for fact in given.facts:
                 if taken := _taken(fact, given, kind, standing, unsure or claims):
                     lasts = standing and (isinstance(taken, Doubt) or not unsure)
                     taken = replace(taken, standing=lasts, where=where)
                 else:
-                    taken = Doubt(fact.names, quoted(sentence.items), where=where)
-                if isinstance(taken, Doubt) and kind == "text" and not standing:
-                    yield from _remarked(taken, given.clause)
+                    reach = NOTHING if given.clause.role in _CONDITIONAL else RANGE
+                    taken = Doubt(fact.names, quoted(sentence.items), where=where, reach=reach)
+                if isinstance(taken, Doubt) and kind == "algorithm":
+                    yield taken.at_most(reaches.of_instruction(given.clause.items))
+                elif isinstance(taken, Doubt) and kind == "text" and not standing:
+                    yield from _remarked(taken, given.clause, unsure)
                 else:
                     yield taken
 
 
-def _remarked(doubt: Doubt, clause: Clause) -> Iterator[Doubt]:
-    """Part the symbols that a clause may introduce from those that merely occur in it."""
+def _remarked(doubt: Doubt, clause: Clause, unsure: bool) -> Iterator[Doubt]:
+    """Part the symbols that a clause may introduce from those that merely occur in it.
+
+    unsure: its sentence denies something, gives an example or defines a term.
+    """
+    if clause.role in _CONDITIONAL or (unsure and clause.role == "claim"):
+        doubt = replace(doubt, reach=NOTHING, within="")
+    elif unsure:
+        doubt = doubt.at_most(RANGE)
+    elif clause.role in ("let", "suppose", "such") or clause.said == ("where",):
+        doubt = replace(doubt, soft=reaches.STRUCTURES.isdisjoint(clause.words))
+    elif not doubt.within:
+        doubt = doubt.at_most(reaches.in_passing(clause.items))
     is_graded = len(clause.formulas) == 1 and "-" in clause.items
     if clause.role in ("let", "suppose", "with", "such") and (clause.relations or not is_graded):
         yield doubt
@@ -78,7 +105,8 @@ def _remarked(doubt: Doubt, clause: Clause) -> Iterator[Doubt]:
     named |= {head[0].text for each in clause.relations if (head := defined(each.sides[0]))}
     named |= doubt.names - clause.names
     yield replace(doubt, names=doubt.names & named)
-    yield replace(doubt, names=doubt.names - named - clause.mentioned, remark=clause.names)
+    others = doubt.names - named - clause.mentioned
+    yield replace(doubt, names=others, remark=clause.names, reach=NOTHING, within="")
 
 
 def _bound(part: list[Clause]) -> frozenset[str]:
@@ -97,9 +125,7 @@ def _without_standing(items: tuple) -> tuple:
 
 def _taken(fact: Fact, given: Given, kind: str, standing: bool, passing: bool) -> Fact | None:
     clause = given.clause
-    conditional = (
-        clause.role in ("if", "for", "all", "some", "exists", "since") and kind != "assumption"
-    )
+    conditional = clause.role in _CONDITIONAL and kind != "assumption"
     if isinstance(fact, Doubt):
         return replace(fact, names=fact.names - {EVERYTHING}, level=Level.TEXT)
     if isinstance(fact, Kind):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lemmalab.reading import claims
 from lemmalab.reading.chains import Lines
-from lemmalab.reading.facts import EVERYTHING, Doubt, Level, Scope
+from lemmalab.reading.facts import EVERYTHING, RANGE, Doubt, Level, Scope
 from lemmalab.reading.formulas.nodes import Node
 from lemmalab.reading.formulas.signs import CHECKABLE
 from lemmalab.reading.meaning import ranks
@@ -21,7 +21,9 @@ def read(sentences: Sequence[Sentence], scope: Scope, lines: Lines, cite: claims
     """No statement says what they assume, so only a misprinted identity can be refuted."""
     sides = [Node("relation", "=", f.sides) for s in sentences for f in s.formulas if f.display]
     everything, where = frozenset({EVERYTHING}), sentences[0].where
-    doubt = Doubt(everything, "the setting of the text", level=Level.PROOF, where=where)
+    doubt = Doubt(
+        everything, "the setting of the text", level=Level.PROOF, where=where, reach=RANGE
+    )
     scope = scope.adding([doubt])
     lines.prior = ranks.inferred(sides, scope, {})
     lines.earlier.clear()

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from lemmalab.reading.facts import EVERYTHING, Doubt, Level
+from lemmalab.reading.facts import EVERYTHING, Doubt, Force, Level, Reach
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import names
 from lemmalab.reading.meaning.context import Obstacle
@@ -20,12 +20,19 @@ _REASONS = {
     "goal": "it may be a goal, shown before it is proved",
     "symmetry": "it holds only without loss of generality",
     "regime": "it may hold only in some case or regime",
+    "range": "it may hold only in some range",
     "property": "it may hold only in a case that is given in words",
-    "passing": "it may rest on an induction, a limit, a chance or an example",
+    "induction": "it may rest on an induction hypothesis",
+    "passing": "it may be an approximation, a limit or an example",
+    "loosely": "it may hold only in some range, or with some chance",
     "otherwise": "it holds only in the remaining case",
 }
 _FIRM = ("denial", "equation", "contradiction")
-_LASTING = ("contradiction", "symmetry", "regime", "property", "otherwise")
+_LASTING = ("contradiction", "symmetry", "regime", "range", "property", "otherwise")
+_SUPPOSED = ("contradiction", "symmetry", "regime", "passing", "otherwise")
+_SIZES = {"larger", "smaller", "bigger", "greater", "exceeds", "positive", "negative", "nonzero"}
+_SIZES |= {"nonnegative", "ordered", "beyond", "range", "interval"}
+_CHOOSING = {"say", "treat", "focus", "remaining", "if necessary"}
 _PARTS = {"term", "terms", "side", "sides", "factor", "denominator", "numerator", "summand", "sum"}
 _ABSURD = {"impossible", "cannot", "contradict", "reverse", "opposite", "uniqueness", "false"}
 _ABSURD |= {"converse", "conversely"}
@@ -74,13 +81,29 @@ def signals(part: Sequence[Clause], found: Sequence[Given]) -> dict[str, str]:
     return said
 
 
-def obstacle(said: dict[str, str]) -> Obstacle | None:
-    for kind, reason in _REASONS.items():
-        if kind in said:
-            return Obstacle(
-                f'after "{said[kind]}", {reason}', "", kind in _FIRM, narrows=kind != "goal"
-            )
-    return None
+def obstacle(said: dict[str, str], part: Sequence[Clause]) -> Obstacle | None:
+    found = [
+        Obstacle(f'after "{said[kind]}", {reason}', "", kind in _FIRM, kind != "goal", force)
+        for kind, reason in _REASONS.items()
+        if kind in said
+        for force in [_force(kind, said[kind], part)]
+    ]
+    return max(found, key=lambda each: (each.firm, each.force), default=None)
+
+
+def _force(kind: str, words: str, part: Sequence[Clause]) -> Force:
+    """A case that is given by a sign or a size only bounds the values."""
+    if kind == "property":
+        supposes = any(e.role != "claim" and e.role != "since" and words in e.words for e in part)
+        return (
+            Force.BINDS
+            if words not in _SIZES and (supposes or words in _CHOOSING)
+            else Force.BOUNDS
+        )
+    if kind == "induction":  # its hypothesis is about a sum or a sequence, or else is a bound
+        formulas = (f for each in part if each.role == "claim" for f in each.relations)
+        return Force(1 + any(each.indices or "\\sum" in str(each) for each in formulas))
+    return Force.BINDS if kind in _SUPPOSED else Force.BOUNDS
 
 
 def of_chain(
@@ -128,20 +151,34 @@ def is_solved(sentence: Sentence, proof: Sequence[Sentence]) -> bool:
 def lasting(sentence: Sentence, part: Sequence[Clause], said: dict[str, str]) -> Iterator[Doubt]:
     """The doubts that a sentence casts on the rest of its proof."""
 
-    def doubt(about: frozenset[str], *, firm: bool = False) -> Doubt:
-        return Doubt(about, quoted(sentence.items), firm, level=Level.PROOF, where=sentence.where)
+    def doubt(about: frozenset[str], force: Force, *, firm: bool = False) -> Doubt:
+        reach, where = Reach(force, force, force), sentence.where
+        return Doubt(
+            about, quoted(sentence.items), firm, level=Level.PROOF, where=where, reach=reach
+        )
 
+    everything = frozenset({EVERYTHING})
+    cases = [each for each in part if each.role in ("if", "for") and each.relations]
+    is_dismissed = any(e.role == "claim" and e.words and not e.relations for e in part[1:])
     has_case = any(each.said[-1:] == ("case",) for each in part)
-    gives = any(each.relations for each in part if each.role != "claim")
-    if said.keys() & set(_LASTING) or (has_case and not gives):
-        yield doubt(frozenset({EVERYTHING}), firm="contradiction" in said)
+    forces = [_force(kind, said[kind], part) for kind in _LASTING if kind in said]
+    if has_case and not any(each.relations for each in part if each.role != "claim"):
+        forces.append(Force.BINDS)
+    if forces and not (is_dismissed and cases and said.keys() & set(_LASTING) == {"property"}):
+        yield doubt(everything, max(forces), firm="contradiction" in said)
     if any(each.role == "rider" and each.relations for each in part):
-        yield doubt(sentence.names)
-    if any(each.role == "claim" and each.words and not each.relations for each in part[1:]):
+        yield doubt(sentence.names, Force.BOUNDS)
+    if is_dismissed:
         # After "if x < 0 we are done", the proof goes on with the other case.
-        cases = [each.names for each in part if each.role in ("if", "for") and each.relations]
-        yield doubt(frozenset[str]().union(*cases))
+        signs = {sign for each in cases for f in each.relations for sign in f.signs}
+        force = Force.BINDS if "\\ne" in signs else Force(signs != {"="})
+        yield doubt(frozenset[str]().union(*(each.names for each in cases)), force)
     if "equation" in said or said.get("goal") in ("iff", "equivalent", "require", "need"):
-        equations = [each for each in sentence.formulas if "=" in each.signs]
-        if equations or not sentence.names or "goal" in said:
-            yield doubt(sentence.names or frozenset({EVERYTHING}))
+        equations = [each for each in sentence.formulas if each.signs == ("=",)]
+        is_supposed = any(not defined(each.sides[0]) for each in equations)
+        if (
+            any("=" in each.signs for each in sentence.formulas)
+            or not sentence.names
+            or "goal" in said
+        ):
+            yield doubt(sentence.names or everything, Force(1 + is_supposed))

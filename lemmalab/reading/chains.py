@@ -14,7 +14,8 @@ from lemmalab.reading.formulas.signs import CHECKABLE, COMPARISONS, MIRRORED
 from lemmalab.reading.meaning.assembly import Goal
 from lemmalab.reading.meaning.context import Obstacle
 from lemmalab.reading.meaning.ranks import Key
-from lemmalab.reading.meaning.readings import Understood, understood
+from lemmalab.reading.meaning.readings import understood
+from lemmalab.reading.meaning.weighing import Understood
 from lemmalab.reading.outline import Link
 from lemmalab.reading.prose import declarations
 from lemmalab.reading.tokens import Token
@@ -92,6 +93,7 @@ class Lines:
             for left, own, right in _relations(formula, place):
                 in_chain = len(formula.signs) > 1
                 one = replace(goal, left=left, sign=own, right=right, in_chain=in_chain)
+                one = replace(one, is_astray=_is_astray(sign, formula))
                 one = replace(one, premises=self._premises(one, cited)) if goal.is_step else one
                 meaning = understood(one, self.prior)
                 identities = identities and meaning.is_identity
@@ -114,7 +116,10 @@ class Lines:
             supported=meaning.supported,
             premises=meaning.premises,
             obstacle=f"{found.reason[0].upper()}{found.reason[1:]}." if found else "",
-            opposite=meaning.opposite,
+            mended=(meaning.repair.mended,) if meaning.repair else (),
+            edit=meaning.repair.edit if meaning.repair else "",
+            is_slip=meaning.is_slip,
+            fails=meaning.fails,
             hint=f"% lemmalab: {found.hint}" if found and found.hint else "",
             chain=chain,
         )
@@ -134,6 +139,12 @@ class Lines:
         others = Counter(name for each in list(near.values())[:8] for name in each)
         fitting = (e for e, new in near.items() if e in cited or all(others[n] > 1 for n in new))
         return tuple(islice(fitting, _MOST_PREMISES))
+
+
+def _is_astray(sign: str, formula: Formula) -> bool:
+    """Whether it is the "<=" of "a >= b <= c", which together say nothing of a and c."""
+    up, down = ([e for e in formula.signs if e in way] for way in (("\\le", "<"), ("\\ge", ">")))
+    return any(own == [sign] and bool(other) for own, other in ((up, down), (down, up)))
 
 
 def _underlying(given: frozenset[str], scope: Scope) -> frozenset[str]:

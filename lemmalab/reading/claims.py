@@ -5,12 +5,24 @@ from dataclasses import dataclass, field, replace
 
 from lemmalab.reading import caveats, chains
 from lemmalab.reading.chains import Lines
-from lemmalab.reading.facts import EVERYTHING, Condition, Definition, Doubt, Fact, Level, Scope
+from lemmalab.reading.facts import (
+    ANYTHING,
+    EVERYTHING,
+    RANGE,
+    Condition,
+    Definition,
+    Doubt,
+    Fact,
+    Force,
+    Level,
+    Scope,
+)
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import names, number
 from lemmalab.reading.meaning.assembly import Goal
 from lemmalab.reading.meaning.context import Obstacle
 from lemmalab.reading.passages import Passage, Reference
+from lemmalab.reading.prose import reaches
 from lemmalab.reading.prose.clauses import GIVING, Clause, clauses, is_heading
 from lemmalab.reading.prose.conventions import conventions, is_convention
 from lemmalab.reading.prose.declarations import is_declaration
@@ -116,6 +128,7 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
             "the statement",
             level=Level.STATEMENT,
             where=sentences[0].where if sentences else "",
+            reach=ANYTHING if any(each.sign == "=" for each in taken[-1:]) else RANGE,
         )
         result.scope = scope.changing(
             result.names, lambda f: None if f in taken[-1:] else f
@@ -135,6 +148,7 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
             f"the statement, where {blocked.reason},",
             level=Level.STATEMENT,
             where=sentences[0].where,
+            reach=ANYTHING if blocked.force == Force.BINDS or not blocked.narrows else RANGE,
         )
         result.scope = result.scope.adding([doubt])
     return result
@@ -153,9 +167,10 @@ def _in_words(sentence: Sentence, part: list[Clause], told: Told) -> Iterator[Do
         if is_wordy and not told.claims:
             firm = not told.established
             doubted = clause.names if clause.names and not firm else frozenset({EVERYTHING})
-            yield Doubt(
-                doubted, quoted(clause.items), firm, level=Level.STATEMENT, where=sentence.where
-            )
+            doubt = Doubt(doubted, quoted(clause.items), firm, reach=reaches.stated(clause.items))
+            doubt = replace(doubt, level=Level.STATEMENT, where=sentence.where)
+            is_conclusion = any(each.cue in ("then", "hence") for each in part) and not firm
+            yield doubt.at_most(RANGE) if is_conclusion else doubt
 
 
 def _announces(part: list[Clause]) -> bool:
@@ -218,7 +233,8 @@ def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], S
             if not clause.relations and not _leads_on(clause, part):
                 lines.unread(sentence.start, reason)
             elif not _only_names(clause):
-                caveat = caveat or Obstacle(reason, narrows=True)
+                words = [each for each in clause.items if each not in clause.relations]
+                caveat = caveat or Obstacle(reason, narrows=True, force=max(reaches.stated(words)))
         for _, formula in told.claims:
             marked = chains.definitions(formula, scope, statement.names, in_proof=False)
             scope = scope.adding(replace(each, level=Level.STATEMENT) for each in marked.values())

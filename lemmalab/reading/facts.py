@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from lemmalab.reading.formulas.nodes import Node, names
 
@@ -17,6 +17,30 @@ class Level(IntEnum):
     TEXT = 0
     STATEMENT = 1
     PROOF = 2
+
+
+class Force(IntEnum):
+    """The most that unread words can do to a symbol.
+
+    NAMES: they only name it, use it, or ask for what any few values have, such as continuity.
+    BOUNDS: they keep it within some range, or describe it in passing.
+    BINDS: they are a stated hypothesis, which may say anything.
+    """
+
+    NAMES = 0
+    BOUNDS = 1
+    BINDS = 2
+
+
+class Reach(NamedTuple):
+    """Their force on a link that has one of their symbols, several, or an expectation."""
+
+    alone: Force
+    jointly: Force
+    averaged: Force
+
+
+NOTHING, RANGE, ANYTHING = (Reach(each, each, each) for each in Force)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,6 +122,7 @@ class Doubt(Said):
     firm: what follows may be no claim at all, as after "suppose not".
     inherited: it comes from the statement of an earlier result.
     remark: if the text does not introduce them but only relates some symbols, all of those.
+    within: a set in which they are said to lie, so that what is said of it counts too.
     """
 
     names: frozenset[str]
@@ -105,6 +130,11 @@ class Doubt(Said):
     firm: bool = False
     inherited: bool = False
     remark: frozenset[str] = frozenset()
+    reach: Reach = ANYTHING
+    within: str = ""
+
+    def at_most(self, limit: Reach) -> "Doubt":
+        return replace(self, reach=Reach(*map(min, self.reach, limit)))
 
 
 Fact = Kind | Condition | Definition | Minimiser | Doubt
@@ -116,6 +146,7 @@ class Scope:
     """facts: by the name of each symbol that they concern, oldest first.
 
     declared: the symbols that the claim itself introduces. vouched: those that a hint explains.
+    local: those that only one sentence has, as the letters of a formula that it quotes.
     later: what the rest of the paper says, for a symbol of which nothing has been said yet.
     """
 
@@ -123,6 +154,7 @@ class Scope:
     declared: frozenset[str] = frozenset()
     vouched: frozenset[str] = frozenset()
     later: Mapping[str, tuple[Fact, ...]] = field(default_factory=dict)
+    local: frozenset[str] = frozenset()
 
     def about(self, name: str) -> tuple[Fact, ...]:
         return self.facts[name] if name in self.facts else self.later.get(name, ())

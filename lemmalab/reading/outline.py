@@ -20,8 +20,9 @@ class Link:
     supported: the same readings with more hypotheses, which `premises` names: earlier lines, and
         what authors leave unsaid, such as that a step size is positive. They are checked only
         if `readings` do not hold. Their verdict then stands, with the premises taken on trust.
-    opposite: the readings of an inequality, turned round. If they hold, the obstacle cannot
-        excuse a failure, since no further condition could make the link true.
+    mended, edit: a statement that one small edit makes of it, and that edit in words.
+    is_slip: if `mended` holds, then the obstacle cannot excuse a failure.
+    fails: how many of `readings` and `supported` plainly fail in floats, and so cannot hold.
     hint: a line that would remove the obstacle, for the user to complete.
     chain: links with the same number follow one another, as in a <= b = c.
     """
@@ -35,9 +36,16 @@ class Link:
     supported: tuple[Statement, ...] = ()
     premises: tuple[str, ...] = ()
     obstacle: str = ""
-    opposite: tuple[Statement, ...] = ()
+    mended: tuple[Statement, ...] = ()
+    edit: str = ""
+    is_slip: bool = False
+    fails: int = 0
     hint: str = ""
     chain: int = 0
+
+    @property
+    def statements(self) -> tuple[Statement, ...]:
+        return self.readings + self.supported + self.mended
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from lemmalab.reading import caveats
 from lemmalab.reading.facts import (
     EVERYTHING,
+    RANGE,
     Condition,
     Definition,
     Doubt,
@@ -17,6 +18,7 @@ from lemmalab.reading.facts import (
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import Node, names
 from lemmalab.reading.meaning.context import Obstacle
+from lemmalab.reading.prose import reaches
 from lemmalab.reading.prose.clauses import GIVING, Clause
 from lemmalab.reading.prose.declarations import is_declaration, subjects
 from lemmalab.reading.prose.givens import Given, givens, quantified
@@ -48,6 +50,9 @@ class Told:
 
 
 def softened(fact: Fact) -> Fact:
+    """The fact, where it may have ceased to be in force."""
+    if isinstance(fact, Doubt) and fact.soft:
+        return replace(fact.at_most(RANGE), soft=False)
     return replace(fact, soft=True) if isinstance(fact, Condition) and not fact.soft else fact
 
 
@@ -72,7 +77,9 @@ def tell(
     elif {"or", "unless", "either", "except"}.intersection(sentence.items):
         doubted = frozenset[str]().union(*(each.clause.names for each in found))
         facts = [each for each in facts if isinstance(each, Kind | Doubt)]
-        facts.append(Doubt(doubted, quoted(sentence.items)))
+        words = [item for each in found for item in each.clause.items if item != "or"]
+        reach = reaches.widest([RANGE, reaches.stated(words)])
+        facts.append(Doubt(doubted, quoted(sentence.items), reach=reach))
     facts += _remarks(part, level, settled)
     if "otherwise" in said and (opposite := _opposite(scope)):
         facts.append(opposite)
@@ -80,7 +87,7 @@ def tell(
     facts = [replace(each, level=level, where=sentence.where) for each in facts]
     scope = _superseding(_introducing(scope, found, level, settled, again), facts).adding(facts)
     claims = [(c, each) for c in part if c.role in ("claim", "since") for each in c.relations]
-    told = Told(scope, facts, claims, caveats.obstacle(said))
+    told = Told(scope, facts, claims, caveats.obstacle(said, part))
     told.signals = frozenset(said)
     told.established = said.keys().isdisjoint(caveats.UNESTABLISHED)
     for clause in part:
@@ -197,8 +204,12 @@ def _given(given: Given, part: list[Clause], scope: Scope, level: Level) -> Iter
         about = clause.names
         if [each.signs for each in clause.formulas] == [("\\in",)]:
             about = frozenset(each.head.text for each in subjects(clause.formulas[0])) or about
-        yield Doubt(about or frozenset({EVERYTHING}), words)
-        yield Doubt(about or frozenset[str]().union(*(e.names for e in part)), words, firm=True)
+        # What is claimed to exist is tied to the others by the rest of the sentence.
+        rest = [item for each in part[len(before) :] for item in each.items]
+        reach = reaches.widest([RANGE, reaches.stated(rest)])
+        yield Doubt(about or frozenset({EVERYTHING}), words, reach=reach)
+        about = about or frozenset[str]().union(*(each.names for each in part))
+        yield Doubt(about, words, firm=True, reach=reach)
 
 
 def _supposes_in_words(clause: Clause) -> bool:
@@ -231,7 +242,10 @@ def _remarks(part: list[Clause], level: Level, settled: frozenset[str]) -> Itera
         is_case = clause.role == "claim" and "property" in SIGNALS.within(clause.items)
         doubted = mentioned if is_case else mentioned - settled - clause.mentioned
         if doubted and (level == Level.PROOF or clause.relations):
-            yield Doubt(doubted, quoted([*clause.said, *clause.items]))
+            is_stated = is_case or level == Level.STATEMENT
+            words = [each for each in clause.items if each not in clause.relations]
+            reach = reaches.stated(words) if is_stated else reaches.in_passing(words)
+            yield Doubt(doubted, quoted([*clause.said, *clause.items]), reach=reach)
 
 
 def _opposite(scope: Scope) -> Condition | None:

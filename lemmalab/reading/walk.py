@@ -12,6 +12,7 @@ from lemmalab.reading.document import Document
 from lemmalab.reading.expansion import Expansion
 from lemmalab.reading.facts import (
     EVERYTHING,
+    RANGE,
     Condition,
     Definition,
     Doubt,
@@ -26,6 +27,7 @@ from lemmalab.reading.meaning import ranks
 from lemmalab.reading.outline import Link
 from lemmalab.reading.owners import is_sketch
 from lemmalab.reading.passages import Passage
+from lemmalab.reading.prose import reaches
 from lemmalab.reading.prose.sentences import Sentence, sentences
 from lemmalab.reading.roles import asserted, role
 from lemmalab.reading.superscripts import lowered
@@ -176,9 +178,8 @@ class Walk:
             replace(f, level=Level.STATEMENT, soft=f.soft and not f.standing)
             for f in self.said(passage)
         ]
-        if passage.kind == "result" and any(
-            not each.names and len(each.items) > 3 for each in self._sentences(passage)
-        ):
+        wordy = [e.items for e in self._sentences(passage) if not e.names and len(e.items) > 3]
+        if passage.kind == "result" and wordy:
             where = f"{passage.start.file}:{passage.start.line}"
             firm.append(
                 Doubt(
@@ -186,6 +187,7 @@ class Walk:
                     f"{passage.title} {passage.number}",
                     level=Level.STATEMENT,
                     where=where,
+                    reach=reaches.widest(map(reaches.stated, wordy)),
                 )
             )
         return Cited(firm)
@@ -270,5 +272,7 @@ def _distant(fact: Fact) -> Fact:
     if isinstance(fact, Definition):
         return replace(fact, unsure=fact.unsure or "is defined only later")
     if isinstance(fact, Kind | Condition):
-        return Doubt(fact.names, "what is said later", where=fact.where)
+        return Doubt(fact.names, "what is said later", where=fact.where, reach=RANGE)
+    if isinstance(fact, Doubt) and not fact.standing:
+        return fact.at_most(RANGE)
     return fact

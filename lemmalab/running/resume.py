@@ -76,7 +76,8 @@ def _source(entry: Entry) -> object:
             link.role,
             link.obstacle,
             link.premises,
-            [*map(record, link.readings + link.supported + link.opposite)],
+            (link.edit, link.is_slip, link.fails),
+            [*map(record, link.statements)],
         )
     if not (file := entry.address.file):
         return None

@@ -44,6 +44,7 @@ class Goal:
     caveat: why its words may make it no claim.
     is_inner: it compares only what stands inside the sides of the paper's relation.
     is_outright: nothing around it suggests that it is denied, or that it forces an equality.
+    is_astray: its sign points against another of its chain.
     in_chain: it is one of several links. is_solved: something is concluded to be zero from it.
     """
 
@@ -59,6 +60,7 @@ class Goal:
     is_outright: bool = False
     in_chain: bool = False
     is_solved: bool = False
+    is_astray: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class Reading:
 
     trusted: the soft facts that it uses. passed_over: there are some that it could use.
     substituted: a definition was put in. needs: its side conditions.
+    leaning: the hypotheses that are soft, with their words in `trusted`.
     is_loose: it has an unknown that nothing ties to its other side.
     """
 
@@ -79,6 +82,7 @@ class Reading:
     needs: tuple[Hypothesis, ...] = ()
     is_loose: bool = False
     is_inner: bool = False
+    leaning: dict[Hypothesis, str] = field(default_factory=dict)
 
 
 def reading(goal: Goal, choices: Choices) -> Reading:
@@ -149,6 +153,11 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
         tuple(new for new, old in zip(statement.hypotheses, kept, strict=True) if old in cx.needs),
         is_loose,
         goal.is_inner or (cx.choices.expectations in ("inside", "finite") and bool(cx.averaged)),
+        {
+            new: found.get(old, "")
+            for new, old in zip(statement.hypotheses, kept, strict=True)
+            if found.get(old)
+        },
     )
 
 

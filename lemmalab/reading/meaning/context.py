@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from lemmalab.evaluating.typeset import latex
-from lemmalab.reading.facts import Definition, Kind, Scope
+from lemmalab.reading.facts import Definition, Force, Kind, Scope
 from lemmalab.reading.formulas.nodes import Node, Unread, indexed
 from lemmalab.reading.meaning.algebra import ONE, linear, tidy, tidy_indices
 from lemmalab.reading.meaning.ranks import Key, key
@@ -61,6 +61,7 @@ class Obstacle:
     hint: str = ""
     firm: bool = False
     narrows: bool = False
+    force: Force = Force.BOUNDS
 
 
 @dataclass(frozen=True)
@@ -166,9 +167,9 @@ class Context:
     def doubt(self, reason: str, hint: str = "", *, firm: bool = False) -> None:
         self.obstacles.append(Obstacle(reason, hint, firm))
 
-    def miss(self, reason: str, hint: str = "") -> None:
+    def miss(self, reason: str, hint: str = "", force: Force = Force.NAMES) -> None:
         """Doubt only that every condition on the values is known."""
-        self.obstacles.append(Obstacle(reason, hint, narrows=True))
+        self.obstacles.append(Obstacle(reason, hint, narrows=True, force=force))
 
     def kinds(self, head: Node) -> list[Kind]:
         """What is said of this symbol, or of its whole family."""

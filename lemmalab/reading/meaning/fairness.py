@@ -9,6 +9,7 @@ from lemmalab.reading.facts import (
     Condition,
     Definition,
     Doubt,
+    Force,
     Kind,
     Level,
     Minimiser,
@@ -21,15 +22,19 @@ from lemmalab.statements.statement import Constant, Law, Numbers, Statement, Sym
 from lemmalab.statements.terms import INDEXED, Term, walk
 
 _OPERATORS = {"\\mathbb{E}", "\\mathbb{P}", "\\mathbf{E}", "\\mathbf{P}", "\\mathbb{R}"}
+_DOMAINS = {*"XKWCD", "\\Omega", "\\Theta", "dom"}
+_TAKING_ANY_VALUE = ("min", "max", "sup", "inf", "prox", "\\mathbb{E}", "\\nabla", "\\int")
 
 
 def doubts(cx: Context, statement: Statement) -> Iterator[Obstacle]:
     """The words that were not understood, and that name a symbol on which it depends."""
     scope = cx.scope
-    defined = {each.head.text for each in cx.unfolded if not symbols.is_recursive(cx, each)}
+    defined = {each.head.text for each in _plain_definitions(cx)}
     counts = _counts(statement)
     used = {each.name for each in cx.uses} | counts | symbols.COUNTERS
     kinds = {BY_RANK[min(len(v.shape), 2)] for v in statement.variables if v.name not in counts}
+    heads = [h.text for v in statement.variables if (h := cx.origins[v.name].head)]
+    is_local = bool(scope.local) and scope.local >= set(heads) - counts
     for name in (EVERYTHING, *dict.fromkeys(each.name for each in cx.uses), *sorted(kinds)):
         for doubt in scope.of(Doubt, name):
             passing = doubt.level == Level.TEXT and not doubt.standing
@@ -48,16 +53,65 @@ def doubts(cx: Context, statement: Statement) -> Iterator[Obstacle]:
             if explained and not doubt.firm:
                 continue
             about = "" if name[0] == "*" else f", and may constrain ${name}$"
-            subject = next((each.head.text for each in cx.origins.values() if each.head), "x")
-            hint = "" if doubt.firm else f"let ${subject if name[0] == '*' else name}$ be ..."
+            subject = next(iter(heads), "x") if name[0] == "*" else name
+            hint = "" if doubt.firm else f"let ${subject}$ be ..."
             reason = f"{doubt.phrase} at {doubt.where} was not understood{about}"
             redefines = name[0] == "*" and name not in (EVERYTHING, *BY_RANK)
-            # An author who states a hypothesis may need it, though hardly for a line of algebra.
-            # Words that come with a definition only describe it.
-            is_stated = doubt.standing or (doubt.level == Level.STATEMENT and not doubt.inherited)
-            is_stated = is_stated and doubt.names.isdisjoint(defined)
-            is_firm = doubt.firm or (is_stated and not cx.is_step)
-            yield Obstacle(reason, hint, is_firm, narrows=not (redefines or is_stated))
+            force = _force(cx, doubt, heads)
+            if name in _OPERATORS or (name == EVERYTHING and is_local) or not statement.variables:
+                force = Force.NAMES
+            yield Obstacle(reason, hint, doubt.firm, not redefines, force)
+    yield from _undefined(cx, statement)
+
+
+def _force(cx: Context, doubt: Doubt, heads: list[str]) -> Force:
+    """`heads` has the symbol of each variable, so a sequence is there once for each member."""
+    own = [each for each in cx.uses if each.name in doubt.names]
+    # Words that come with a definition only describe it.
+    is_defined = any(cx.scope.of(Definition, each.name) for each in own)
+    members = sum(each in doubt.names for each in heads) + any(each.runs for each in own)
+    is_joint = len({each.name for each in own}) > 1 or members > 1 or EVERYTHING in doubt.names
+    reach = doubt.reach
+    forces = [reach.alone, *[reach.jointly] * (is_joint and not is_defined)]
+    forces += [reach.averaged] * (_averages(cx) and reach.averaged > reach.jointly)
+    if doubt.within:
+        forces += _of_set(cx, doubt.within)
+    if doubt.inherited or any(each.head.text in doubt.names for each in _plain_definitions(cx)):
+        return min(max(forces), Force.BOUNDS)
+    return max(forces)
+
+
+def _plain_definitions(cx: Context) -> list[Definition]:
+    return [each for each in cx.unfolded if not symbols.is_recursive(cx, each)]
+
+
+def _averages(cx: Context) -> bool:
+    return bool(cx.averaged) or any("{E}" in n or "{P" in n or "Var" in n for n in cx.origins)
+
+
+def _of_set(cx: Context, name: str) -> Iterator[Force]:
+    """Any few points lie in some convex and compact set, so that alone says nothing of them."""
+    is_described = any("set" in each.traits for each in cx.scope.of(Kind, name))
+    if cx.scope.of(Definition, name) or not (is_described or ranks.letter(name) in _DOMAINS):
+        yield Force.BINDS
+    yield Force.NAMES if is_described else Force.BOUNDS
+    for doubt in cx.scope.of(Doubt, name):
+        is_joint = any(each.name in doubt.names for each in cx.uses)
+        yield doubt.reach.jointly if is_joint else doubt.reach.alone
+
+
+def _undefined(cx: Context, statement: Statement) -> Iterator[Obstacle]:
+    """A definition that is not put in may give its symbol a special form."""
+    for variable in statement.variables:
+        if not (head := cx.origins[variable.name].head):
+            continue
+        for each in cx.scope.of(Definition, head.text):
+            is_own = ranks.key(each.head) == ranks.key(head) and each not in cx.unfolded
+            if is_own and not (each.soft or each.head.kids or each.arguments):
+                is_any = any(word in latex(each.body) for word in _TAKING_ANY_VALUE)
+                is_stated = each.level == Level.STATEMENT and not is_any
+                reason = f"the definition of ${head.text}$ at {each.where} is not used"
+                yield Obstacle(reason, narrows=True, force=Force(1 + is_stated))
 
 
 def _all_vouched(cx: Context) -> bool:
@@ -78,7 +132,7 @@ def _is_plain(name: str) -> bool:
 
 def gaps(cx: Context, statement: Statement) -> Iterator[Obstacle]:
     """Signs that the paper relies on something that was not seen at all."""
-    return (replace(each, narrows=True) for each in _gaps(cx, statement))
+    return (replace(each, narrows=True, force=Force.NAMES) for each in _gaps(cx, statement))
 
 
 def _gaps(cx: Context, statement: Statement) -> Iterator[Obstacle]:

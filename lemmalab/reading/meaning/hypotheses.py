@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from itertools import permutations
 
-from lemmalab.reading.facts import Condition, Level, Minimiser
+from lemmalab.reading.facts import Condition, Force, Level, Minimiser
 from lemmalab.reading.formulas.nodes import Node, Unread, latex, names, symbol
 from lemmalab.reading.formulas.signs import COMPARISONS
 from lemmalab.reading.meaning import applications, operations, ranks, symbols
@@ -84,7 +84,8 @@ def _instances(
     heads = [n for side in sides for n in side.walk() if n.kind == "symbol" and n.text == use.name]
     free = symbols.counters(cx, *sides) if fact.generic or use.runs else set()
     if fact.universal:
-        cx.miss(f"the condition at {fact.where} holds for all values, and only some are used")
+        reason = f"the condition at {fact.where} holds for all values, and only some are used"
+        cx.miss(reason, force=_force(fact))
         arguments = {n.kids[0].text for side in sides for n in side.walk() if n.text == "( )"}
         if not fact.universal <= arguments:
             yield {}, None
@@ -111,7 +112,8 @@ def _instances(
     patterns = {kid for side in sides for n in side.walk() if n.kind == "symbol" for kid in n.kids}
     crossing = len([each for each in patterns if names(each) & free]) > len(free)
     if crossing or len(free) > 1:
-        cx.miss(f"the condition at {fact.where} ties several members of a sequence together")
+        reason = f"the condition at {fact.where} ties several members of a sequence together"
+        cx.miss(reason, force=_force(fact))
     if (crossing and not is_own) or len(cx.uses) > 400:
         return
     if crossing and len(free) == 1:
@@ -135,6 +137,12 @@ def _instances(
             yield {}, (name, (low[name], high[name]))
 
 
+def _force(fact: Condition) -> Force:
+    """Of a condition that is not used in full. An earlier line is no stated hypothesis."""
+    is_stated = fact.level or fact.standing or not fact.soft
+    return Force.BINDS if is_stated and fact.sign == "=" else Force.BOUNDS
+
+
 def _names(head: Node, use: Use) -> bool:
     try:
         return [symbols.index(kid, {}) for kid in head.kids] == [low for low, _ in use.spans]
@@ -147,7 +155,7 @@ def _add(
 ) -> None:
     text = f"${latex(fact.left)} {fact.sign} {latex(fact.right)}$"
     if sum(all(side.free for side in each.terms) for each in found) >= MOST:
-        cx.miss("it has more hypotheses than are used")
+        cx.miss("it has more hypotheses than are used", force=_force(fact))
         return
     try:
         with cx.attempt(), ExitStack() as stack:
@@ -164,10 +172,12 @@ def _add(
         ):
             raise
         cx.passed_over = True
-        cx.miss(f"the hypothesis {text} at {fact.where} is about an unknown distribution")
+        reason = f"the hypothesis {text} at {fact.where} is about an unknown distribution"
+        cx.miss(reason, force=_force(fact) if cx.averaged else Force.NAMES)
     except (Unread, IllTyped) as error:
         if not fact.soft or fact.standing or isinstance(error, Unread):
-            cx.miss(f"the hypothesis {text} at {fact.where} was not understood: {error}")
+            reason = f"the hypothesis {text} at {fact.where} was not understood: {error}"
+            cx.miss(reason, force=_force(fact))
     else:
         found.setdefault(relation, f"{text} ({fact.where})" if fact.soft else "")
 
@@ -200,4 +210,7 @@ def _add_minimiser(cx: Context, found: Found, fact: Minimiser) -> None:
                 raise Unread("")
             found[Minimises(function("call").value, point)] = ""
     except (Unread, IllTyped):
-        cx.miss(f"that ${latex(fact.point)}$ minimises ${fact.function}$ is not used")
+        cx.miss(
+            f"that ${latex(fact.point)}$ minimises ${fact.function}$ is not used",
+            force=Force.BOUNDS,
+        )

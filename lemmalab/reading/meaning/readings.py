@@ -1,58 +1,61 @@
-"""Every reading of a relation, and whether a counterexample to them would be fair."""
+"""Every reading of a relation, with what stands in the way of a fair counterexample."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from lemmalab.reading.facts import Condition, Definition, Kind
+from lemmalab.reading.facts import Condition, Definition, Force, Kind, Level
 from lemmalab.reading.formulas.nodes import Node, Unread, factors, names, product, symbol
 from lemmalab.reading.formulas.signs import COMPARISONS, MIRRORED
-from lemmalab.reading.meaning import ranks, reversals, slips
+from lemmalab.reading.meaning import ranks
 from lemmalab.reading.meaning.assembly import Goal, Reading, reading
 from lemmalab.reading.meaning.context import Choices, Obstacle, TooLong
 from lemmalab.reading.meaning.expressions import summands
 from lemmalab.reading.meaning.reductions import cancelled, peeled
-from lemmalab.reading.meaning.tidying import minimal
-from lemmalab.statements.statement import Statement
+from lemmalab.reading.meaning.trials import is_identity
+from lemmalab.reading.meaning.weighing import Draft, Understood, weighed, worst
 from lemmalab.statements.terms import IllTyped
 
 _MOST_AMBIGUITIES = 3
 
 
-@dataclass(frozen=True)
-class Understood:
-    """The fields of a link that depend on its meaning.
-
-    is_hopeless: it has no reading, or an unknown that nothing ties to its other side.
-    """
-
-    readings: tuple[Statement, ...] = ()
-    supported: tuple[Statement, ...] = ()
-    premises: tuple[str, ...] = ()
-    obstacle: Obstacle | None = None
-    is_identity: bool = False
-    is_hopeless: bool = True
-    opposite: tuple[Statement, ...] = ()
-
-
 def understood(goal: Goal, prior: Mapping[ranks.Key, int]) -> Understood:
     """`prior` has the ranks that the rest of the claim suggests."""
     try:
-        goal = _oriented(goal)
-        whole = _attempt(goal, prior)
-        if not whole.obstacle or whole.is_identity:
-            return whole
-        if not whole.obstacle.firm and (rest := cancelled(goal)):
-            reduced = _attempt(rest, prior)
-            if reduced.readings and (not reduced.obstacle or not whole.readings):
-                whole = reduced
-        inner, depth = whole, 0
-        while inner.is_hopeless and depth < 5 and (smaller := peeled(goal)):
-            goal, inner, depth = smaller, _attempt(smaller, prior), depth + 1
-        return whole if inner.is_hopeless else inner
+        return weighed(_best(_oriented(goal), prior))
     except Unread as error:
         return Understood(obstacle=Obstacle(f"{error} is not understood", error.hint))
-    except (RecursionError, TooLong):
-        return Understood(obstacle=Obstacle("it is too long, or nested too deeply"))
+    except RecursionError:
+        return Understood(obstacle=Obstacle("it is nested too deeply"))
+
+
+def _best(goal: Goal, prior: Mapping[ranks.Key, int]) -> Draft:
+    """The relation as it stands, or else a smaller one that implies it."""
+    whole = _attempt(goal, prior)
+    if not whole.bare and (plain := _folded(goal)) and (other := _attempt(plain, prior)).bare:
+        goal, whole = plain, other
+    found = worst(whole.obstacles)
+    if not found or whole.is_identity:
+        return whole
+    if not found.firm and (rest := cancelled(goal)):
+        reduced = _attempt(rest, prior)
+        lesser = worst(reduced.obstacles)
+        if reduced.bare and not (whole.bare and lesser and lesser.force >= found.force):
+            whole = reduced
+    inner, depth = whole, 0
+    while inner.is_hopeless and depth < 5 and (smaller := peeled(goal)):
+        goal, inner, depth = smaller, _attempt(smaller, prior), depth + 1
+    return whole if inner.is_hopeless else inner
+
+
+def _folded(goal: Goal) -> Goal | None:
+    """The relation with no definition put in."""
+    own = names(goal.left) | names(goal.right)
+    if not (given := [each for name in sorted(own) for each in goal.scope.of(Definition, name)]):
+        return None
+    force = Force.BINDS if any(e.level == Level.STATEMENT for e in given) else Force.BOUNDS
+    caveat = Obstacle(f"the definition at {given[0].where} could not be put in", force=force)
+    scope = goal.scope.changing(own, lambda each: None if each in given else each)
+    return replace(goal, scope=scope, caveat=worst([*filter(None, [goal.caveat]), caveat]))
 
 
 def _oriented(goal: Goal) -> Goal:
@@ -70,18 +73,20 @@ def _oriented(goal: Goal) -> Goal:
     return replace(goal, left=gap, sign="O", right=factors(orders[0])[1]._replace(text="| |"))
 
 
-def _attempt(goal: Goal, prior: Mapping[ranks.Key, int]) -> Understood:
+def _attempt(goal: Goal, prior: Mapping[ranks.Key, int]) -> Draft:
     failure: Exception | None = None
     for choices in _typings(goal, prior):
         try:
-            return _readings(goal, choices)
+            return _draft(goal, choices)
         except IllTyped as error:
             failure = failure or error
         except Unread as error:
-            return Understood(obstacle=Obstacle(f"{error} is not understood", error.hint))
+            return Draft(goal, faults=(Obstacle(f"{error} is not understood", error.hint),))
+        except TooLong:
+            return Draft(goal, faults=(Obstacle("it is too long"),))
     unknown = sorted(n for n in names(goal.left) | names(goal.right) if not goal.scope.of(Kind, n))
     hint = f"let ${unknown[0]}$ be ..." if unknown else ""
-    return Understood(obstacle=Obstacle(f"its types do not fit: {failure}", hint))
+    return Draft(goal, faults=(Obstacle(f"its types do not fit: {failure}", hint),))
 
 
 def _typings(goal: Goal, prior: Mapping[ranks.Key, int]) -> Iterator[Choices]:
@@ -136,61 +141,23 @@ def _variants(goal: Goal, choices: Choices, *, every: bool) -> list[Reading]:
     return found
 
 
-def _readings(goal: Goal, choices: Choices) -> Understood:
-    bare = _variants(goal, choices, every=False)
-    first = bare[0]
-    obstacles = [*filter(None, [goal.caveat]), *(each for one in bare for each in one.obstacles)]
-    is_equation = first.statement.goal.op == "==" and len(bare) == 1
-    if is_equation and slips.is_identity(first.statement):
-        plain = replace(first.statement, hypotheses=first.needs)
-        return Understood(
-            (minimal(plain),), obstacle=_worst(obstacles), is_identity=True, is_hopeless=False
-        )
-    may_slip = is_equation and not goal.is_solved and not any(each.firm for each in obstacles)
-    helped: list[Reading] = []
+def _draft(goal: Goal, choices: Choices) -> Draft:
+    found = Draft(goal, tuple(_variants(goal, choices, every=False)))
+    first = found.bare[0]
+    if first.statement.goal.op == "==" and not found.bare[1:] and is_identity(first.statement):
+        return replace(found, is_identity=True)
     # Only a line that mentions it can tie a loose unknown to the other side.
-    is_lost = first.is_loose and bool(obstacles) and not _may_be_tied(goal)
-    if not is_lost and (first.passed_over or not all(first.ambiguities.values())):
-        try:
-            helped = _variants(goal, replace(choices, supported=True), every=True)
-        except (IllTyped, Unread, TooLong) as error:
-            obstacles.append(Obstacle(f"the lines before it do not fit: {error}", narrows=True))
-    obstacles += [each for one in helped for each in one.obstacles]
-    readings, supported = (tuple(each.statement for each in one) for one in (bare, helped))
-    may_slip = may_slip and bool(obstacles or helped) and not any(map(slips.is_identity, supported))
-    is_plain = goal.is_outright and not (first.substituted or first.is_inner)
-    if may_slip and (
-        slips.is_slip(first.statement, substituted=first.substituted, inner=first.is_inner)
-        or (is_plain and goal.in_chain and slips.is_multiple(first.statement))
-    ):
-        # No earlier line is needed to see it, and none can excuse it.
-        return Understood(readings, is_hopeless=False)
-    is_hopeless = all(each.is_loose for each in (*bare, *helped))
-    found = Understood(
-        readings,
-        obstacle=_worst(obstacles),
-        is_hopeless=is_hopeless,
-        opposite=_opposite(goal, readings, obstacles),
-    )
-    if supported == readings:
+    is_lost = first.is_loose and bool(found.obstacles) and not _may_be_tied(goal)
+    if is_lost or not (first.passed_over or not all(first.ambiguities.values())):
         return found
-    premises = tuple(dict.fromkeys(text for each in helped for text in each.trusted))
-    return replace(found, supported=supported, premises=premises)
-
-
-def _opposite(
-    goal: Goal, readings: tuple[Statement, ...], obstacles: list[Obstacle]
-) -> tuple[Statement, ...]:
-    if goal.is_inner or not (goal.is_outright and obstacles):
-        return ()
-    if any(each.firm or not each.narrows for each in obstacles):
-        return ()
-    logs = [any(each.text == "log" for each in side.walk()) for side in (goal.left, goal.right)]
-    if logs[0] != logs[1]:
-        return ()  # in base two, log(1 + x) >= x is true up to 1
-    in_chain = goal.in_chain or not goal.is_step
-    turned = [found for each in readings if (found := reversals.opposite(each, in_chain=in_chain))]
-    return tuple(turned) if len(turned) == len(readings) else ()
+    faults: tuple[Obstacle, ...] = ()
+    for premises in dict.fromkeys((goal.premises, ())):
+        try:
+            helped = replace(goal, premises=premises), replace(choices, supported=True)
+            return replace(found, helped=tuple(_variants(*helped, every=True)), faults=faults)
+        except (IllTyped, Unread, TooLong) as error:
+            faults = (Obstacle(f"the lines before it do not fit: {error}", narrows=True),)
+    return replace(found, faults=faults)
 
 
 def _may_be_tied(goal: Goal) -> bool:
@@ -199,7 +166,3 @@ def _may_be_tied(goal: Goal) -> bool:
     )
     soft = (each for each in facts if each.soft or (isinstance(each, Definition) and each.unsure))
     return bool(goal.premises) or any(isinstance(e, Definition) or e.standing for e in soft)
-
-
-def _worst(obstacles: list[Obstacle]) -> Obstacle | None:
-    return next((each for each in obstacles if each.firm), next(iter(obstacles), None))

@@ -1,195 +1,194 @@
-"""Evidence that an equation is a misprinted identity, whatever else the paper may assume.
+"""The one small edit that would mend a relation which fails.
 
-If one changed sign, number or letter makes it an identity, then as printed it can be true only by
-a coincidence, such as that a term vanishes. An author who knew that would have used it.
+An equation that is one edit from an identity fails at almost every point, and so does an inequality
+whose opposite is true. No bound on the values can excuse either. An inequality whose best constant
+is one edit from the printed one was very likely meant to have that constant.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
-from itertools import islice
-from typing import Any
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import count
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from lemmalab.evaluating.floats import evaluate_all
+from lemmalab.evaluating.typeset import latex
+from lemmalab.reading.meaning import trials
+from lemmalab.reading.meaning.algebra import ONE, ZERO, degree
 from lemmalab.reading.meaning.ranks import letter
-from lemmalab.statements.statement import Functions, Numbers, Statement, Symmetric, Variable
+from lemmalab.reading.meaning.trials import PIECEWISE, Point, fails, meets
+from lemmalab.statements.statement import Numbers, Relation, Statement, Symmetric, Variable
 from lemmalab.statements.terms import BINDERS, Term, const, rebuilt, var, walk
 
-_FACTORS = (-1.0, 2.0, 0.5, 4.0, 0.25, 3.0, 1 / 3)
+_FACTORS = tuple(map(Fraction, ("-1", "2", "1/2", "4", "1/4", "3", "1/3")))
 _PARAMETERS = {f"\\{each}" for each in ("eta", "alpha", "beta", "gamma", "lambda", "mu", "rho")}
 _PARAMETERS |= {"\\tau", "\\kappa", *"LTNnmkt"}
 _SCALES = _PARAMETERS | {"\\sigma", *"DGMRh"}
-_MOST_REPAIRS = 500
-_SEEDS = range(12)
-PIECEWISE = {"abs", "min", "max", "sqrt", "sign", "floor", "ceil", "maximum", "minimum", "where"}
-_Repair = float | tuple[str, int]
-"""A number, or a variable to a power."""
-
-_Site = tuple[_Repair, tuple[_Repair, ...]]
-"""What stands at a place, and what might have been meant."""
+_POSITIVE = {"\\eta", "\\epsilon", "\\varepsilon", "\\sigma", *"LNTdkmn"}
+_MOST_SITES = 120
 
 
-class _Function:
-    """Any function will do to test an identity, with any gradient."""
+@dataclass(frozen=True)
+class Repair:
+    """edit: in words that follow "it would hold if"."""
 
-    def __init__(self, shift: float) -> None:
-        self.shift = shift
-
-    def __call__(self, point: Any) -> Any:
-        return np.sum(np.exp(np.sin(point + self.shift)))
-
-    def gradient(self, point: Any) -> Any:
-        return np.cos(3 * point) + self.shift
+    kind: Literal["identity", "reversal", "constant"]
+    edit: str
+    mended: Statement
 
 
-def _draw(variables: tuple[Variable, ...], seed: int) -> dict[str, Any] | None:
-    """The first two seeds give tame values, and later ones any sign and scale."""
-    rng = np.random.default_rng(seed)
-    values: dict[str, Any] = {}
-    sizes = {name for each in variables for size in each.shape for name in size.free}
-    for place, variable in enumerate(variables):
-        domain = variable.domain
-        shape = [int(values[s.value] if s.op == "var" else s.value) for s in variable.shape]
-        if np.prod(shape) > 10_000:
-            return None
-        if isinstance(domain, Functions):
-            value: Any = _Function(rng.random())
-        elif isinstance(domain, Symmetric):
-            root = rng.normal(size=shape)
-            value = root @ np.swapaxes(root, -1, -2) + np.eye(shape[-1])
-        elif not isinstance(domain, Numbers):
-            return None
-        elif domain.whole and not shape:
-            value = 4 + seed % 2 if variable.name in sizes else 4 - (place + seed) % 3
-            if (value := max(int(domain.low.value) if domain.low else 0, value)) > 20:
-                return None
-        else:
-            low = float(domain.low.value) if domain.low else 0.0
-            high = float(domain.high.value) if domain.high else max(low, 0) + 1
-            low = low if low < high else high - 1
-            value = low + (high - low) * rng.uniform(0.15, 0.85, size=shape)
-            if seed > 1 and not domain.high:
-                value = low + (value - low) * 10 ** rng.uniform(-0.5, 1.5)
-                value = value if domain.low else value * rng.choice((-1, 1), size=shape)
-        values[variable.name] = value
-    return values
+class _Site(NamedTuple):
+    """What stands at a place, what might have been meant, and the words for that change."""
+
+    own: Term
+    others: list[Term]
+    words: Callable[[Term], str]
 
 
-def _agree(sides: tuple[Term, ...], values: Mapping[str, Any]) -> bool | None:
-    """None where a side is undefined."""
-    try:
-        left, right = evaluate_all(sides, values)
-        gap, scale = np.abs(left - right).max(), (np.abs(left) + np.abs(right)).max()
-    except (ArithmeticError, LookupError, TypeError, ValueError):
-        return None
-    return bool(gap <= 1e-9 * scale + 1e-13) if np.isfinite(gap) else None
-
-
-@lru_cache(maxsize=64)
-def is_identity(statement: Statement) -> bool:
-    """Whether the sides agree with no regard to the hypotheses, as far as two points can show."""
-    for term in walk(*statement.goal.terms):
-        if (
-            _is_long(term)
-            or term.op in PIECEWISE
-            or (term.op == "norm" and term.args[1:] != (const(2),))
-        ):
-            return False
-    draws = (_draw(statement.variables, seed) for seed in (0, 1))
-    with np.errstate(all="ignore"):
-        return all(each is not None and _agree(statement.goal.terms, each) for each in draws)
-
-
-def is_slip(statement: Statement, *, substituted: bool, inner: bool) -> bool:
+def of_equation(
+    statement: Statement, *, substituted: bool, inner: bool, scales: bool
+) -> Repair | None:
     """`substituted`: a definition was put in, so that the sides may rightly be the same term.
 
     inner: it stands inside an expectation or the like, where one letter may do for another.
+    scales: a side may be a multiple of the other, since nothing suggests that both are zero.
+    """
+    goal, points = statement.goal, trials.instances(statement)
+    if len(points) < 8 or not all(fails(goal, each) for each in points):
+        return None
+    if not substituted and _skeleton(goal.left) == _skeleton(goal.right):
+        return None
+    # A definition may have been put in with the indices of the place where it stands.
+    letters = not (inner or substituted or PIECEWISE - {"sqrt"} & _ops(goal))
+    marked, sites = _marked(statement, letters=letters, factors=not inner)
+    if len(sites) > 4 and len(goal.left.free ^ goal.right.free) < 3:
+        for place, other in _mending(marked, sites, points):
+            mended = _edited(statement, place, other, letters=letters, factors=not inner)
+            return Repair("identity", sites[place].words(other), mended)
+    if not (scales and statement.variables) or PIECEWISE - {"sqrt"} & _ops(goal):
+        return None
+    with np.errstate(all="ignore"):
+        ratio = np.ravel(np.divide(*evaluate_all(goal.terms, points[0])))[0]
+    if not (0.01 < ratio < 0.95 or 1.05 < ratio < 100):  # so it is no rounding
+        return None
+    factor = const(Fraction(ratio).limit_denominator(100))
+    scaled = replace(goal, right=factor * goal.right)
+    edit = f"${latex(goal.right)}$ were multiplied by ${latex(factor)}$"
+    is_mended = all(meets(scaled, each) for each in points)
+    return Repair("identity", edit, replace(statement, goal=scaled)) if is_mended else None
+
+
+def of_constant(statement: Statement) -> Repair | None:
+    """An edit of a sign or a number that makes an inequality true, with nothing to spare."""
+    goal, points = statement.goal, trials.instances(statement)
+    marked, sites = _marked(statement, letters=False, factors=False)
+    points = sorted(points, key=lambda each: not fails(goal, each))
+    for place, other in _mending(marked, sites, points) if len(points) > 7 else ():
+        many, name = trials.instances(statement, trials.MANY), f"#{place}"
+        nearly = float(other.value + (sites[place].own.value - other.value) / 7)
+        filled = [_filled(sites, each) for each in many]
+        exact = [trials.slack(marked, each | {name: float(other.value)}) for each in filled]
+        # It must be an inequality still, be tight somewhere, and fail as printed at every scale.
+        if (
+            min(exact) > -1e-9
+            and max(exact) > 1e-6
+            and any(fails(marked, each | {name: nearly}) for each in filled)
+            and _persists(statement, many)
+        ):
+            mended = _edited(statement, place, other, letters=False, factors=False)
+            return Repair("constant", sites[place].words(other), mended)
+    return None
+
+
+def _persists(statement: Statement, points: list[Point]) -> bool:
+    """Whether it fails for small and for large values of each number, as "k + 3 <= 2k" does not."""
+    failing = [each for each in points if fails(statement.goal, each)]
+    numbers = {v.name for v in statement.variables if isinstance(v.domain, Numbers) and not v.shape}
+    numbers &= statement.goal.left.free | statement.goal.right.free
+    degrees = {degree(side, numbers) for side in statement.goal.terms if side != ZERO}
+    if len(degrees) == 1 and None not in degrees and not statement.hypotheses:
+        return True
+    for name in numbers:
+        low, high = np.quantile([each[name] for each in points], (0.3, 0.75))
+        own = [each[name] for each in failing]
+        if not own or min(own) > low or max(own) < high:
+            return False
+    return True
+
+
+def of_direction(statement: Statement, *, may_drop: bool, in_chain: bool) -> Repair | None:
+    """None where the truth of the opposite inequality would show too little.
+
+    may_drop: a term that one side lacks may be known to vanish.
     """
     goal = statement.goal
-    if len(goal.left.free ^ goal.right.free) > 2 or any(map(_is_long, walk(*goal.terms))):
-        return False
-    ops = {each.op for each in walk(*goal.terms)}
-    if ops & (PIECEWISE - {"sqrt", "abs"}):
-        return False  # a few points cannot show that a repair is an identity
-    if not substituted and _skeleton(goal.left) == _skeleton(goal.right):
-        return False
-    points = _points(statement, _SEEDS if "abs" in ops else (0, 1))
-    # A definition may have been put in with the indices of the place where it stands.
-    keeps_letters = inner or substituted or "abs" in ops
-    with np.errstate(all="ignore"):
-        if not points or any(_agree(goal.terms, each) is not False for each in points):
-            return False
-        marker = _Marker(statement)
-        sides = tuple(marker.marked(side, is_summand=True) for side in goal.terms)
-        for point in points:
-            point |= {f"#{k}": _value(own, point) for k, (own, _) in enumerate(marker.sites)}
-        return len(marker.sites) > 4 and any(
-            all(_agree(sides, {**point, name: _value(repair, point)}) for point in points)
-            for name, repair in islice(marker.repairs(), _MOST_REPAIRS)
-            if isinstance(repair, float)
-            or not (inner or (keeps_letters and isinstance(marker.sites[int(name[1:])][0], tuple)))
-        )
+    if goal.op != "<<" and any(each.shape for each in goal.terms):
+        return None
+    terms, ops = list(walk(*goal.terms)), _ops(goal)
+    left, right = map(_summands, goal.terms)
+    if not in_chain if ZERO in goal.terms else may_drop and (left < right or right < left):
+        return None
+    if any(map(_may_mean_otherwise, terms)):
+        return None
+    turned = Relation(goal.right, "<<" if goal.op == "<<" else "<=", goal.left)
+    mended = Statement(tuple(map(_conventional, statement.variables)), statement.hypotheses, turned)
+    points = trials.instances(mended)
+    if len(points) < 8 or not all(meets(turned, each) for each in points):
+        return None
+    # The sides of "max(a, b) <= a" agree on half of its domain.
+    general = trials.instances(replace(mended, goal=replace(goal, op="==")))
+    if ops & PIECEWISE and not all(fails(goal, each) for each in general):
+        return None
+    sizes = {name for each in statement.variables for size in each.shape for name in size.free}
+    grows = ops & {"log", "exp"} or any(
+        arg.op == "var" and arg.value in sizes
+        for each in terms
+        if each.op in ("add", "sub", "mul", "div", "pow", "sqrt")
+        for arg in each.args
+    )
+    if ops & (PIECEWISE - {"abs", "sqrt"}) or (grows and not _touch(statement)):
+        return None  # it may come true beyond the reach of the search, as "for large n"
+    return Repair("reversal", "it were turned round", mended)
 
 
-def is_multiple(statement: Statement) -> bool:
-    """Whether one side is a fixed multiple of the other, so that only zero could satisfy it."""
-    terms = list(walk(*statement.goal.terms))
-    if any(_is_long(each) or each.op in PIECEWISE - {"sqrt"} for each in terms):
-        return False
-    try:
-        with np.errstate(all="ignore"):
-            sides = [evaluate_all(statement.goal.terms, at) for at in _points(statement, range(3))]
-            ratios = np.concatenate([np.ravel(np.divide(*each)) for each in sides])
-    except (ArithmeticError, LookupError, TypeError, ValueError):
-        return False
-    is_far = 0.01 < ratios[0] < 0.95 or 1.05 < ratios[0] < 100  # so it is no rounding
-    return bool(is_far and statement.variables and np.allclose(ratios, ratios[0], rtol=1e-9))
-
-
-def never_agree(statement: Statement) -> bool:
-    """Whether the sides differ at points of every sign and scale."""
-    if any(map(_is_long, walk(*statement.goal.terms))):
-        return False
-    with np.errstate(all="ignore"):
-        found = {_agree(statement.goal.terms, each) for each in _points(statement, _SEEDS)}
-    return found - {None} == {False}
-
-
-def touch(statement: Statement) -> bool:
+def _touch(statement: Statement) -> bool:
     """Whether the sides agree where all counts are one, and all other numbers are one or zero."""
-    if any(map(_is_long, walk(*statement.goal.terms))):
-        return False
-    for value in (1.0, 0.0):
-        point: dict[str, Any] = {}
+    for value in (1.0, 0.0)[: 1 + all(not each.shape for each in statement.variables)]:
+        point: Point = {}
         for each in statement.variables:
             shape = [1 if size.free else int(size.value) for size in each.shape]
-            if isinstance(each.domain, Functions) or np.prod(shape) > 10_000:
-                return False
-            is_count = isinstance(each.domain, Numbers) and each.domain.whole and not shape
+            is_count = getattr(each.domain, "whole", False) and not shape
             point[each.name] = 1 if is_count else np.full(shape, value)
-        is_trivial = not value and any(each.shape for each in statement.variables)
-        with np.errstate(all="ignore"):
-            if not is_trivial and _agree(statement.goal.terms, point):
-                return True
+        if meets(replace(statement.goal, op="=="), point):
+            return True
     return False
 
 
-def _points(statement: Statement, seeds: Iterable[int]) -> list[dict[str, Any]]:
-    found = [_draw(statement.variables, seed) for seed in seeds]
-    return [] if None in found else [each for each in found if each is not None]
+def _may_mean_otherwise(term: Term) -> bool:
+    """|A + B| of sets and the p-norm for p < 1 are at least the sum of their parts."""
+    if term.op == "norm":
+        return any(each.free for each in term.args[1:])
+    return term.op == "abs" and any(len(n) == 1 and n.isupper() for n in term.free)
 
 
-def _is_long(term: Term) -> bool:
-    """Whether it is a sum that could take long to work out."""
-    ends = list(walk(*term.args[1:3])) if term.op in BINDERS else []
-    return any(
-        each.op in ("pow", "exp") or (each.op == "const" and each.value > 30) for each in ends
-    )
+def _summands(term: Term) -> set[Term]:
+    if term.op in ("add", "sub"):
+        return set().union(*map(_summands, term.args))
+    return {term}
 
 
-def _value(repair: _Repair, point: Mapping[str, Any]) -> Any:
-    return repair if isinstance(repair, float) else np.asarray(point[repair[0]], float) ** repair[1]
+def _conventional(variable: Variable) -> Variable:
+    domain = variable.domain
+    is_usual = variable.name in _POSITIVE and not variable.shape
+    if is_usual and isinstance(domain, Numbers) and not (domain.low or domain.high):
+        return replace(variable, domain=replace(domain, low=ZERO, open_low=True))
+    return variable
+
+
+def _ops(goal: Relation) -> set[str]:
+    return {each.op for each in walk(*goal.terms)}
 
 
 def _skeleton(term: Term) -> Term:
@@ -201,63 +200,118 @@ def _skeleton(term: Term) -> Term:
     return Term("add" if term.op == "sub" else term.op, tuple(map(_skeleton, term.args)))
 
 
-class _Marker:
-    """Puts a variable of its own at each place of an equation where a slip may be."""
+def _mending(
+    marked: Relation, sites: list[_Site], points: list[Point]
+) -> Iterator[tuple[int, Term]]:
+    """The edits with which it holds at all these points. The likeliest at each place come first."""
+    filled = [_filled(sites, each) for each in points]
+    for rank in range(max((len(each.others) for each in sites), default=0)):
+        for place, site in enumerate(sites):
+            for other in site.others[rank : rank + 1]:
+                if all(meets(marked, at | {f"#{place}": _value(other, at)}) for at in filled):
+                    yield place, other
 
-    def __init__(self, statement: Statement) -> None:
-        self.sites: list[_Site] = []
-        shared = statement.goal.left.free & statement.goal.right.free
+
+def _filled(sites: list[_Site], point: Point) -> Point:
+    return point | {f"#{place}": _value(each.own, point) for place, each in enumerate(sites)}
+
+
+def _value(term: Term, point: Point) -> object:
+    if term.op == "div":
+        return 1 / np.float64(point[term.args[1].value] or np.nan)
+    return point[term.value] if term.op == "var" else float(term.value)
+
+
+def _marked(statement: Statement, **options: bool) -> tuple[Relation, list[_Site]]:
+    """The goal with a variable of its own at each place where a slip may be."""
+    sites: list[_Site] = []
+
+    def mark(site: _Site) -> Term | None:
+        if len(sites) == _MOST_SITES:
+            return None
+        sites.append(site)
+        return var(f"#{len(sites) - 1}", *site.own.shape)
+
+    return _Editor(statement, mark, **options).goal(), sites
+
+
+def _edited(statement: Statement, place: int, other: Term, **options: bool) -> Statement:
+    places = count()
+    editor = _Editor(statement, lambda _: other if next(places) == place else None, **options)
+    return replace(statement, goal=editor.goal())
+
+
+@dataclass
+class _Editor:
+    """Puts at each place of the goal what `fill` gives for it, if anything.
+
+    letters: one variable may stand for another. factors: a factor or a square may be missing.
+    """
+
+    statement: Statement
+    fill: Callable[[_Site], Term | None]
+    letters: bool
+    factors: bool
+
+    def goal(self) -> Relation:
+        """The right side is the newer in most chains, so it comes first."""
+        goal = self.statement.goal
         self.shared = [
             each
-            for each in statement.variables
-            if each.name in shared and isinstance(each.domain, Numbers | Symmetric)
+            for each in self.statement.variables
+            if each.name in goal.left.free & goal.right.free
+            and isinstance(each.domain, Numbers | Symmetric)
         ]
-        self.names = {each.name for each in statement.variables}
+        right, left = (self._term(side, side, is_summand=True) for side in goal.terms[::-1])
+        return Relation(left, goal.op, right)
 
-    def repairs(self) -> Iterator[tuple[str, _Repair]]:
-        """The likeliest for each place come first."""
-        for rank in range(max((len(each) for _, each in self.sites), default=0)):
-            for place, (_, others) in enumerate(self.sites):
-                yield from ((f"#{place}", each) for each in others[rank : rank + 1])
-
-    def _site(self, own: _Repair, others: list[_Repair], *shape: Term) -> Term:
-        self.sites.append((own, tuple(others)))
-        return var(f"#{len(self.sites) - 1}", *shape)
-
-    def marked(self, term: Term, *, is_summand: bool = False, is_base: bool = False) -> Term:
-        changed = self._inner(term)
-        may_be_squared = term.op == "var" and not term.shape and letter(term.value) in _SCALES
-        if (term.op in ("norm", "abs") or may_be_squared) and not is_base:
-            changed = changed ** self._site(1.0, [2.0])
+    def _term(self, term: Term, parent: Term, *, is_summand: bool = False) -> Term:
+        outer = getattr(self, "summand", term)
+        self.summand = (parent if term.op == "const" else term) if is_summand else outer
+        changed, is_equation = self._inner(term), self.statement.goal.op == "=="
+        self.summand = outer
+        is_scale = term.op == "var" and not term.shape and letter(term.value) in _SCALES
+        is_base = parent.op == "pow" and parent.args[0] == term
+        if (term.op in ("norm", "abs") or (is_scale and self.factors)) and not is_base:
+            power = self.fill(_Site(ONE, [const(2)], lambda _: f"${latex(term)}$ were squared"))
+            changed = changed**power if power else changed
         if not is_summand or term.op in ("add", "sub", "const"):
             return changed
+
+        def words(factor: Term) -> str:
+            if factor == const(-1):
+                return f"the sign of ${latex(term)}$ were changed"
+            return f"${latex(term)}$ were multiplied by ${latex(factor)}$"
+
+        # An inequality may well lose a factor of two under some condition, but hardly in one term.
+        is_part = is_equation or term != parent
+        others = [const(each) for each in _FACTORS[: 3 if is_part else 1]]
         # Other letters may stand for a sign or an indicator, whose square needs no writing.
-        numbers = [e.name for e in self.shared if not e.shape and letter(e.name) in _PARAMETERS]
-        factors = [(name, power) for name in numbers for power in (1, -1)]
-        return (
-            self._site(1.0, [*_FACTORS[:3], *factors] if term.op != "var" else [*_FACTORS[:3]])
-            * changed
-        )
+        for each in self.shared if self.factors and term.op != "var" else ():
+            if not each.shape and letter(each.name) in _PARAMETERS:
+                others += [each.term, 1 / each.term]
+        factor = self.fill(_Site(ONE, others, words))
+        return factor * changed if factor else changed
 
     def _inner(self, term: Term) -> Term:
+        summand = self.summand
+
+        def words(other: Term) -> str:
+            return f"the ${latex(term)}$ in ${latex(summand)}$ were ${latex(other)}$"
+
         if term.op == "const" and term.value:
-            value = float(term.value)
-            near = [value + step for step in (-1, 1, -2, 2)] + [value * each for each in _FACTORS]
-            return self._site(value, [each for each in dict.fromkeys(near) if each])
-        if term.op == "var" and term.value in self.names:
-            alike = [each.name for each in self.shared if each.shape == term.shape]
-            others: list[_Repair] = [(name, 1) for name in alike if name != term.value]
-            return self._site((term.value, 1), others, *term.shape) if others else term
+            near = [term.value + step for step in (-1, 1, -2, 2)]
+            near += [term.value * each for each in _FACTORS]
+            return (
+                self.fill(_Site(term, [const(e) for e in dict.fromkeys(near) if e], words)) or term
+            )
+        if term.op == "var":
+            alike = [e.term for e in self.shared if e.shape == term.shape and e.term != term]
+            is_free = self.letters and any(e.name == term.value for e in self.statement.variables)
+            return (self.fill(_Site(term, alike, words)) if alike and is_free else None) or term
         args = list(term.args)
-        if term.op in BINDERS:
-            args[3] = self.marked(args[3])
-        elif term.op == "pow":
-            args = [self.marked(args[0], is_base=True), self.marked(args[1])]
-        elif term.op in ("entry", "norm"):
-            args[0] = self.marked(args[0])
-        elif term.op != "identity":
-            args = [
-                self.marked(each, is_summand=term.op in ("add", "sub", "sqrt", "exp", "log"))
-                for each in args
-            ]
+        places = range(len(args)) if term.op not in ("entry", "norm", "call", "gradient") else [0]
+        for place in [3] if term.op in BINDERS else places if term.op != "identity" else ():
+            is_summand = term.op in ("add", "sub", "sqrt", "exp", "log")
+            args[place] = self._term(args[place], term, is_summand=is_summand)
         return rebuilt(term.op, tuple(args), term.value, term.shape) if args else term

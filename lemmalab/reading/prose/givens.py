@@ -4,11 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from lemmalab.reading.facts import EVERYTHING, Condition, Definition, Doubt, Fact, Kind
+from lemmalab.reading.facts import (
+    ANYTHING,
+    EVERYTHING,
+    RANGE,
+    Condition,
+    Definition,
+    Doubt,
+    Fact,
+    Kind,
+)
 from lemmalab.reading.formulas.displays import Formula
-from lemmalab.reading.formulas.nodes import Node, Unread, indices
+from lemmalab.reading.formulas.nodes import Node, Unread, factors, indices
 from lemmalab.reading.passages import Reference
-from lemmalab.reading.prose import declarations
+from lemmalab.reading.prose import declarations, reaches
 from lemmalab.reading.prose.clauses import Clause
 from lemmalab.reading.prose.descriptions import Description, applied, described, stated
 from lemmalab.reading.prose.lexicon import COPULAS, FILLERS, NEUTRAL, SIGNALS
@@ -75,7 +84,9 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
             if not clause.formulas and NEUTRAL.issuperset(clause.items) and not clause.cue:
                 continue
             about = [head for _, head in waiting] if clause.formulas else subjects
-            _salvage(given, about if clause.cue in ("", "with", "such", "same") else [])
+            sets = [f.head for e in found for f in e.facts if "set" in getattr(f, "traits", ())]
+            about = about or (sets[-1:] if clause.cue == "with" else [])
+            _salvage(given, about if clause.cue in ("", "with", "such", "same") else [], sets)
             # The L of "L-smooth" is no subject of what follows.
             pairs = pairwise([*clause.items, ""])
             spoken = [one for one, after in pairs if isinstance(one, Formula) and after != "-"]
@@ -121,7 +132,7 @@ def _typed(facts: list[Fact], clause: Clause) -> set[str]:
     return typed | bounded | {each.head.text for each in facts if isinstance(each, Definition)}
 
 
-def _salvage(given: Given, about: list[Node]) -> None:
+def _salvage(given: Given, about: list[Node], sets: list[Node]) -> None:
     """Keep what the formulas of a clause say by themselves, and doubt all that it names."""
     clause = given.clause
     given.facts, given.declared = [], set()
@@ -134,13 +145,14 @@ def _salvage(given: Given, about: list[Node]) -> None:
     ):
         return
     given.understood = False
-    doubted = clause.names | {each.text for each in about}
+    doubted, read, within = clause.names | {each.text for each in about}, [], ""
     if "denial" not in SIGNALS.within(clause.items):
         for formula in clause.relations:
             try:
                 said = declarations.facts(formula)
             except Unread:
                 continue
+            read.append(formula)
             given.facts += [replace(e, soft=True) if isinstance(e, Condition) else e for e in said]
             after = clause.items[clause.items.index(formula) + 1 :]
             names = not after or (after[0] in COPULAS and after[1:2] in (["the"], ["its"]))
@@ -149,11 +161,19 @@ def _salvage(given: Given, about: list[Node]) -> None:
                 # "The sample mean m = ..." only gives a name to what its formula defines.
                 given.understood = True
                 return
-    subjects = {k.head.text for each in clause.relations for k in declarations.subjects(each)}
+    subjects = [k.head for each in clause.formulas for k in declarations.subjects(each)]
     if len(clause.formulas) == 1 and clause.relations and clause.relations[0].signs[0] == "\\in":
-        doubted = frozenset(subjects or doubted) | {each.text for each in about}
+        doubted = frozenset(e.text for e in subjects + about) if subjects else doubted
+        if (name := factors(clause.relations[0].sides[-1])[0]).kind == "symbol" and not read:
+            read, within = clause.relations, name.text
+    if reaches.is_of_set(clause.items) and not within:
+        given.facts += [Kind(each, traits=frozenset({"set"})) for each in subjects[:1]]
+    is_set = any(each in sets for each in about)
+    reach = reaches.stated([*["set"] * is_set, *clause.items], read)
     phrase = quoted([*clause.said, *clause.items])
-    given.facts.append(Doubt(frozenset(doubted or {EVERYTHING}), phrase))
+    given.facts.append(
+        Doubt(frozenset(doubted or {EVERYTHING}), phrase, reach=reach, within=within)
+    )
 
 
 def quantified(found: list[Given]) -> list[Given]:
@@ -171,8 +191,9 @@ def quantified(found: list[Given]) -> list[Given]:
                 counted = bound & (indices(fact.left) | indices(fact.right))
                 fact = replace(fact, generic=True, universal=fact.names & bound - counted)
                 if restricted:
-                    facts.append(Doubt(fact.names, quoted(inner[0].clause.items)))
-                    continue
+                    reach = ANYTHING if fact.sign == "=" else RANGE
+                    facts.append(Doubt(fact.names, quoted(inner[0].clause.items), reach=reach))
+                    fact = replace(fact, soft=True)
             elif isinstance(fact, Doubt):
                 fact = replace(fact, names=fact.names - bound or fact.names)
             facts.append(fact)

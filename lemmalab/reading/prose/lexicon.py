@@ -142,17 +142,19 @@ SIGNALS = Phrases(
         "suppose otherwise, assume otherwise": "contradiction",
         "without loss of generality, wlog, w.l.o.g., by symmetry, may assume, can assume,"
         "no loss of generality, by homogeneity": "symmetry",
-        "large enough, small enough, sufficiently, eventually, for large, for small, event, events,"
-        "all large, all small, asymptotically, conditioned, conditioning,"
-        "condition on, rescaling, rescale, scaling, normalise, normalize, normalising, normalizing,"
-        "relabel, relabelling, relabeling, reorder, reordering, sorted, restrict, restricting,"
-        "regime, modulo, mod, ignoring, neglecting, lower order, abuse, line to line,"
-        "neighbourhood, neighborhood, henceforth, from now on, may replace, can replace,"
-        "this case, that case, former, latter, remaining case, other case, base case,"
-        "first case, second case, conversely, converse": "regime",
-        "induction, inductive, inductively, approximately, roughly, limit, tends, infinitely,"
-        "mean value, taylor, example, instance, large, small, probability, w.h.p., surely, a.s.,"
-        "conditionally, up to, near, close to, replacing, replace, condition": "passing",
+        "large enough, small enough, sufficiently, eventually, for large, for small, all large,"
+        "all small, neighbourhood, neighborhood, conditioned, conditioning, condition on, former,"
+        "latter": "range",
+        "event, events, asymptotically, rescaling, rescale, scaling, normalise, normalize,"
+        "normalising, normalizing, relabel, relabelling, relabeling, reorder, reordering, sorted,"
+        "restrict, restricting, regime, modulo, mod, ignoring, neglecting, lower order, abuse,"
+        "line to line, henceforth, from now on, may replace, can replace, this case, that case,"
+        "remaining case, other case, base case, first case, second case, conversely,"
+        "converse": "regime",
+        "induction, inductive, inductively": "induction",
+        "approximately, roughly, limit, tends, example, instance, up to": "passing",
+        "infinitely, mean value, taylor, large, small, probability, w.h.p., surely, a.s.,"
+        "conditionally, near, close to, replacing, replace, condition": "loosely",
         "larger, smaller, largest, smallest, bigger, greater, greatest, exceeds, say, treat, sign,"
         "signs, trivial, trivially true, nothing to prove, if necessary, exchanging, swapping,"
         "interchanging, ordered, positive, negative, nonzero, nonnegative, equal, zero, unit,"

@@ -33,5 +33,10 @@ def links_of(outline_of):
 
 
 @pytest.fixture(scope="session")
-def verdict():
-    return lambda link: lemmalab.run(checked(link, CLAIM, "link"), proofs=False).verdict
+def outcome():
+    return lambda link: lemmalab.run(checked(link, CLAIM, "link"), proofs=False)
+
+
+@pytest.fixture(scope="session")
+def verdict(outcome):
+    return lambda link: outcome(link).verdict

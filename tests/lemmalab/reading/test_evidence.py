@@ -3,7 +3,6 @@
 import pytest
 
 ODD = r"Let $x, y \in \mathbb{R}^d$ be admissible. Then $\langle x, y\rangle \le 1$."
-PLAIN = r"Let $x, y \in \mathbb{R}^d$. Then $\langle x, y\rangle \le 1$."
 NUMBERS = r"Let $a, b \in \mathbb{R}$ be admissible. Then $a \le b$."
 TURNED = r"\langle x, y\rangle \ge \|x\| \|y\|"
 
@@ -14,19 +13,67 @@ def steps(links):
     return found
 
 
+SLIPS = [
+    (r"We have \[ a^2 + b^2 - 2ab = (a-b)^2 \le 0. \]", "it were turned round"),
+    (r"We have \[ \frac{6}{2(a+b)} = \frac{2}{a+b} \le 1. \]", "$3$"),
+    (r"We have \[ |2a - 2b| + 2a = 3|a - b| + a + a. \]", "the $3$ in"),
+    (r"We have \[ (a+b)^2 = a^2 + 2ab + b. \]", "$b$ were squared"),
+    (r"We have \[ (a-b)^2 = a^2 + 2ab + b^2. \]", "the sign of"),
+]
+YOUNG = r"We have \[ 2ab \le 3a^2 + \frac{b^2}{4}. \]"
+
+
+def on(words):
+    return rf"Let $a, b \in \mathbb{{R}}$ be {words}. Then $a \le a + 1$."
+
+
+@pytest.mark.parametrize(("proof", "edit"), [*SLIPS, (YOUNG, "were $")])
+def test_an_unread_hypothesis_blocks_a_step_but_its_edit_is_named(links_of, outcome, proof, edit):
+    found = [outcome(each) for each in steps(links_of(on("admissible"), proof))]
+    assert {each.verdict for each in found} <= {"holds", "unread"}
+    assert any(edit in each.reason.partition("It would hold if")[2] for each in found)
+
+
 @pytest.mark.parametrize(
-    ("statement", "proof"),
+    ("before", "statement", "opening"),
     [
-        (PLAIN, rf"By the Cauchy--Schwarz inequality on $x$ and $y$, \[ {TURNED}. \]"),
-        (PLAIN, r"Take any good reals $a$ and $b$. We have \[ a^2 + b^2 - 2ab = (a-b)^2 \le 0. \]"),
-        (NUMBERS, r"We have \[ \frac{6}{2(a+b)} = \frac{2}{a+b} \le 1. \]"),
-        (NUMBERS, r"We have \[ |2a - 2b| + 2a = 3|a - b| + a + a. \]"),
-        (NUMBERS, r"At the optimal point, \[ 1 \ge (a+b)^2 = a^2 + 3ab + b^2. \]"),
-        (NUMBERS, r"There is a good $h$. Now \[ (a+h)^2 = a^2 + 2ah + h. \]"),
+        ("We assume throughout that $a$ is admissible.", on("arbitrary"), ""),
+        ("Let $a$ be admissible.", "We have $a \\le a + b^2$.", ""),
+        ("The number $a$ is a sign.", "We have $a \\le a + b^2$.", ""),
+        ("", r"Under Assumption~\ref{absent}, $a \le a + b^2$.", ""),
+        ("", r"For $a \in \mathcal{A}$ and real $b$, $a \le a + b^2$.", ""),
+        ("", on("arbitrary"), "Suppose first that $a$ is admissible."),
+        ("", on("arbitrary"), "We may normalise."),
+        ("", on("arbitrary"), "We work on the good event."),
     ],
 )
-def test_a_misprint_is_refuted_in_spite_of_unread_words(links_of, verdict, statement, proof):
-    assert "refuted" in map(verdict, steps(links_of(statement, proof)))
+def test_every_kind_of_stated_hypothesis_blocks(links_of, verdict, before, statement, opening):
+    [link] = steps(links_of(statement, f"{opening} {SLIPS[4][0]}", before))
+    assert verdict(link) == "unread"
+
+
+@pytest.mark.parametrize("proof", [proof for proof, _ in SLIPS])
+def test_no_bound_can_excuse_what_fails_almost_everywhere(links_of, verdict, proof):
+    assert "refuted" in map(verdict, steps(links_of(on("sufficiently small"), proof)))
+
+
+@pytest.mark.parametrize(
+    ("before", "statement", "expected"),
+    [
+        ("We now compare $a$ with $b$.", r"We have $a \le a + b^2$.", "refuted"),
+        ("", on("sufficiently close"), "unread"),
+        ("", on("large enough"), "unread"),
+    ],
+)
+def test_a_bound_may_excuse_a_constant_but_a_mention_cannot(
+    links_of, verdict, before, statement, expected
+):
+    assert verdict(steps(links_of(statement, YOUNG, before))[0]) == expected
+
+
+def test_a_constant_that_is_right_from_some_point_on_is_not_accused(links_of, verdict):
+    [link] = links_of(r"We have $k + 3 \le 2k$.", before="We now turn to $k$.")
+    assert verdict(link) == "unread"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,134 @@
+"""What a link takes on trust, in the form in which a search can best use it."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import reduce
+
+from lemmalab.reading.meaning import trials
+from lemmalab.reading.meaning.algebra import ZERO, Monomials, expanded
+from lemmalab.reading.meaning.tidying import free
+from lemmalab.statements.statement import Hypothesis, Numbers, Relation, Statement
+from lemmalab.statements.terms import Term, const, rebuilt, walk
+
+
+def fewest(
+    statement: Statement, trusted: Collection[Hypothesis], needs: Collection[Hypothesis]
+) -> tuple[Statement, set[Hypothesis]] | None:
+    """The statement under those of `trusted` that seem to be enough, and the others.
+
+    `needs` are its side conditions, which stay only if their variables do.
+    """
+    bounds = [e for e in statement.hypotheses if e in trusted and isinstance(e, Relation)]
+    equations = [each for each in bounds if each.op == "=="]
+    for unused in dict.fromkeys((frozenset(equations), frozenset())):
+        loose = _without(statement, unused.union(b for b in bounds if b.op != "=="))
+        points = trials.instances(loose)
+        failing = [each for each in points if trials.fails(statement.goal, each)]
+        against = {
+            each: {k for k, point in enumerate(failing) if not trials.meets(each, point)}
+            for each in bounds
+            if each.op != "=="
+        }
+        waiting, spare = set(range(len(failing))), {*unused, *against}
+        if points and waiting <= set().union(*against.values()):
+            while waiting:
+                best = max(against, key=lambda each: len(against[each] & waiting))
+                waiting -= against[best]
+                spare.remove(best)
+            # A premise may be needed only where others are tight, which few points showed.
+            for dropped in dict.fromkeys((frozenset(spare), unused)):
+                narrow = _connected(_without(statement, dropped), needs)
+                if trials.instances(narrow) and not trials.breaks(narrow):
+                    return narrow, set(statement.hypotheses) - set(narrow.hypotheses)
+    return None
+
+
+def _without(statement: Statement, dropped: Collection[Hypothesis]) -> Statement:
+    return replace(statement, hypotheses=tuple(h for h in statement.hypotheses if h not in dropped))
+
+
+def _connected(statement: Statement, needs: Collection[Hypothesis]) -> Statement:
+    used = set(free(statement.goal)).union(
+        *(free(h) for h in statement.hypotheses if h not in needs)
+    )
+    for variable in reversed(statement.variables):
+        if variable.name in used:
+            used.update(*(each.free for each in variable.parameters))
+    return Statement(
+        tuple(each for each in statement.variables if each.name in used),
+        tuple(each for each in statement.hypotheses if free(each) <= used),
+        statement.goal,
+    )
+
+
+def solved(statement: Statement, trusted: Collection[Hypothesis]) -> tuple[Statement, bool]:
+    """No search meets an equation by chance. So each trusted one is solved, or used to rewrite.
+
+    Also return whether the result says just the same. If not, it implies the statement.
+    """
+    waiting = [h for h in statement.hypotheses if h in trusted and getattr(h, "op", "") == "=="]
+    goal, kept = statement.goal, [each for each in statement.hypotheses if each not in waiting]
+    fixed = {name for v in statement.variables for each in v.parameters for name in each.free}
+    fixed |= {name for each in kept if not isinstance(each, Relation) for name in free(each)}
+    reals = {
+        each.term
+        for each in statement.variables
+        if isinstance(each.domain, Numbers) and not each.domain.whole and each.name not in fixed
+    }
+    solutions, is_same = [], True
+    while waiting:
+        equation = waiting.pop(0)
+        if trials.is_identity(Statement(statement.variables, (), equation)):  # type: ignore[arg-type]
+            continue
+        ways, parts = dict(_solutions(equation)), set(walk(*goal.terms))
+        wanted = [e for e in ways if e in reals] + [e for e in ways if e in parts and e.args]
+        is_same = is_same and bool(wanted) and wanted[0] in reals
+        for old in wanted[:1]:
+            goal, *waiting = (_put(each, old, ways[old]) for each in (goal, *waiting))  # type: ignore[assignment]
+            kept = [_put(each, old, ways[old]) for each in kept]
+            solutions += [Relation(old, "==", ways[old])] * (old in reals)
+    return Statement(statement.variables, (*solutions, *kept), goal), is_same
+
+
+def _solutions(equation: Hypothesis) -> Iterator[tuple[Term, Term]]:
+    """Each term in which it is linear, with its value."""
+    left, right = equation.terms
+    parts = expanded(left - right)
+    for old in dict.fromkeys(each for key in parts for each in key):
+        own = {key: count for key, count in parts.items() if old in key}
+        others = {key: -count for key, count in parts.items() if old not in key}
+        slope = {tuple(e for e in key if e != old): count for key, count in own.items()}
+        beside = [each for key in (*slope, *others) for each in key]
+        is_linear = all(key.count(old) == 1 for key in own) and old not in walk(*beside)
+        if is_linear and not any(each.shape for key in slope for each in key):
+            if set(slope) == {()}:
+                value = _total({key: count / slope[()] for key, count in others.items()})
+            else:
+                value = _total(others) / _total(slope)
+            if value.shape == old.shape or (not others and old.op != "var"):
+                yield old, value if value.shape == old.shape else ZERO * old
+
+
+def _total(parts: Monomials) -> Term:
+    def product(key: tuple[Term, ...], count: Fraction) -> Term:
+        return reduce(Term.__mul__, key if key and count == 1 else (const(count), *key))
+
+    total = None
+    for key, count in sorted(parts.items(), key=lambda pair: pair[1] < 0):
+        term = product(key, abs(count) if total else count)
+        total = term if not total else total + term if count > 0 else total - term
+    return total or ZERO
+
+
+def _put(hypothesis: Hypothesis, old: Term, new: Term) -> Hypothesis:
+    if not isinstance(hypothesis, Relation):
+        return hypothesis
+    done = {old: new}
+    for term in walk(*hypothesis.terms):
+        if term != old:
+            args = tuple(done[each] for each in term.args)
+            done[term] = (
+                term if args == term.args else rebuilt(term.op, args, term.value, term.shape)
+            )
+    return replace(hypothesis, left=done[hypothesis.left], right=done[hypothesis.right])

@@ -1,0 +1,132 @@
+"""What is to be checked of a link, and whether anything could excuse its failure."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from lemmalab.reading.facts import Force
+from lemmalab.reading.meaning import premises, slips, trials
+from lemmalab.reading.meaning.assembly import Goal, Reading
+from lemmalab.reading.meaning.context import Obstacle
+from lemmalab.reading.meaning.slips import Repair
+from lemmalab.reading.meaning.tidying import minimal
+from lemmalab.statements.statement import Statement
+
+_FEWER = Obstacle("it fails under those lines before it that seemed to bear on it")
+_UNUSED = Obstacle("an equation before it could not be used in full", force=Force.BINDS)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """bare: its readings. helped: those with its premises. faults: what stopped either."""
+
+    goal: Goal
+    bare: tuple[Reading, ...] = ()
+    helped: tuple[Reading, ...] = ()
+    faults: tuple[Obstacle, ...] = ()
+    is_identity: bool = False
+
+    @property
+    def own(self) -> list[Obstacle]:
+        """The obstacles that bear on the link itself, and not only on its premises."""
+        read = (each for one in self.bare for each in one.obstacles)
+        return [*self.faults, *filter(None, [self.goal.caveat] * bool(self.bare)), *read]
+
+    @property
+    def obstacles(self) -> list[Obstacle]:
+        return self.own + [each for one in self.helped for each in one.obstacles]
+
+    @property
+    def is_hopeless(self) -> bool:
+        """It has no reading, or an unknown that nothing ties to its other side."""
+        return not self.is_identity and all(each.is_loose for each in self.bare + self.helped)
+
+
+@dataclass(frozen=True)
+class Understood:
+    """The fields of a link that depend on its meaning."""
+
+    readings: tuple[Statement, ...] = ()
+    supported: tuple[Statement, ...] = ()
+    premises: tuple[str, ...] = ()
+    obstacle: Obstacle | None = None
+    is_identity: bool = False
+    repair: Repair | None = None
+    is_slip: bool = False
+    fails: int = 0
+
+
+def worst(obstacles: Sequence[Obstacle]) -> Obstacle | None:
+    return max(obstacles, key=lambda each: (each.firm, each.force), default=None)
+
+
+def weighed(draft: Draft) -> Understood:
+    readings = tuple(each.statement for each in draft.bare)
+    found = Understood(readings, obstacle=worst(draft.obstacles))
+    if draft.is_identity:
+        plain = minimal(replace(readings[0], hypotheses=draft.bare[0].needs))
+        return replace(found, readings=(plain,), is_identity=True)
+    if not readings:
+        return found
+    helped = () if readings == tuple(each.statement for each in draft.helped) else draft.helped
+    fails = int(any(map(trials.breaks, readings)))
+    if fails and helped and (narrow := _narrowed(found, helped[: len(readings)])):
+        return narrow
+    if helped:
+        solved = [premises.solved(each.statement, each.leaning) for each in helped]
+        texts = tuple(dict.fromkeys(text for each in helped for text in each.trusted))
+        found = replace(found, supported=tuple(each for each, _ in solved), premises=texts)
+        fails += fails and trials.breaks(helped[0].statement)
+        if fails < 2 and not all(is_same for _, is_same in solved):
+            found = replace(found, obstacle=found.obstacle or _UNUSED)
+    found = replace(found, fails=fails)
+    if fails <= bool(helped) or any(each.firm for each in draft.own):
+        return found
+    for repair, is_bare, is_slip in _repairs(draft, (helped or draft.bare)[0]):
+        if is_bare and is_slip and repair.kind == "identity" and len(helped) < 2:
+            # No earlier line is needed to see it, and none has excused it.
+            return Understood(readings, (), (), worst(draft.own), False, repair, True, 1)
+        mended, _ = premises.solved(repair.mended, helped[0].leaning if helped else ())
+        return replace(found, repair=replace(repair, mended=mended), is_slip=is_slip)
+    return found
+
+
+def _narrowed(found: Understood, helped: Sequence[Reading]) -> Understood | None:
+    """The link under the few premises that it seems to need, if it seems to follow from them."""
+    supported, texts, obstacle = [], dict[str, None](), found.obstacle
+    for each in helped:
+        if not (few := premises.fewest(each.statement, each.leaning, each.needs)):
+            return None
+        statement, is_same = premises.solved(few[0], each.leaning)
+        spare = {each.leaning.get(one) for one in few[1]}
+        spare -= {each.leaning.get(one) for one in few[0].hypotheses}
+        texts |= dict.fromkeys(text for text in each.trusted if text not in spare)
+        obstacle = obstacle or (_FEWER if few[1] or not is_same else None)
+        supported.append(statement)
+    return Understood(found.readings, tuple(supported), tuple(texts), obstacle, fails=1)
+
+
+def _repairs(draft: Draft, last: Reading) -> Iterator[tuple[Repair, bool, bool]]:
+    """Each with whether it needs no premise, and whether it shows that nothing excuses the link."""
+    goal, first = draft.goal, draft.bare[0]
+    stages = [(first, draft.own), *[(last, draft.obstacles)] * (last is not first)]
+    for each, obstacles in stages:
+        force = max((Force.BINDS if e.firm else e.force for e in obstacles), default=Force.NAMES)
+        is_read = all(one.narrows for one in obstacles) and not goal.is_inner
+        is_bare, lifts = each is first, force < Force.BINDS and not goal.is_solved
+        if each.statement.goal.op == "==":
+            scales = goal.is_outright and goal.in_chain and not (each.substituted or each.is_inner)
+            substituted = each.substituted or not is_bare
+            options = {"substituted": substituted, "inner": each.is_inner, "scales": scales}
+            if repair := slips.of_equation(each.statement, **options):
+                yield repair, is_bare, lifts
+        elif each.statement.goal.op != "!=" and (is_bare or goal.is_astray):
+            logs = {any(n.text == "log" for n in side.walk()) for side in (goal.left, goal.right)}
+            may_drop = force > Force.NAMES and not goal.is_astray
+            in_chain = goal.in_chain or not goal.is_step
+            repair = slips.of_direction(each.statement, may_drop=may_drop, in_chain=in_chain)
+            if repair and len(logs) == 1:  # in base two, log(1 + x) >= x is true up to 1
+                yield repair, is_bare, lifts and is_read and (goal.is_outright or goal.is_astray)
+    if last.statement.goal.op in ("<=", "<", "<<") and (
+        repair := slips.of_constant(last.statement)
+    ):
+        yield repair, False, lifts and is_read and force == Force.NAMES and not last.is_inner

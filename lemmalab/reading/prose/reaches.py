@@ -1,0 +1,163 @@
+"""How far words that were not understood can reach, judged by what each of them can say."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from lemmalab.reading.facts import ANYTHING, NOTHING, RANGE, Force, Reach
+from lemmalab.reading.formulas.displays import Formula
+from lemmalab.reading.formulas.nodes import latex
+from lemmalab.reading.formulas.signs import MIRRORED
+from lemmalab.reading.passages import Reference
+from lemmalab.reading.prose.declarations import space, subjects
+from lemmalab.reading.prose.lexicon import COPULAS, Phrases
+from lemmalab.reading.prose.sentences import Item
+
+NAMES, BOUNDS, BINDS = Force
+_RELATIVE = Reach(NAMES, BINDS, BINDS)
+_NOUN = Reach(BOUNDS, BINDS, BINDS)
+_LAW = Reach(BOUNDS, BOUNDS, BINDS)
+_WORDS = Phrases(
+    {
+        # Any few values are those of a function that is regular, or lie in a set that is compact.
+        "a, an, the, some, any, all, each, every, also, both, arbitrary, fixed, given, now,"
+        "further, furthermore, moreover, additionally, in addition, finally, again, we, us, our,"
+        "that, this, these, it, its, their, following, follows, hold, holds, true, always, still,"
+        "simply, then, respectively, throughout, in force, defined, as, by, denoted, denote,"
+        "denotes, well, be, is, are, has, have, being, and, for, with, where, which, let, assume,"
+        "suppose, consider, fix, take, under, if, when, such, satisfy, satisfies, satisfied, there,"
+        "exists, exist, -, of, in, on, at, to, over, respect, w.r.t., w.r.t, wrt, i.e., possibly,"
+        "necessarily, general, not necessarily, function, functions, point, points, vector,"
+        "vectors, matrix, matrices, real, valued, scalar, scalars, sequence, sequences, initial,"
+        "starting, objective, problem, optimized, optimised, minimized, minimised, continuous,"
+        "continuously, differentiable, twice, thrice, measurable, integrable, finite, proper,"
+        "closed, open, compact, nonempty, non empty, lower semicontinuous, lower semi continuous,"
+        "lsc, l.s.c., bounded below, bounded from below, lower bounded, nonconvex, non convex,"
+        "nonsmooth, non smooth, set, sets, subset, domain, feasible set, feasible region,"
+        "decision set, constraint set, euclidean, probability space, inner product space,"
+        "hilbert space, euclidean space, time, round, step, iteration, dimension, dimensional,"
+        "index, deterministic, paper, section, work, note, simplicity, convenience, brevity,"
+        "notation, input, require, initialize, initialise, do, end, return, output, compute,"
+        "update, choose, pick, select, receive, observe, play, fact, recall, first, second, two,"
+        "inequality, inequalities, bound, bounds, moment bounds, lemma, theorem, proposition,"
+        "corollary, algorithm, assumption, assumptions": NOTHING,
+        "diameter, radius, lower bounded by, bounded below by": Reach(NAMES, BOUNDS, BOUNDS),
+        "iterate, iterates, generated, produced, returned, computed, obtained, updated, run, runs,"
+        "running, method, scheme, gradient descent, gradient method, descent, gd, sgd, ogd,"
+        "update rule, iterations, steps, rounds, updates, after": _RELATIVE,
+        "small, large, smaller, larger, sufficiently, enough, positive, negative, nonnegative,"
+        "non negative, nonpositive, nonzero, non zero, bounded, above, below, at most, at least,"
+        "less than, greater than, more than, between, convex, concave, strongly, strictly, weakly,"
+        "smooth, lipschitz, hölder, holder, coercive, monotone, monotonically, increasing,"
+        "decreasing, nonincreasing, nondecreasing, non increasing, non decreasing, invertible,"
+        "nonsingular, full rank, distinct, near, close to, neighbourhood, neighborhood, interior,"
+        "ball, interval, integer, integers, number, numbers, constant, constants, parameter,"
+        "parameters, step size, step sizes, stepsize, stepsizes, learning rate, learning rates,"
+        "uniformly, locally, globally, pl, polyak, lojasiewicz, łojasiewicz, smoothness, convexity,"
+        "strong, sample size, horizon, batch size, accuracy, tolerance, confidence, level, high,"
+        "regularization, regularisation, regularizer, regulariser, momentum, penalty": RANGE,
+        "loss, losses, cost, costs, reward, rewards, regret, risk, error, errors, gap, gradient,"
+        "gradients, subgradient, subgradients, estimate, estimator, estimates, prediction, data,"
+        "predictions, response, residual, residuals, coefficient, coefficients, signal, model,"
+        "value, values, minimiser, minimizer, minimum, optimal, optimum, solution, global, unique,"
+        "true parameter, unknown, target, comparator, competitor, learner, design, feature,"
+        "features, covariates, observation, observations, average, empirical, population, excess,"
+        "potential, quantity, total, cumulative, suboptimality, distance": Reach(
+            BOUNDS, BINDS, BINDS
+        ),
+        "random, variable, variables, independent, independently, i.i.d., iid, identically,"
+        "distributed, drawn, sampled, sample, samples, from, gaussian, normal, subgaussian,"
+        "sub gaussian, sub exponential, noise, unbiased, stochastic, centred, centered, zero mean,"
+        "mean zero, variance, variances, moment, moments, adapted, filtration, martingale,"
+        "martingale difference, conditionally, conditional, expectation, almost surely, a.s.,"
+        "with high probability, high probability, oracle, minibatch, mini batch,"
+        "sigma algebra, algebra, history, past, randomness": _LAW,
+    }
+)
+"""A word that is not here may say anything."""
+
+STRUCTURES = frozenset(
+    """orthogonal orthonormal perpendicular unit unitary symmetric skew diagonal triangular commute
+    commutes commuting idempotent projection projector rotation permutation eigenvector eigenvectors
+    eigenvalue sign signs indicator indicators binary boolean label labels rademacher bernoulli
+    normalised normalized normalise normalize sphere simplex basis conjugate inverse equal equals
+    zero vanishes parallel aligned linear affine quadratic even odd identity kernel null
+    one""".split()  # noqa: SIM905
+)
+"""Words that make an equation of what they describe, even in passing."""
+
+SETS = frozenset({"set", "sets", "subset", "domain", "region", "body"})
+_BOUNDING = {"<", "\\le", "\\ne", "\\preceq", "\\prec", "\\lesssim", "\\ll", *MIRRORED}
+_AVERAGES = ("\\mathbb{E}", "\\mathbf{E}", "\\mathbb{P}", "{Var}", "{Cov}", "{Pr}")
+
+
+def widest(reaches: Iterable[Reach]) -> Reach:
+    return Reach(*map(max, zip(NOTHING, *reaches, strict=True)))
+
+
+def is_of_set(items: Sequence[Item]) -> bool:
+    signs = (sign for each in items if isinstance(each, Formula) for sign in each.signs)
+    return any("\\subset" in each for each in signs) or not SETS.isdisjoint(items)
+
+
+def stated(items: Sequence[Item], read: Sequence[Formula] = ()) -> Reach:
+    """Of a hypothesis. `read` are those of its relations that are accounted for otherwise."""
+    return widest(_reaches(items, read))
+
+
+def _reaches(items: Sequence[Item], read: Sequence[Formula]) -> Iterator[Reach]:
+    place, of_set = 0, is_of_set(items)
+    while place < len(items):
+        item = items[place]
+        length, found = _WORDS.at(items, place) or (1, ANYTHING)
+        if isinstance(item, Formula):
+            yield NOTHING if item in read else _of_formula(items, place)
+        elif isinstance(item, Reference):
+            yield NOTHING if item.label else ANYTHING
+        elif item not in (",", ":") and not (of_set and item in ("convex", "bounded", "body")):
+            yield found
+        place += length
+
+
+def _of_formula(items: Sequence[Item], place: int) -> Reach:
+    formula = items[place]
+    assert isinstance(formula, Formula)
+    signs, last = set(formula.signs), formula.sides[-1]
+    if not signs:
+        # "A function of x" and "a point in S" tie symbols together, and "a + b" may be anything.
+        before = items[max(place - 2, 0) : place]
+        is_tied = before[-1:] in (["of"], ["in"], ["to"]) and "respect" not in before
+        is_value = bool(before) and before[-1] in COPULAS and "-" not in items[place : place + 2]
+        if space(last) is not None or not (is_tied or is_value):
+            return NOTHING if subjects(formula) or space(last) is not None else RANGE
+        return ANYTHING if is_value or before[-1] == "in" else _RELATIVE
+    if signs <= {"\\subset", "\\subseteq"}:
+        return NOTHING if space(last) is not None else ANYTHING
+    if signs == {":", "\\to"}:
+        return NOTHING if space(last) is not None else ANYTHING if "\\{" in latex(last) else RANGE
+    averages = any(name in str(formula) for name in _AVERAGES)
+    if averages and "{P" not in str(formula):
+        return Reach(NAMES, NAMES, BOUNDS if signs <= _BOUNDING else BINDS)
+    if signs == {"\\sim"} and "N" in latex(last).partition("(")[0]:
+        return Reach(NAMES, NAMES, BINDS)
+    return RANGE if signs <= _BOUNDING and not averages else ANYTHING
+
+
+def in_passing(items: Sequence[Item]) -> Reach:
+    """Of words that discuss or claim. They say something of a symbol only if they describe it."""
+    found = NOTHING
+    for place, item in enumerate(items):
+        if isinstance(item, Formula) and subjects(item):
+            is_subject = any(each in COPULAS for each in items[place + 1 : place + 2])
+            near = [*items[max(place - 2, 0) : place], *(items[place + 1 :] if is_subject else ())]
+            if STRUCTURES.intersection(near):
+                return ANYTHING
+            known = (_WORDS.at(near, k) for k in range(len(near)))
+            is_ranged = item.signs or any(each and each[1] == RANGE for each in known)
+            if is_ranged or (is_subject and stated(near) != NOTHING):
+                found = RANGE
+    return found
+
+
+def of_instruction(items: Sequence[Item]) -> Reach:
+    """Of a line of an algorithm, whose other words mostly say who does what."""
+    relations = [each for each in items if isinstance(each, Formula) and each.signs]
+    return ANYTHING if STRUCTURES.intersection(items) else widest([RANGE, stated(relations)])
