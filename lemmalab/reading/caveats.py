@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from lemmalab.reading.facts import EVERYTHING, Doubt, Force, Level, Reach
+from lemmalab.reading.facts import EVERYTHING, Condition, Doubt, Fact, Force, Level, Reach
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import names
 from lemmalab.reading.meaning.context import Obstacle
@@ -148,8 +148,8 @@ def is_solved(sentence: Sentence, proof: Sequence[Sentence]) -> bool:
     )
 
 
-def lasting(sentence: Sentence, part: Sequence[Clause], said: dict[str, str]) -> Iterator[Doubt]:
-    """The doubts that a sentence casts on the rest of its proof."""
+def lasting(sentence: Sentence, part: Sequence[Clause], said: dict[str, str]) -> Iterator[Fact]:
+    """The doubts that a sentence casts on the rest of its proof, and the equations it solves."""
 
     def doubt(about: frozenset[str], force: Force, *, firm: bool = False) -> Doubt:
         reach, where = Reach(force, force, force), sentence.where
@@ -174,11 +174,11 @@ def lasting(sentence: Sentence, part: Sequence[Clause], said: dict[str, str]) ->
         force = Force.BINDS if "\\ne" in signs else Force(signs != {"="})
         yield doubt(frozenset[str]().union(*(each.names for each in cases)), force)
     if "equation" in said or said.get("goal") in ("iff", "equivalent", "require", "need"):
-        equations = [each for each in sentence.formulas if each.signs == ("=",)]
-        is_supposed = any(not defined(each.sides[0]) for each in equations)
-        if (
-            any("=" in each.signs for each in sentence.formulas)
-            or not sentence.names
-            or "goal" in said
-        ):
-            yield doubt(sentence.names or everything, Force(1 + is_supposed))
+        equations = [each for each in sentence.formulas if "=" in each.signs]
+        if equations or not sentence.names or "goal" in said:
+            yield doubt(sentence.names or everything, Force.BOUNDS)
+        for each in equations if "equation" in said else ():
+            if each.signs == ("=",) and not defined(each.sides[0]):
+                left, right = each.sides
+                solved = Condition(left, "=", right, generic=False, soft=True)
+                yield replace(solved, level=Level.PROOF, where=sentence.where)

@@ -58,12 +58,11 @@ def of_equation(
     goal, points = statement.goal, trials.instances(statement)
     if len(points) < 8 or not all(fails(goal, each) for each in points):
         return None
-    if not substituted and _skeleton(goal.left) == _skeleton(goal.right):
-        return None
+    is_own_fact = not substituted and _skeleton(goal.left) == _skeleton(goal.right)
     # A definition may have been put in with the indices of the place where it stands.
     letters = not (inner or substituted or PIECEWISE - {"sqrt"} & _ops(goal))
     marked, sites = _marked(statement, letters=letters, factors=not inner)
-    if len(sites) > 4 and len(goal.left.free ^ goal.right.free) < 3:
+    if len(sites) > 4 and not is_own_fact and len(goal.left.free ^ goal.right.free) < 3:
         for place, other in _mending(marked, sites, points):
             mended = _edited(statement, place, other, letters=letters, factors=not inner)
             return Repair("identity", sites[place].words(other), mended)

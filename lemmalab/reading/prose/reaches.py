@@ -60,9 +60,7 @@ _WORDS = Phrases(
         "value, values, minimiser, minimizer, minimum, optimal, optimum, solution, global, unique,"
         "true parameter, unknown, target, comparator, competitor, learner, design, feature,"
         "features, covariates, observation, observations, average, empirical, population, excess,"
-        "potential, quantity, total, cumulative, suboptimality, distance": Reach(
-            BOUNDS, BINDS, BINDS
-        ),
+        "potential, quantity, total, cumulative, suboptimality, distance": _NOUN,
         "random, variable, variables, independent, independently, i.i.d., iid, identically,"
         "distributed, drawn, sampled, sample, samples, from, gaussian, normal, subgaussian,"
         "sub gaussian, sub exponential, noise, unbiased, stochastic, centred, centered, zero mean,"

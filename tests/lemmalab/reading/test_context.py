@@ -19,7 +19,7 @@ def lines_of(name):
 
 @pytest.mark.parametrize("name", ["traps.tex", "scalars.tex"])
 def test_nothing_true_is_accused(name, verdict):
-    open_to_it = [each for each in links(PAPERS / name) if not each.obstacle]
+    open_to_it = [each for each in links(PAPERS / name) if each.is_slip or not each.obstacle]
     assert len(open_to_it) > 10
     assert [each.line for each in open_to_it if verdict(each) in ("refuted", "doubted")] == []
 
@@ -31,7 +31,7 @@ def test_marked_lines_are_read_and_their_misprints_are_open_to_refutation(name, 
     assert marked <= {each.line for each in links(PAPERS / name) if each.readings}
     for number, text in [each for each in lines if "% ok; " in each[1]][::2]:
         twin = planted(lines, number, text, tmp_path)
-        assert any(not each.obstacle for each in twin), number
+        assert any(each.is_slip or not each.obstacle for each in twin), number
 
 
 def planted(lines, number, text, folder):

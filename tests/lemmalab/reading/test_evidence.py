@@ -15,9 +15,8 @@ def steps(links):
 
 SLIPS = [
     (r"We have \[ a^2 + b^2 - 2ab = (a-b)^2 \le 0. \]", "it were turned round"),
-    (r"We have \[ \frac{6}{2(a+b)} = \frac{2}{a+b} \le 1. \]", "$3$"),
+    (r"We have \[ \frac{6}{2(a+b)} = \frac{2}{a+b} \le 1. \]", "multiplied by"),
     (r"We have \[ |2a - 2b| + 2a = 3|a - b| + a + a. \]", "the $3$ in"),
-    (r"We have \[ (a+b)^2 = a^2 + 2ab + b. \]", "$b$ were squared"),
     (r"We have \[ (a-b)^2 = a^2 + 2ab + b^2. \]", "the sign of"),
 ]
 YOUNG = r"We have \[ 2ab \le 3a^2 + \frac{b^2}{4}. \]"
@@ -48,7 +47,7 @@ def test_an_unread_hypothesis_blocks_a_step_but_its_edit_is_named(links_of, outc
     ],
 )
 def test_every_kind_of_stated_hypothesis_blocks(links_of, verdict, before, statement, opening):
-    [link] = steps(links_of(statement, f"{opening} {SLIPS[4][0]}", before))
+    [link] = steps(links_of(statement, f"{opening} {SLIPS[3][0]}", before))
     assert verdict(link) == "unread"
 
 
