@@ -1,5 +1,6 @@
 """Evaluating a claim's named bounds, or the formulas that stand in for them during a check."""
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,7 +14,8 @@ import numpy as np
 from flint import arb
 
 from lemmalab.evaluating import floats
-from lemmalab.evaluating.exact import evaluate_exactly
+from lemmalab.evaluating.rationals import evaluate_exactly
+from lemmalab.evaluating.typeset import latex
 from lemmalab.statements.terms import ENTRYWISE, PI, Term, apply, const, var
 
 Expression = Any
@@ -62,7 +64,7 @@ def evaluate(
 ) -> Any:
     """Return the bound at `values`. Fractions and `flint.arb` balls give an exact result."""
     term = term_in_force(key, expression, values, replaceable)
-    if any(isinstance(value, Fraction | arb) for value in values.values()):
+    if not {Fraction, arb}.isdisjoint(map(type, values.values())):
         return evaluate_exactly(term, values)
     return floats.evaluate(term, values)
 
@@ -75,8 +77,9 @@ def term_in_force(
         note(key, values)
         expression = in_force(key, expression)
     term = as_term(expression)
-    if missing := sorted(term.free - values.keys()):
-        raise TypeError(f"the bound {key[1]} of {key[0]} needs a value of {', '.join(missing)}")
+    if missing := term.free.difference(values):
+        names = ", ".join(sorted(missing))
+        raise TypeError(f"the bound {key[1]} of {key[0]} needs a value of {names}")
     return term
 
 
@@ -90,29 +93,78 @@ def in_force(key: Key, expression: Expression) -> Expression:
     return usage.replaced.get(key, expression) if usage else expression
 
 
-_FOLDED = {"Add": "add", "Mul": "mul", "Min": "min", "Max": "max"}
-_RENAMED = {"Abs": "abs", "ceiling": "ceil", "loggamma": "lgamma", "Pow": "pow"}
+_RENAMED = {"Abs": "abs", "ceiling": "ceil", "loggamma": "lgamma", "Min": "min", "Max": "max"}
 
 
 @cache
-def as_term(expression: Expression) -> Term:
-    """SymPy is only how a bound is written and rearranged. It is evaluated as a term."""
+def as_term(expression: Expression, shown: bool = False) -> Term:
+    """SymPy is only how a bound is written and rearranged. It is evaluated and typeset as a term.
+
+    shown: the names are LaTeX, and square roots share one sign.
+    """
     name = type(expression).__name__
-    if expression.is_Symbol:
-        return var(expression.name)
+    op, part = _RENAMED.get(name, name), partial(as_term, shown=shown)
     if expression.is_Rational:
         return const(Fraction(expression.p, expression.q))
-    if name in ("Pi", "Exp1"):
-        return PI if name == "Pi" else apply("exp", const(1))
-    if name not in _FOLDED and _RENAMED.get(name, name) not in ENTRYWISE:
+    if expression.is_Add:
+        first, *rest = sorted(expression.as_ordered_terms(), key=_is_negated)
+        return reduce(
+            lambda t, e: t - part(-e) if _is_negated(e) else t + part(e), rest, part(first)
+        )
+    if expression.is_Mul or (expression.is_Pow and _is_divisor(expression)):
+        return -part(-expression) if _is_negated(expression) else _fraction(expression, shown)
+    if expression.is_Pow:
+        base, exponent = map(part, expression.args)
+        return apply("sqrt", base) if exponent.value == 0.5 else base**exponent
+    if op in ENTRYWISE:
+        args = map(part, expression.args)
+        return reduce(partial(apply, op), args) if op in ("min", "max") else apply(op, *args)
+    if name == "Pi":
+        return PI
+    if shown:
+        return var(_label(expression))
+    if not (expression.is_Symbol or name == "Exp1"):
         raise ValueError(f"a bound cannot use {name}")
-    args = [as_term(each) for each in expression.args]
-    if name in _FOLDED:
-        return reduce(partial(apply, _FOLDED[name]), args)
-    if name == "Pow" and args[1].value in (0.5, -0.5):
-        root = apply("sqrt", args[0])
-        return root if args[1].value > 0 else apply("div", const(1), root)
-    return apply(_RENAMED.get(name, name), *args)
+    return var(expression.name) if expression.is_Symbol else apply("exp", const(1))
+
+
+def _is_negated(expression: Expression) -> bool:
+    return bool(expression.as_coeff_Mul()[0] < 0)
+
+
+def _is_divisor(factor: Expression) -> bool:
+    return factor.is_Pow and factor.exp.is_Rational and bool(factor.exp < 0)
+
+
+def _fraction(product: Expression, shown: bool) -> Term:
+    """Set a product as a paper would: one fraction, its root, and then sums with fractions."""
+    coefficient, rest = product.as_coeff_Mul()
+    factors = rest.as_ordered_factors()
+    roots = [f for f in factors if shown and f.is_Pow and abs(f.exp) * 2 == 1 and f.free_symbols]
+    roots = roots if len(roots) > 1 else []
+    sums = [f for f in factors if f.is_Add and any(e.as_numer_denom()[1] != 1 for e in f.args)]
+    above, below = ([const(n)] * (n != 1) for n in (coefficient.p, coefficient.q))
+    for factor in (f for f in factors if f not in roots + sums):
+        is_below = _is_divisor(factor)
+        (below if is_below else above).append(as_term(1 / factor if is_below else factor, shown))
+    if below:
+        above = [reduce(Term.__mul__, above or [const(1)]) / reduce(Term.__mul__, below)]
+    if roots:
+        inside = math.prod(root.base ** (2 * root.exp) for root in roots)
+        above.append(apply("sqrt", as_term(inside, shown)))
+    return reduce(Term.__mul__, above + [as_term(each, shown) for each in sums])
+
+
+def _label(expression: Expression) -> str:
+    import sympy
+
+    text = sympy.latex(expression)
+    # SymPy would set a name such as `error` as a product of five letters.
+    return rf"\operatorname{{{text}}}" if len(text) > 1 and text == str(expression) else text
+
+
+def typeset(expression: Expression) -> str:
+    return latex(as_term(expression, True)).replace(r" \, ", " ")
 
 
 def expressions(name: str, given: Any) -> dict[str, Expression]:

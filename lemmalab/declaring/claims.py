@@ -193,7 +193,7 @@ class _Fields:
     statement: Statement | None = None
 
     def __post_init__(self) -> None:
-        if not inspect.isfunction(self.function):
+        if not inspect.isfunction(getattr(self.function, "__func__", self.function)):
             raise TypeError("a check is declared on a plain function, with @check on top")
 
 

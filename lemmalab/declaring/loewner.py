@@ -1,11 +1,13 @@
 """The Loewner order, as two sides that a lemma can return."""
 
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lemmalab.declaring.comparison import Sides
+from lemmalab.statements.terms import Term, apply, of_matrix
 
 
 def loewner(a: ArrayLike, b: ArrayLike, *, tolerance: float = 1e-7) -> Sides:
@@ -26,6 +28,15 @@ def loewner(a: ArrayLike, b: ArrayLike, *, tolerance: float = 1e-7) -> Sides:
     norm, excess = float(np.abs(spectra[:2]).max()), float(spectra[2, -1])
     details = {"least eigenvalue of b - a": -excess}
     return Sides(norm + excess, norm, error=tolerance * norm, details=details)
+
+
+def in_order(a: Term, b: Term) -> tuple[Term, Term, Term]:
+    """Return as terms the two sides that `loewner` gives by default, and their allowed error."""
+    ends = (
+        end for side in (a, b) for end in (of_matrix("eigmax", side), -of_matrix("eigmin", side))
+    )
+    norm = reduce(partial(apply, "max"), ends)
+    return norm + of_matrix("eigmax", a - b), norm, norm / 10**7
 
 
 def _hermitian_parts(a: Any, b: Any) -> list[Any]:

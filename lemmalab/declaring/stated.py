@@ -5,14 +5,14 @@ the statement's domain: whatever they hold meets its hypotheses, and `is_whole` 
 """
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from lemmalab.declaring import spaces
-from lemmalab.evaluating.floats import evaluate_all
+from lemmalab.declaring import bounds, spaces
+from lemmalab.declaring.loewner import loewner
+from lemmalab.evaluating.floats import TESTS, evaluate_all
 from lemmalab.evaluating.typeset import latex
 from lemmalab.statements import terms
 from lemmalab.statements.statement import (
@@ -34,6 +34,48 @@ REACH_BESIDE_FUNCTIONS = 8
 """The functions that are searched have their kinks near the unit ball."""
 
 
+@dataclass(frozen=True, eq=False)
+class Formula:
+    """A relation, whose methods serve a check as its function and as its preconditions.
+
+    They take the variables by name. The other stages read the relation itself, by `formula_of`.
+
+    minimisers: for a variable that is a function's minimiser, that function.
+    noted: for each named bound in it, what the bound's symbols stand for.
+    """
+
+    relation: Relation
+    minimisers: Mapping[str, str]
+    noted: Mapping[bounds.Key, Mapping[str, Term]] = field(default_factory=dict)
+
+    @cached_property
+    def entrywise(self) -> Relation:
+        """The same, without the Loewner order."""
+        if (given := self.relation).op != "<<":
+            return given
+        return Relation(const(0), "<=", terms.of_matrix("eigmin", given.right - given.left))
+
+    def _values(self, wanted: tuple[Term, ...], values: dict[str, Any]) -> list[Any]:
+        for point, function in self.minimisers.items():
+            values[point] = values[function].minimiser
+        return evaluate_all(wanted, values)
+
+    def sides(self, /, **values: Any) -> Any:
+        for key, symbols in self.noted.items():
+            found = self._values(tuple(symbols.values()), values)
+            bounds.note(key, dict(zip(symbols, found, strict=True)))
+        left, right = self._values(self.relation.terms, values)
+        return loewner(left, right) if self.relation.op == "<<" else (left, right)
+
+    def holds(self, /, **values: Any) -> Any:
+        met = TESTS[op := self.entrywise.op](*self._values(self.entrywise.terms, values))
+        return met if not met.ndim else met.any() if op == "!=" else met.all()
+
+
+def formula_of(function: Any) -> Formula | None:
+    return owner if isinstance(owner := getattr(function, "__self__", None), Formula) else None
+
+
 @dataclass(frozen=True)
 class Searched:
     """spaces: for each variable but the random ones, the constants and those in `minimisers`.
@@ -47,38 +89,10 @@ class Searched:
 
     @property
     def requires(self) -> dict[str, Callable[..., Any]]:
-        return {f"${latex(each)}$": self._predicate(each) for each in self.hypotheses}
+        return {f"${latex(e)}$": Formula(e, self.minimisers).holds for e in self.hypotheses}
 
     def sides(self, relation: Relation) -> Callable[..., Any]:
-        """Return a function that takes the variables by name, and gives the relation's sides."""
-        pair, minimisers = relation.terms, tuple(self.minimisers.items())
-
-        def sides(**values: Any) -> Any:
-            for point, function in minimisers:
-                values[point] = values[function].minimiser
-            left, right = evaluate_all(pair, values)
-            return left, right
-
-        return sides
-
-    def _predicate(self, relation: Relation) -> Callable[..., Any]:
-        if relation.op == "<<":
-            gap = terms.apply("sub", relation.right, relation.left)
-            relation = Relation(const(0), "<=", terms.of_matrix("eigmin", gap))
-        sides, op, is_array = (
-            self.sides(relation),
-            relation.op,
-            any(t.shape for t in relation.terms),
-        )
-
-        def holds(**values: Any) -> Any:
-            left, right = sides(**values)
-            if op == "!=":
-                return np.any(left != right) if is_array else left != right
-            met = left == right if op == "==" else left < right if op == "<" else left <= right
-            return np.all(met) if is_array else met
-
-        return holds
+        return Formula(relation, self.minimisers).sides
 
 
 def searched(statement: Statement) -> Searched:

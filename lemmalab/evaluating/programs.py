@@ -1,101 +1,91 @@
-"""Compiles a term into a list of steps. An `Arithmetic` says what each operation does."""
+"""Compiles terms into a list of steps. An `Arithmetic` says what each step does."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import lru_cache, partial, reduce
+from collections.abc import Callable, Container, Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
-from lemmalab.statements.terms import INDEXED, Term
+from lemmalab.statements.terms import BINDERS, Term, walk
 
 MAX_TERMS = 100_000
 """Of one indexed sum or product."""
 
 Values = Mapping[str, Any]
-Program = Callable[[Values], Any]
+Arithmetic = Callable[[Term], Callable[..., Any]]
+"""Gives the function from the values of a term's `operands` to its own, or raises ValueError.
 
-_FOLDS = {"sum": "add", "product": "mul", "maximum": "max", "minimum": "min"}
+That of a variable converts the value that is given for it.
+"""
+
+Step = tuple[Term, Callable[..., Any], tuple[Term, ...]]
 
 
-@dataclass(frozen=True, eq=False)
-class Arithmetic:
-    """operations: by the names that terms give them. "whole" turns a value into a Python integer,
-    "undefined" gives a value that is no number, and "stack" makes an array of a list.
+def operands(term: Term) -> tuple[Term, ...]:
+    """Those of a sum are its ends, and the largest parts of its body that the index leaves alone.
+
+    The first of a call is the function itself, which is written as a call without a point.
     """
-
-    name: str
-    operations: Mapping[str, Callable[..., Any]]
-
-    def __getitem__(self, op: str) -> Callable[..., Any]:
-        if op not in self.operations:
-            raise ValueError(f"{op} cannot be evaluated in {self.name}")
-        return self.operations[op]
+    if term.op in BINDERS:
+        return (*term.args[1:3], *_invariants(term))
+    if term.op in ("call", "gradient") and term.args:
+        return (Term("call", (), term.value), *term.args)
+    return term.args
 
 
 @lru_cache(maxsize=4096)
-def compiled(terms: tuple[Term, ...], arithmetic: Arithmetic) -> Callable[[Values], list[Any]]:
-    """Return a function from the variables' values to those of `terms`, which share their work."""
-    places: dict[Term, int] = {}
-    steps: list[tuple[Callable[..., Any], list[int]]] = []
+def _invariants(term: Term) -> tuple[Term, ...]:
+    name, body = term.args[0].value, term.args[3]
+    parts = walk(body, *body.shape, parts=lambda each: operands(each) if name in each.free else ())
+    return tuple(each for each in parts if name not in each.free)
 
-    def place(term: Term) -> int:
-        if term not in places:
-            if term.op in ("var", "call", "gradient", *INDEXED):
-                step, first = _reading_values(term, arithmetic), [0]
-            else:
-                step, first = _operation(term, arithmetic), []
-            steps.append((step, first + [place(each) for each in _operands(term)]))
-            places[term] = len(steps)
-        return places[term]
 
-    wanted = [place(term) for term in terms]
+def steps(roots: Iterable[Term], arithmetic: Arithmetic, known: Container[Term] = ()) -> list[Step]:
+    """List the steps from the terms that are `known` to the roots."""
+    return [(t, arithmetic(t), operands(t)) for t in walk(*roots, known=known, parts=operands)]
 
-    def run(values: Values) -> list[Any]:
-        results: list[Any] = [values]
-        for step, arguments in steps:
-            results.append(step(*[results[each] for each in arguments]))
-        return [results[each] for each in wanted]
+
+def take(program: Iterable[Step], known: dict[Term, Any]) -> dict[Term, Any]:
+    for term, function, parts in program:
+        known[term] = function(*[known[each] for each in parts])
+    return known
+
+
+def body(term: Term, arithmetic: Arithmetic) -> Callable[..., list[Any]]:
+    """For a sum or the like: from the index and the operands past the ends, to body and sizes."""
+    given, wanted = (term.args[0], *_invariants(term)), (term.args[3], *term.args[3].shape)
+    program = steps(wanted, arithmetic, given)
+
+    def run(*values: Any) -> list[Any]:
+        known = take(program, dict(zip(given, values, strict=True)))
+        return [known[each] for each in wanted]
 
     return run
 
 
-def _operands(term: Term) -> tuple[Term, ...]:
-    return (*term.args[1:3], *term.args[3].shape) if term.op in INDEXED else term.args
+def require_few(term: Term, first: int, last: int) -> range:
+    if last - first >= MAX_TERMS:
+        raise OverflowError(f"a {term.op} has more than {MAX_TERMS:,} terms")
+    return range(first, last + 1)
 
 
-def _operation(term: Term, arithmetic: Arithmetic) -> Callable[..., Any]:
-    if term.op in ("const", "opaque"):
-        return partial(arithmetic[term.op], term.value)
-    if term.op == "entry":
-        return partial(_entry, arithmetic)
-    if term.op == "identity":
-        return lambda size: arithmetic["identity"](arithmetic["whole"](size))
-    return arithmetic[term.op]
+class Program:
+    """A function from the variables' values to those of `terms`, which share their work."""
+
+    def __init__(self, terms: tuple[Term, ...], arithmetic: Arithmetic) -> None:
+        self.terms, every = terms, steps(terms, arithmetic)
+        self.inputs = [(term, convert) for term, convert, _ in every if _is_input(term)]
+        self.steps = [step for step in every if not _is_input(step[0])]
+
+    def known(self, values: Values) -> dict[Term, Any]:
+        """Return the value of every step."""
+        return take(self.steps, {t: convert(values[t.value]) for t, convert in self.inputs})
+
+    def __call__(self, values: Values) -> list[Any]:
+        known = self.known(values)
+        return [known[term] for term in self.terms]
 
 
-def _entry(arithmetic: Arithmetic, array: Any, index: Any) -> Any:
-    place = arithmetic["whole"](index)
-    return array[place - 1] if 1 <= place <= len(array) else array[0] * arithmetic["undefined"]()
+def _is_input(term: Term) -> bool:
+    return term.op in ("var", "call") and not term.args
 
 
-def _reading_values(term: Term, arithmetic: Arithmetic) -> Callable[..., Any]:
-    """The step of a term that looks up a variable, or that evaluates its body again and again."""
-    operation = arithmetic[_FOLDS.get(term.op, term.op)]
-    if term.op not in INDEXED:
-        return lambda values, *point: operation(values[term.value], *point)
-    name, body, whole = term.args[0].value, compiled(term.args[3:], arithmetic), arithmetic["whole"]
-
-    def combine(values: Values, low: Any, high: Any, *shape: Any) -> Any:
-        indices = range(whole(low), whole(high) + 1)
-        if len(indices) > MAX_TERMS:
-            raise OverflowError(f"a {term.op} has more than {MAX_TERMS:,} terms")
-        items = [body({**values, name: index})[0] for index in indices]
-        if items:
-            return operation(items) if term.op == "stack" else reduce(operation, items)
-        if term.op not in ("sum", "product"):
-            return arithmetic["undefined"]()
-        empty = arithmetic["const"](int(term.op == "product"))
-        for size in reversed(shape):
-            empty = arithmetic["stack"]([empty] * whole(size))
-        return empty
-
-    return combine
+compiled = lru_cache(maxsize=4096)(Program)

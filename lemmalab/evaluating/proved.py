@@ -8,7 +8,7 @@ from lemmalab.evaluating.typeset import latex
 from lemmalab.kernel import statement as scalar
 from lemmalab.statements import records
 from lemmalab.statements.statement import Numbers, Relation, Statement, Variable
-from lemmalab.statements.terms import Term, const, rebuilt, var
+from lemmalab.statements.terms import Term, const
 
 MAX_OPERATIONS = 2000
 """Written out, a formula repeats the parts that its certificate shares."""
@@ -28,9 +28,7 @@ _TOO_LONG = r"\text{a statement that is too long to write out}"
 
 
 def _scalar(statement: scalar.Statement) -> Iterator[str]:
-    terms = [var(each.name) for each in statement.variables]
-    for op, args, value in statement.nodes[len(terms) :]:
-        terms.append(rebuilt(op, tuple(terms[place] for place in args), value))
+    terms = statement.terms()
     variables = tuple(
         Variable(name, (), Numbers(_end(low), _end(high), whole=whole))
         for name, low, high, whole in statement.variables

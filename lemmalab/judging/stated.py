@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from lemmalab.declaring.claims import Check, check
-from lemmalab.declaring.loewner import loewner
 from lemmalab.declaring.stated import searched, with_definitions_substituted
 from lemmalab.judging.inequalities import identity, inequality
 from lemmalab.sampling.stated import sampled
@@ -22,13 +21,8 @@ def stated(statement: Statement, **options: Any) -> Check:
         if goal.left.shape or goal.right.shape:
             raise ValueError("that two arrays differ is not checked")
         goal = Relation(const(0), "<", apply("abs", apply("sub", *goal.terms)))
-    sides = reach.sides(goal)
-
-    def in_loewner_order(**values: Any) -> Any:
-        return loewner(*sides(**values))
-
     kind: Any = identity if goal.op == "==" else inequality
-    declared = kind(**reach.spaces)(in_loewner_order if goal.op == "<<" else sides)
+    declared = kind(**reach.spaces)(reach.sides(goal))
     return replace(
         check(requires=reach.requires, strict=goal.op == "<", **options)(declared),
         statement=statement,

@@ -14,14 +14,14 @@ from lemmalab.declaring import bounds, spaces
 from lemmalab.declaring.budgets import Context, Task
 from lemmalab.declaring.claims import BOUND_IN_TEXT, Check, Claim, Options, Outcome, Plan, check
 from lemmalab.declaring.domain import Domain
-from lemmalab.declaring.stated import searched
+from lemmalab.declaring.stated import formula_of, searched
 from lemmalab.evaluating.typeset import latex
 from lemmalab.judging.inequalities import Search
 from lemmalab.judging.stated import stated
 from lemmalab.statements import terms
 from lemmalab.statements.statement import Functions, Numbers, Relation, Statement
 from lemmalab.statements.terms import Term
-from lemmalab.tracing.typed import Use
+from lemmalab.tracing import Use
 
 THEN = " Then "
 _FOR_ALL = re.compile(
@@ -138,19 +138,15 @@ class Written:
 
 def _with_bounds(text: str, formulas: Formulas) -> str:
     known = dict(formulas)
-    return BOUND_IN_TEXT.sub(lambda n: f"({_set(known[n[1]])})" if n[1] in known else n[0], text)
+    return BOUND_IN_TEXT.sub(
+        lambda n: f"({bounds.typeset(known[n[1]])})" if n[1] in known else n[0], text
+    )
 
 
 def _statement(text: str, formulas: Formulas = ()) -> Statement:
     from lemmalab.reading.paper import read_statement  # it builds a parser
 
     return read_statement(_with_bounds(text, formulas))
-
-
-def _set(expression: bounds.Expression) -> str:
-    from lemmalab.declaring.typeset import typeset  # it loads SymPy
-
-    return typeset(expression)
 
 
 def _meaning(setting: str, formula: str) -> Term:
@@ -200,23 +196,17 @@ def _is_within(value: Any, domain: object) -> bool:
 
 def _noting(own: Check, claim: Claim, text: str, formulas: Formulas) -> Any:
     """Have the function say at which values it takes each bound, as `Claim.bound` does."""
-    assert own.statement
-    reach, setting = searched(own.statement), _with_bounds(text, formulas).rpartition(THEN)[0]
-
-    def reader(symbol: bounds.Expression) -> Any:
-        return reach.sides(Relation(terms.const(0), "<=", _meaning(setting, _set(symbol))))
-
-    readers = {
-        name: {s.name: reader(s) for s in sorted((new | claim.bounds[name].free_symbols), key=str)}
-        for name, new in ((name, formula.free_symbols) for name, formula in formulas)
+    formula, setting = formula_of(own.function), _with_bounds(text, formulas).rpartition(THEN)[0]
+    if not formula:  # it draws
+        return own.function
+    noted = {
+        (claim.id, name): {
+            symbol.name: _meaning(setting, bounds.typeset(symbol))
+            for symbol in sorted(new.free_symbols | claim.bounds[name].free_symbols, key=str)
+        }
+        for name, new in formulas
     }
-
-    def sides(**values: Any) -> Any:
-        for name, symbols in readers.items():
-            bounds.note((claim.id, name), {s: read(**values)[1] for s, read in symbols.items()})
-        return own.function(**values)
-
-    return sides
+    return replace(formula, noted=noted).sides
 
 
 @cache

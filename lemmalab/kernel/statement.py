@@ -1,4 +1,4 @@
-"""The exact statement that the tracer writes, provers read and certificates embed.
+"""The statement about numbers to which terms are lowered, for provers and for certificates.
 
 A statement says: at every point of the variables' ranges, either some assumption is defined and
 false, or every goal is defined and true. So a proof must show that a goal's divisions, roots and
@@ -14,15 +14,14 @@ are and its operation is, and these operations need a word:
     gamma, lgamma and digamma need a positive argument.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-FUNCTIONS = (
-    *("sqrt", "exp", "expm1", "log", "log1p", "sin", "cos", "tan", "asin", "acos", "atan"),
-    *("sinh", "cosh", "tanh", "erf", "erfc", "gamma", "lgamma", "digamma"),
-)
+from lemmalab.statements import statement as typed
+from lemmalab.statements.terms import FUNCTIONS, Term, var, walk
+
 ARITY = {
     **dict.fromkeys(("var", "const", "pi"), 0),
     **dict.fromkeys(("neg", "abs", "floor", *FUNCTIONS), 1),
@@ -89,6 +88,23 @@ class Statement:
             _require(rows == tuple(zip(*rows, strict=True)), "a matrix is not symmetric")
             _require(all(_are_below(row, len(self.nodes)) for row in rows), "an entry is no node")
 
+    def terms(self) -> list[Term]:
+        """Return each node as a term."""
+        terms = [var(each.name) for each in self.variables]
+        for op, args, value in self.nodes[len(terms) :]:
+            terms.append(Term(op, tuple(terms[place] for place in args), value))
+        return terms
+
+    def content(self) -> tuple[Any, ...]:
+        """Return all that it says, in terms, so that the numbers of its nodes play no part."""
+        terms = self.terms()
+        given, goals = (
+            frozenset((terms[left], op, terms[right]) for left, op, right in relations)
+            for relations in (self.assumptions, self.goals)
+        )
+        rows = (tuple(tuple(terms[k] for k in row) for row in each) for each in self.semidefinite)
+        return self.variables, given, goals, frozenset(rows)
+
     def record(self) -> dict[str, Any]:
         """Return the statement as JSON, with every rational a string."""
         return {
@@ -103,6 +119,39 @@ class Statement:
             "goals": [list(relation) for relation in self.goals],
             "semidefinite": [[list(row) for row in rows] for rows in self.semidefinite],
         }
+
+
+def of_terms(
+    variables: Sequence[Variable],
+    assumptions: Sequence[typed.Relation],
+    goals: Sequence[typed.Relation],
+    semidefinite: Sequence[Sequence[Sequence[Term]]] = (),
+    order: Callable[[Term], int] | None = None,
+) -> Statement:
+    """Number the parts of terms of numbers. `order` must put a term after its arguments."""
+    places = {var(each.name): place for place, each in enumerate(variables)}
+    roots = [side for each in (*assumptions, *goals) for side in each.terms]
+    roots += [entry for rows in semidefinite for row in rows for entry in row]
+    rest, nodes = [*walk(*roots, known=places)], [Node("var")] * len(variables)
+    for term in sorted(rest, key=order) if order else rest:
+        places[term] = len(nodes)
+        nodes.append(Node(term.op, tuple(places[each] for each in term.args), term.value))
+    given, wanted = (
+        tuple(Relation(places[each.left], each.op, places[each.right]) for each in relations)
+        for relations in (assumptions, goals)
+    )
+    matrices = (tuple(tuple(places[each] for each in row) for row in rows) for rows in semidefinite)
+    return Statement(tuple(variables), tuple(nodes), given, wanted, tuple(matrices))
+
+
+def reached(nodes: Sequence[Node], roots: Iterable[int]) -> list[int]:
+    """List, in order, `roots` and the nodes on which they depend."""
+    found, pending = set(), list(roots)
+    while pending:
+        if (place := pending.pop()) not in found:
+            found.add(place)
+            pending += nodes[place].args
+    return sorted(found)
 
 
 def parse(record: Mapping[str, Any]) -> Statement:

@@ -7,8 +7,7 @@ from typing import Any
 from lemmalab import tracing
 from lemmalab.declaring.claims import Check
 from lemmalab.declaring.spaces.space import describe
-from lemmalab.kernel.statement import Statement
-from lemmalab.tracing.graph import reached
+from lemmalab.kernel.statement import Statement, reached
 
 MAX_CASES = 100
 Case = tuple[dict[str, Any], Sequence[Statement]]

@@ -14,8 +14,9 @@ from lemmalab.proving.effort import Effort, Exhausted
 from lemmalab.proving.scalars import ALLOWANCE
 from lemmalab.proving.typed.screening import fails_somewhere
 from lemmalab.statements import records
+from lemmalab.statements.likeness import are_alike
 from lemmalab.statements.statement import Relation, Statement
-from lemmalab.tracing.typed import Goal, Use, readings
+from lemmalab.tracing import Goal, Use, readings
 
 Json = dict[str, Any]
 
@@ -148,12 +149,15 @@ def _with_lemmas(
 
 def is_about(check: Check, certificate: Json) -> bool:
     """Say whether a typed certificate proves the statements that the check makes."""
-    stored = [(c["fixed"], [p["statement"] for p in c["proofs"]]) for c in certificate["cases"]]
+    cases = certificate["cases"]
+    fixed = [case["fixed"] for case in cases]
+    stored = tuple(tuple(records.parse(p["statement"]) for p in c["proofs"]) for c in cases)
     if check.statement:
-        return stored == [({}, [records.record(check.statement)])]
+        return fixed == [{}] and are_alike(stored, ((check.statement,),))
     return any(
-        stored == [(labels(c.fixed), [records.record(g.statement) for g in c.goals]) for c in cases]
-        for cases in readings(check)
+        fixed == [labels(case.fixed) for case in way]
+        and are_alike(stored, tuple(tuple(g.statement for g in case.goals) for case in way))
+        for way in readings(check)
     )
 
 

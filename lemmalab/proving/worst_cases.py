@@ -27,7 +27,7 @@ from lemmalab.proving.typed.atoms import closed
 from lemmalab.statements import terms
 from lemmalab.statements.statement import Functions, Minimises, Relation, Statement
 from lemmalab.statements.terms import Term
-from lemmalab.tracing.typed import readings
+from lemmalab.tracing import readings
 
 MAX_POINTS, SETTINGS, KINK = 8, 3, 1000.0
 """A function with kinks is sought among those whose smoothness is `KINK` times the modulus or 1."""

@@ -10,7 +10,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from lemmalab.declaring.bounds import Expression, Key
+from lemmalab.declaring.bounds import Expression, Key, typeset
 from lemmalab.declaring.budgets import Context
 from lemmalab.declaring.claims import BOUND_IN_TEXT, Claim, Options, Outcome
 from lemmalab.evaluating.typeset import latex
@@ -100,8 +100,6 @@ def assemble(
 
 
 def formula(expression: Expression) -> Formula:
-    from lemmalab.declaring.typeset import typeset  # it loads SymPy
-
     return Formula(formula=str(expression), latex=typeset(expression))
 
 

@@ -16,11 +16,13 @@ from lemmalab.judging.links import EITHER, Readings
 from lemmalab.judging.status import with_statuses
 from lemmalab.kernel.certificates import accepted, is_typed, typed_statements
 from lemmalab.kernel.polynomials import require
+from lemmalab.kernel.statement import parse
 from lemmalab.proving.cases import traced
 from lemmalab.proving.whole import is_about
 from lemmalab.running.assembly import BOTH
 from lemmalab.running.plans import run
 from lemmalab.running.selection import select
+from lemmalab.statements.likeness import are_alike
 from lemmalab.storing.results import FORMAT
 from lemmalab.tracing import Untraceable
 
@@ -145,8 +147,9 @@ def _require_about(lemma: Check, certificate: Any) -> None:
     try:
         for stored in certificate["cases"]:
             fixed, statements = next(cases, (None, ()))
-            records = [proof["statement"] for proof in stored["proofs"]]
-            is_same = (fixed, [each.record() for each in statements]) == (stored["fixed"], records)
+            given = tuple(parse(proof["statement"]).content() for proof in stored["proofs"])
+            own = tuple(each.content() for each in statements)
+            is_same = fixed == stored["fixed"] and are_alike(given, own)
             require(is_same, "it proves other statements than the code makes")
         is_complete = certificate["first_left_out"] is None
         require(not is_complete or next(cases, None) is None, "it leaves out cases of the code")

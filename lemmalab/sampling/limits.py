@@ -12,17 +12,17 @@ import numpy as np
 from flint import ctx
 
 from lemmalab.declaring.claims import Check, by_name
-from lemmalab.declaring.loewner import loewner
 from lemmalab.kernel.statement import Variable
 from lemmalab.sampling import series
 from lemmalab.sampling.ends import SCALARS, End, ends_of
 from lemmalab.sampling.series import Series, Unknown
 from lemmalab.sampling.sites import Site
+from lemmalab.statements.terms import Term, walk
 from lemmalab.tracing import Untraceable, settle
-from lemmalab.tracing.branches import branches, call, require_exact, tracing
-from lemmalab.tracing.graph import Graph, reached
+from lemmalab.tracing.branches import branches, call
 from lemmalab.tracing.members import members
 from lemmalab.tracing.symbols import Symbol, is_infinite, symbol
+from lemmalab.tracing.traces import Trace, require, require_known, tracing
 
 _NODES = 2000
 _BITS = 128
@@ -49,42 +49,43 @@ class Ray(NamedTuple):
         return values
 
 
-class _Eventually(Graph):
-    """A graph in t alone, which answers a question as it is answered for all large t."""
+class _Eventually(Trace):
+    """A trace in t alone, which answers a question as it is answered for all large t."""
 
     def __init__(self) -> None:
         super().__init__(_NODES)
         self.t = self.variable(Variable("t", Fraction(1), None, integer=True))
-        self._known: dict[int, Series | None] = {self.t: series.T}
+        self._known: dict[Term, Series | None] = {self.t: series.T}
 
-    def expansion(self, root: int) -> Series:
-        places = reached(self.nodes, [root], self._known)
-        require_exact(self, places)
-        for place in places:
+    def expansion(self, root: Term) -> Series:
+        terms = [*walk(root, known=self._known)]
+        require(not self.is_rough, "it uses a constant that was computed in floats beforehand")
+        require_known(terms)
+        for term in terms:
             try:
-                self._known[place] = self._expanded(place)
+                self._known[term] = self._expanded(term)
             except (Unknown, ValueError, ZeroDivisionError):
-                self._known[place] = None  # it may lie in a branch that is not taken
+                self._known[term] = None  # it may lie in a branch that is not taken
         return self._required(root)
 
-    def _required(self, place: int) -> Series:
-        if (known := self._known[place]) is None:
+    def _required(self, term: Term) -> Series:
+        if (known := self._known[term]) is None:
             raise Unknown
         return known
 
-    def _expanded(self, place: int) -> Series:
-        op, args, value = self.nodes[place]
+    def _expanded(self, term: Term) -> Series:
+        op, args, value = term.op, term.args, term.value
         if op == "const":
             return series.number(value)
         if op == "where":
             return self._required(args[1 if self._required(args[0]).sign > 0 else 2])
-        if op == "pow" and (exponent := self.nodes[args[1]]).op == "const":
-            return series.power(self._required(args[0]), Fraction(exponent.value or 0))
+        if op == "pow" and (exponent := args[1]).op == "const":
+            return series.power(self._required(args[0]), exponent.value)
         if op not in series.OPERATIONS:
             raise Unknown
         return series.OPERATIONS[op](*map(self._required, args))
 
-    def is_less(self, left: int, right: int) -> bool:
+    def is_less(self, left: Term, right: Term) -> bool:
         gap = self.expansion(right) - self.expansion(left)
         return left != right and gap.sign > 0
 
@@ -107,10 +108,10 @@ def order_of_ratio(check: Check, requires: Any, ray: Ray, ends: list[End]) -> se
 
     Above (0, 0, 0), the ratio grows at least like that. Otherwise it is at most of that order.
     """
-    graph, domain = _Eventually(), ray.site.domain
+    trace, domain = _Eventually(), ray.site.domain
     try:
-        with ctx.workprec(_BITS), tracing(graph):
-            values = ray.at(Symbol(graph.t), members(domain, ray.site.inputs), symbol)
+        with ctx.workprec(_BITS), tracing(trace):
+            values = ray.at(Symbol(trace.t), members(domain, ray.site.inputs), symbol)
             for name, space in domain.spaces.items():
                 if name in ray.speeds or space.needs:
                     low, high = ends_of(ray.site, name, values, ends, call)
@@ -118,10 +119,10 @@ def order_of_ratio(check: Check, requires: Any, ray: Ray, ends: list[End]) -> se
                         return None
                     if not (is_infinite(high) or values[name] <= high):
                         return None
-            found = branches(check.function, requires, values, loewner)  # type: ignore[arg-type]
+            found = branches(check.function, requires, values)
             if not found or len(found[0].lhs) != 1:
                 return None
-            left, right = graph.expansion(found[0].lhs[0]), graph.expansion(found[0].rhs[0])
+            left, right = trace.expansion(found[0].lhs[0]), trace.expansion(found[0].rhs[0])
             is_larger = left.size > right.size
             if (left if is_larger else right).sign <= 0 or Series() in (left, right):
                 return None

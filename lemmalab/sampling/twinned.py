@@ -6,7 +6,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from lemmalab.tracing.graph import Untraceable
+from lemmalab.tracing.traces import Untraceable
 from lemmalab.tracing.twins import HOOKS, twin
 
 ORDERS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)

@@ -146,7 +146,7 @@ def _hunt(trials: Trials, leads: Leads, reading: tracing.Reading) -> None:
         except tracing.Untraceable:
             left -= 10_000
             return None
-        left -= 6 * region.graph.steps
+        left -= 6 * region.trace.steps
         hunts[-1] = sizes, Hunt(region, offer, lemma.strict, trials.rng)
         return hunts[-1][1]
 

@@ -9,6 +9,7 @@ from lemmalab import tracing
 from lemmalab.declaring.arrays import Array
 from lemmalab.declaring.comparison import Readings, compare_rows
 from lemmalab.declaring.domain import Layout
+from lemmalab.declaring.stated import formula_of
 from lemmalab.searching.lemma import Lemma
 
 WORTH_TRACING = 600
@@ -55,6 +56,8 @@ class Shortcuts:
         sizes, lemma = tuple(layout.chosen.values()), self.lemma
         self._asked[sizes] += count
         is_due = self._asked[sizes] >= WORTH_TRACING and lemma.budget >= 3 * WORTH_TRACING
+        # A statement needs no trace, but only its function notes where it takes a named bound.
+        is_due |= bool((formula := formula_of(lemma.check.function)) and not formula.noted)
         # One failure may be a matter of size, but two are a matter of the code.
         if sizes not in self._traces and is_due and list(self._traces.values()).count(None) < 2:
             self._traces[sizes] = None

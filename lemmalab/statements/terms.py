@@ -231,7 +231,8 @@ def walk(
 ) -> Iterator[Term]:
     """Yield each distinct subterm once, after its `parts`. It stops short of those `known`."""
     seen: set[Term] = set()
-    above, waiting = list[Term](), [iter(roots)]  # a traced loop is too deep for recursion
+    above: list[Term] = []
+    waiting = [iter(roots)]  # a traced loop is too deep for recursion
     while waiting:
         for term in waiting[-1]:
             if term not in seen and term not in known:

@@ -1,29 +1,31 @@
-"""Evaluates a trace in floats at many points at once."""
+"""Evaluates a lemma's terms in floats at many points at once, and compares them with its code."""
 
-import functools
-from collections.abc import Callable, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lemmalab.declaring.arrays import Array
 from lemmalab.declaring.claims import Check, by_name
-from lemmalab.declaring.comparison import Sides, unpack
+from lemmalab.declaring.comparison import unpack
 from lemmalab.declaring.domain import Layout, Point
+from lemmalab.declaring.loewner import in_order
+from lemmalab.declaring.stated import formula_of
+from lemmalab.evaluating.floats import TESTS, in_floats
+from lemmalab.evaluating.programs import Program
 from lemmalab.kernel.statement import Variable
-from lemmalab.tracing import arrays
-from lemmalab.tracing.branches import Branch, Requires, branches, integer_steps, tracing
-from lemmalab.tracing.graph import Graph, Untraceable, reached
-from lemmalab.tracing.library import Ordered
-from lemmalab.tracing.linear_algebra import eigenvalues
-from lemmalab.tracing.symbols import FLOAT, PYTHON, Symbol, array
+from lemmalab.statements.statement import Relation
+from lemmalab.statements.terms import Term, const
+from lemmalab.tracing.branches import Branch, Requires, branches
+from lemmalab.tracing.symbols import FLOAT, PYTHON, Symbol, terms_of
+from lemmalab.tracing.traces import TERM_LIMIT, Trace, require, tracing
 
 CROSS_CHECKS = 12
 DISAGREE = "its code and its exact formula disagree by more than rounding explains"
-ORDERS = {"<": np.less, "<=": np.less_equal, "==": np.equal}
-_NUMPY = {"sub": "subtract", "mul": "multiply", "div": "divide", "pow": "power", "neg": "negative"}
-_NUMPY |= {"min": "minimum", "max": "maximum"}
-_SPECIAL = {"lgamma": "gammaln", **{name: name for name in ("erf", "erfc", "gamma", "digamma")}}
+Known = Mapping[Term, Any]
 
 
 class Values(NamedTuple):
@@ -36,166 +38,187 @@ class Values(NamedTuple):
     trivial: Any
 
 
-class Batch:
-    """A lemma at one choice of sizes, as a function of what `Layout.batch` returns.
+def stating(path: Sequence[Relation], goals: Sequence[Relation]) -> Branch:
+    """Return the branch of typed relations, whose sides may be arrays."""
+    sides = [
+        in_order(*each.terms) if each.op == "<<" else (*each.terms, const(0)) for each in goals
+    ]
+    return Branch(tuple(path), *zip(*sides, strict=True))
 
-    `inputs` holds the node of each entry of each variable. `cost` counts NumPy's calls.
-    `more` are further nodes for `nodes` to evaluate.
+
+class Batch:
+    """A lemma as a function of what `Layout.batch` returns. `cost` counts NumPy's calls.
+
+    entries: for each variable that was traced entry by entry, the terms of those entries.
+    integers: the terms that NumPy computes in int64. more: further terms for `known` to hold.
     """
 
     def __init__(
         self,
-        graph: Graph,
-        inputs: Mapping[str, Any],
         found: Sequence[Branch],
-        more: Sequence[int] = (),
+        entries: Mapping[str, Any],
+        integers: Sequence[Term] = (),
+        more: Sequence[Term] = (),
     ) -> None:
-        self.inputs, self.branches, self._count = inputs, found, len(graph.nodes)
-        widths = {len(branch.lhs) for branch in found} - {0}
-        self._width = max(widths, default=1)
-        roots = [n for b in found for n in (*b.lhs, *b.rhs, *b.error, b.trivial) if b.lhs]
-        roots += [side for b in found for left, _, right in b.path for side in (left, right)]
-        self._tested = sorted({side for b in found for rel in b.path for side in rel[::2]})
-        self._integers = integer_steps(graph)
-        roots += [*self._integers, *more]
-        self._steps = [
-            (place, _function(graph, place), graph.nodes[place].args)
-            for place in reached(graph.nodes, roots)
-            if place >= len(graph.variables)
-        ]
-        self.cost = len(self._steps)
+        self.branches, self._entries, self._integers = found, entries, integers
+        roots = [term for each in found for term in (*each.terms, *each.error, each.trivial)]
+        self._program = Program((*roots, *integers, *more), in_floats)
+        self.cost = len(self._program.steps)
+
+    def known(self, values: Mapping[str, Any]) -> Known:
+        """Return the value of every term. Those of `entries` have one axis more, for the rows."""
+        given = dict(values)
+        for name, terms in self._entries.items():
+            columns = np.asarray(values[name], float).reshape(-1, terms.size).T.copy()
+            given.update(zip((each.value for each in terms.flat), columns, strict=True))
+        with np.errstate(all="ignore"):
+            return self._program.known(given)
 
     def __call__(self, values: Mapping[str, Any]) -> Values:
         """A side is NaN where it is undefined, or where only the lemma itself can tell."""
-        return self.sides(*self.nodes(values))
-
-    def nodes(self, values: Mapping[str, Any]) -> tuple[list[Any], int]:
-        known: list[Any] = [None] * self._count
         rows = max(map(len, values.values()), default=1)
-        for name, places in self.inputs.items():
-            columns = np.asarray(values[name], float).reshape(rows, -1).T.copy()
-            for place, column in zip(places.flat, columns, strict=True):
-                known[place] = column
-        with np.errstate(all="ignore"):
-            for place, function, args in self._steps:
-                known[place] = function(*[known[each] for each in args])
-        return known, rows
-
-    def sides(self, known: list[Any], rows: int) -> Values:
-        lhs, rhs, error = np.full((3, rows, self._width), np.nan)
-        admitted, trivial = np.zeros((2, rows), bool)
+        try:
+            known = self.known(values)
+        except (ValueError, IndexError, OverflowError):  # a count or a size that some row refuses
+            nothing = np.full((rows, 1), np.nan)
+            return Values(nothing, nothing, np.ones(rows, bool), nothing, np.zeros(rows, bool))
+        admitted, trivial, strange = np.zeros((3, rows), bool)
+        shown = np.full((3, rows, 1), np.nan)
         for branch in self.branches:
-            taken = _taken(branch, known, rows)
+            taken = np.ones(rows, bool)
+            for relation in branch.path:
+                left, right = _columns(known, rows, relation.terms)
+                met = TESTS[relation.op](left, right)
+                taken &= met.any(axis=1) if relation.op == "!=" else met.all(axis=1)
+                strange |= (np.isnan(left) | np.isnan(right)).any(axis=1)
             admitted |= taken
-            for side, places in ((lhs, branch.lhs), (rhs, branch.rhs), (error, branch.error)):
-                for column in range(self._width if places else 0):
-                    place = places[min(column, len(places) - 1)]
-                    np.copyto(side[:, column], known[place], where=taken)
             if branch.lhs:
+                shown = _merged(taken, _sides(branch, known, rows), shown)
                 trivial |= taken & (known[branch.trivial] != 0)
-        strange = np.zeros(rows, bool)
-        for place in self._tested:
-            strange |= np.isnan(known[place])
-        for place in self._integers:
-            strange |= np.abs(known[place]) >= 2.0**63
-        lhs[strange] = np.nan
-        return Values(lhs, rhs, admitted | strange, error, trivial)
+        for term in self._integers:
+            strange |= np.abs(known[term]) >= 2.0**63
+        shown[0, strange] = np.nan
+        return Values(shown[0], shown[1], admitted | strange, shown[2], trivial)
+
+    def candidates(self, known: Known, rows: int) -> Iterator[tuple[Any, Array]]:
+        """Yield each branch's sides, with the rows that take it as far as floats can tell."""
+        for branch in (each for each in self.branches if each.lhs):
+            taken = np.ones(rows, bool)
+            for relation in branch.path:
+                left, right = _columns(known, rows, relation.terms)
+                excess = abs(left - right) if relation.op == "==" else left - right
+                taken &= ~(excess > 1e-9 * (abs(left) + abs(right))).any(axis=1)
+            yield taken, _sides(branch, known, rows)[:2]
 
 
-def _taken(branch: Branch, known: list[Any], rows: int) -> Any:
-    tests = (ORDERS[op](known[left], known[right]) for left, op, right in branch.path)
-    return functools.reduce(np.logical_and, tests, np.ones(rows, bool))
+def _columns(known: Known, rows: int, terms: Sequence[Term]) -> list[Array]:
+    """Give each term's value a row for each point, or one for all, and a column for each entry."""
+    shapes = (np.shape(known[t])[np.ndim(known[t]) - len(t.shape) :] for t in terms)
+    return [
+        np.reshape(known[term], (-1, math.prod(shape))) if all(shape) else np.zeros((rows, 0))
+        for term, shape in zip(terms, shapes, strict=True)
+    ]
 
 
-def _function(graph: Graph, place: int) -> Callable[..., Any]:
-    op, args, value = graph.nodes[place]
-    if op in ("const", "pi"):
-        number = np.float64(np.pi if value is None else value)
-        return lambda: number
-    if op == "opaque":
-        return graph.opaque[int(value or 0)].floats
-    if op == "near":
-        return lambda number: number
-    if op == "item":
-        column = int(value or 0)
-        return lambda whole: whole[:, column]
-    if op == "where":
-        return lambda test, yes, no: np.where(test > 0, yes, np.where(test <= 0, no, np.nan))
-    if op in _SPECIAL:
-        from scipy import special
-
-        return getattr(special, _SPECIAL[op])
-    if op == "pow" and graph.nodes[args[1]].value == 2:
-        return lambda base, _: base * base
-    return getattr(np, _NUMPY.get(op, op))
+def _sides(branch: Branch, known: Known, rows: int) -> Array:
+    """Return the left sides, the right sides and the errors, each as rows of entries."""
+    parts = [
+        _columns(known, rows, t) for t in zip(branch.lhs, branch.rhs, branch.error, strict=True)
+    ]
+    widths = [np.broadcast(*part).shape[1] for part in parts]
+    sides, start = np.empty((3, rows, sum(widths))), 0
+    for part, width in zip(parts, widths, strict=True):
+        for side, values in zip(sides, part, strict=True):
+            side[:, start : start + width] = values
+        start += width
+    return sides
 
 
-def spectral_sides(order: Ordered) -> Sides:
-    """The sides that `loewner` returns."""
-    spectra = [eigenvalues(m) for m in (order.a, order.b, order.a - order.b)]
-    norm = arrays.largest(abs(array([spectrum[k] for spectrum in spectra[:2] for k in (0, -1)])))
-    return Sides(norm + spectra[2][-1], norm, error=order.tolerance * norm)
+def _merged(taken: Any, new: Array, old: Array) -> Array:
+    """Branches may differ in their numbers of entries. The narrower repeats its last."""
+    columns = np.arange(max(new.shape[2], old.shape[2]))
+    if taken.all() and new.shape[2] == len(columns):
+        return new
+    return np.where(taken[:, None], *(np.take(e, columns, 2, mode="clip") for e in (new, old)))
 
 
 def batched(
-    check: Check, layout: Layout, requires: Requires | None = None, node_limit: int = 5_000
+    check: Check, layout: Layout, requires: Requires | None = None, node_limit: int = TERM_LIMIT
 ) -> Batch:
-    """Trace a lemma for evaluation in floats. Steps that only floats can take are allowed."""
+    """Compile a statement, or else trace a lemma. Steps that only floats can take are allowed."""
     requires = check.options.requires if requires is None else requires
-    if check.method.domain.strategies:  # type: ignore[attr-defined]
-        raise Untraceable("a variable comes from a Hypothesis strategy")
-    with tracing(Graph(node_limit)) as graph:
-        inputs, places = Point(layout, layout.origin, {}).inputs(), {}
+    require(not check.method.domain.strategies, "a variable comes from a Hypothesis strategy")  # type: ignore[attr-defined]
+    with tracing(Trace(node_limit)) as trace:
+        inputs, entries = Point(layout, layout.origin, {}).inputs(), {}
         for name, space, _, _ in layout.parts:
             options = np.array(space.arguments.get("options", inputs[name]))
-            is_mixed = len({*map(type, space.arguments.get("options", ()))}) > 1
-            if options.dtype not in (np.int64, np.float64) or (
-                space.name == "choice" and options.ndim > 1
-            ):
-                raise Untraceable(f"{name} is not made of real numbers")
+            is_flat = space.name != "choice" or options.ndim == 1
+            is_real = is_flat and options.dtype in (np.int64, np.float64)
+            require(is_real, f"{name} is not made of real numbers")
             if space.name != "dimension":
-                shape = np.shape(inputs[name])
-                entry = Variable(name, None, None, options.dtype.kind != "f")
-                form = PYTHON if entry.integer or is_mixed else FLOAT
-                made = [graph.variable(entry) for _ in np.ndindex(shape)]
-                places[name] = np.reshape(made, shape)
-                inputs[name] = np.array([Symbol(p, form) for p in made], object).reshape(shape)[()]
-        batch = Batch(graph, places, branches(check.function, requires, inputs, spectral_sides))
+                entries[name] = options.dtype.kind != "f"
+        goal, *given = map(formula_of, (check.function, *requires.values()))
+        if goal and all(given):
+            batch = Batch(
+                [stating([each.entrywise for each in given if each], [goal.relation])], {}
+            )
+            batch.cost = 2 * batch.cost + layout.entries
+            return batch
+        for name, is_whole in entries.items():
+            options = check.method.domain.spaces[name].arguments.get("options", ())  # type: ignore[attr-defined]
+            form = PYTHON if is_whole or len({*map(type, options)}) > 1 else FLOAT
+            names = (f"{name}{list(index)}" for index in np.ndindex(np.shape(inputs[name])))
+            made = [Symbol(trace.variable(Variable(n, None, None, is_whole)), form) for n in names]
+            inputs[name] = np.array(made, object).reshape(np.shape(inputs[name]))[()]
+        entries = {name: terms_of(inputs[name]) for name in entries}
+        batch = Batch(branches(check.function, requires, inputs), entries, trace.integer_steps())
     cross_check(batch, check, requires, layout, {})
     return batch
 
 
 def cross_check(
-    batch: Batch,
-    check: Check,
-    requires: Requires,
-    layout: Layout,
-    fixed: Mapping[str, Any],
+    batch: Batch, check: Check, requires: Requires, layout: Layout, fixed: Mapping[str, Any]
 ) -> int:
-    """Count the random points at which the trace and the function agree. Raise if at any not."""
-    units = np.random.default_rng(0).random((CROSS_CHECKS, len(layout.low)))
-    points = [Point(layout, layout.from_unit(unit), {}) for unit in units]
-    drawn = [point.inputs() for point in points]
-    known, rows = batch.nodes({name: [each[name] for each in drawn] for name in drawn[0]})
-    traced = batch.sides(known, rows)
-    # Rounding is relative to the largest step on the way, not to a side that has cancelled.
-    sizes = [np.abs(each) for each in known if np.shape(each) == (rows,)]
-    noise = 1e-11 * np.nan_to_num([np.zeros(rows), *sizes], posinf=0).max(axis=0)
-    predicates = [by_name(predicate) for predicate in requires.values()]
-    agreed = 0
-    for row, point in enumerate(points[:rows]):
-        try:
-            with np.errstate(all="ignore"):
-                if not all(holds({**point.inputs(), **fixed}) for holds in predicates):
-                    continue  # a trace that admits more points only has more to prove
-                sides = unpack(check.function(**{**point.inputs(), **fixed}))
-        except Exception:  # the search reports an author's error, with its place
-            continue
-        actual = np.array(np.broadcast_arrays(sides.lhs, sides.rhs), float).reshape(2, -1)
-        found = np.array([traced.lhs[row], traced.rhs[row]])[:, : actual.shape[1]]
-        if found.shape != actual.shape or not np.all(
-            np.isclose(found, actual, 1e-7, noise[row]) | ~np.isfinite(actual)
-        ):
-            raise Untraceable(DISAGREE)
-        agreed += 1
-    return agreed
+    """Compare a trace at one choice of sizes with its function, at random points."""
+    coordinates = layout.from_unit(np.random.default_rng(0).random((CROSS_CHECKS, len(layout.low))))
+    drawn = [{**each, **fixed} for each in layout.instances(coordinates, {})]
+    known = batch.known({name: [each[name] for each in drawn] for name in drawn[0]})
+    return agreements(batch, lambda: known, check, requires, drawn)
+
+
+@np.errstate(all="ignore")
+def agreements(
+    batch: Batch, known: Callable[[], Known], check: Check, requires: Requires, instances: list[Any]
+) -> int:
+    """Count the instances at which terms and function agree, and raise if at one they do not."""
+    predicates, actual = [by_name(predicate) for predicate in requires.values()], {}
+    for row, inputs in enumerate(instances):
+        with suppress(Exception):  # the search reports an author's error, with its place
+            # A trace that admits more points only has more to prove.
+            if all(holds(inputs) for holds in predicates):
+                sides = unpack(check.function(**inputs))
+                actual[row] = np.array(np.broadcast_arrays(sides.lhs, sides.rhs), float).reshape(
+                    2, -1
+                )
+    values = known() if actual else {}
+    candidates = [*batch.candidates(values, len(instances))] if actual else []
+    noise = cache(lambda: _noise(values, len(instances)))
+    for row, pair in actual.items():
+        found = [each[:, row] for taken, each in candidates if taken[row]]
+        require(_are_close(found, pair, 0) or _are_close(found, pair, noise()[row]), DISAGREE)
+    return len(actual)
+
+
+def _are_close(candidates: Sequence[Array], actual: Array, noise: float) -> bool:
+    slack, is_void = 1e-7 * abs(actual) + noise, ~np.isfinite(actual)
+    fitting = (each for each in candidates if each.shape == actual.shape)
+    return any(((abs(each - actual) <= slack) | is_void).all() for each in fitting) or (
+        not candidates and bool(is_void.all())
+    )
+
+
+def _noise(known: Known, rows: int) -> Array:
+    """Rounding is relative to the largest step on the way, not to a side that has cancelled."""
+    terms = [term for term in known if term.args or term.op == "var"]
+    sizes = (np.nan_to_num(abs(each), posinf=0) for each in _columns(known, rows, terms))
+    return 1e-11 * np.max([np.zeros(rows) + each.max(axis=1, initial=0) for each in sizes], axis=0)

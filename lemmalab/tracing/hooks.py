@@ -11,19 +11,19 @@ from typing import Any, NoReturn
 import numpy as np
 
 from lemmalab.declaring import bounds
-from lemmalab.evaluating import floats
-from lemmalab.tracing import library, symbols, terms, writes
-from lemmalab.tracing.graph import current
+from lemmalab.declaring.stated import formula_of
+from lemmalab.tracing import library, lowering, symbols, writes
+from lemmalab.tracing.arrays import entrywise, is_symbolic
 from lemmalab.tracing.symbols import (
     NUMBERS,
     Abstract,
     Condition,
     Symbol,
     array,
-    entrywise,
     is_infinite,
     symbol,
 )
+from lemmalab.tracing.traces import current
 from lemmalab.tracing.twins import refuse, twin
 
 span, literal = slice, symbols.literal
@@ -146,9 +146,7 @@ _TRACED = {Symbol, Condition, np.ndarray}
 
 
 def attribute(owner: Any, name: str) -> Any:
-    if isinstance(owner, Abstract):
-        return owner.attribute(name)
-    if isinstance(owner, Symbol | np.ndarray):
+    if isinstance(owner, Symbol | np.ndarray | Abstract):
         return load(library.member(owner, name, changed))
     if name.startswith("__") or isinstance(owner, int):
         refuse(f"it reads the attribute {name}")
@@ -162,23 +160,23 @@ def attribute(owner: Any, name: str) -> Any:
 
 def callee(function: Any) -> Callable[..., Any]:
     """Return what to call in place of `function`."""
-    if isinstance(function, library.Traced):
+    if isinstance(function, symbols.Traced):
         return function.call
-    if function is floats.evaluate_all:
-        return functools.partial(terms.evaluate_all, callee)
     if function is bounds.evaluate:
-        return functools.partial(terms.bound, callee)
+        return lowering.bound
     if function is map or function is functools.reduce:
         return lambda each, *items: function(callee(each), *items)
     if function is functools.partial:
         return function
     if known := library.version(function):
-        return current().library(function, known)
+        return known
     if isinstance(function, Abstract) and callable(function):
         return function
     if isinstance(function, BuiltinMethodType) and type(function.__self__) in _CONTAINERS:
         return _container_method(function)
     if isinstance(function, MethodType):
+        if formula_of(function):
+            return functools.partial(getattr(lowering, function.__name__), function.__self__)
         return functools.partial(callee(function.__func__), function.__self__)
     if isinstance(function, functools.partial):
         arguments, keywords = share(function.args), share(function.keywords)
@@ -227,7 +225,7 @@ def _unknown(function: Any, module: str) -> str:
 
 
 def _vectorized(function: Callable[..., Any], *arguments: Any) -> Any:
-    return entrywise(function, *(array(a) if isinstance(a, Abstract) else a for a in arguments))
+    return entrywise(function, *(array(a) if is_symbolic(a) else a for a in arguments))
 
 
 def _is_record_type(kind: Any) -> bool:

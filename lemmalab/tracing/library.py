@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import math
 import operator
 import sys
 from collections.abc import Callable
@@ -13,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from lemmalab.tracing import arrays, laws, linear_algebra, scalars
-from lemmalab.tracing.graph import Untraceable
+from lemmalab.tracing import functions, laws, linear_algebra, reductions, scalars
+from lemmalab.tracing.arrays import Array, Counting, entrywise, is_symbolic
+from lemmalab.tracing.functions import Narrow, widened
 from lemmalab.tracing.scalars import Table
 from lemmalab.tracing.symbols import (
     FLOAT,
@@ -23,11 +23,13 @@ from lemmalab.tracing.symbols import (
     Abstract,
     Condition,
     Symbol,
+    Traced,
     array,
-    entrywise,
+    is_infinite,
     symbol,
     typed,
 )
+from lemmalab.tracing.traces import Untraceable, require
 
 
 class Excluded(Exception):
@@ -35,27 +37,21 @@ class Excluded(Exception):
 
 
 @dataclass(frozen=True)
-class Traced:
-    """A method of a symbol or of an array of them."""
-
-    call: Callable[..., Any]
-
-
-@dataclass(frozen=True)
 class Ordered:
-    """What `loewner` returns on symbols: two symmetric matrices, of which `b` is the larger."""
+    """What `loewner` returns on symbols: `b` is the larger. Known entries are made symmetric."""
 
     a: Any
     b: Any
     tolerance: Any
 
 
-def _ordered(a: Any, b: Any, *, tolerance: Any = Fraction(1, 10**7)) -> Ordered:
+def ordered(a: Any, b: Any, *, tolerance: Any = Fraction(1, 10**7)) -> Ordered:
+    if is_symbolic(a, b):
+        return Ordered(a, b, tolerance)
     sides = array(a), array(b)
     unit = np.eye(max(len(side) if side.ndim else 1 for side in sides), dtype=int)
     a, b = ((side + side.T) / 2 if side.ndim else array(unit) * side for side in sides)
-    if not a.shape == b.shape == unit.shape:
-        raise Untraceable("it compares matrices of different shapes")
+    require(a.shape == b.shape == unit.shape, "it compares matrices of different shapes")
     return Ordered(a, b, tolerance)
 
 
@@ -63,8 +59,7 @@ def without_key(function: Callable[..., Any]) -> Callable[..., Any]:
     """A key would be called without passing through the hooks."""
 
     def call(*arguments: Any, **options: Any) -> Any:
-        if "key" in options:
-            raise Untraceable(f"it calls {function.__name__} with a key")
+        require("key" not in options, f"it calls {function.__name__} with a key")
         return function(*arguments, **options)
 
     return call
@@ -72,6 +67,8 @@ def without_key(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def _extreme(python: Callable[..., Any], pair: Callable[..., Any]) -> Callable[..., Any]:
     def choose(*items: Any) -> Any:
+        if len(items) == 1 and isinstance(items[0], Array) and items[0].ndim == 1:
+            return NUMPY[python.__name__](items[0], 0)
         listed = list(items[0] if len(items) == 1 else items)
         is_flat = all(isinstance(each, Symbol | int | float) for each in listed)
         if not (listed and is_flat):
@@ -89,12 +86,19 @@ def _extreme(python: Callable[..., Any], pair: Callable[..., Any]) -> Callable[.
 def _float(value: Any) -> Any:
     if isinstance(value, str):
         return float(value) if "inf" in value.lower() else typed(Fraction(value), FLOAT)
-    return typed(value, FLOAT)
+    return typed(widened(value), FLOAT)
+
+
+def _sum(terms: Any, start: Any = 0) -> Any:
+    if isinstance(terms, Array):
+        return reductions.total(terms, 0) + start
+    return sum((symbol(each) if isinstance(each, float) else each for each in terms), start)
 
 
 def _is_instance(value: Any, kind: Any) -> bool:
     """A symbol does not know which type of number it stands for, so that must not matter."""
-    stand_ins: list[Any] = [np.zeros(1) if isinstance(value, Abstract) else value]
+    require(isinstance(value, Array) or not isinstance(value, Abstract), "it asks for a type")
+    stand_ins: list[Any] = [np.zeros(1) if isinstance(value, Array) else value]
     if isinstance(value, Symbol):
         stand_ins = [1, 1.0, Fraction(1), np.float64(1), np.int64(1)]
         stand_ins += [True, np.True_] * isinstance(value, Condition)
@@ -117,11 +121,16 @@ def _entrywise(table: Table) -> Table:
             raise Untraceable(f"it applies {name} to truth values")
         return table[name](*numbers)
 
-    return {name: partial(entrywise, partial(on_entries, name)) for name in table}
+    def on_arrays(name: str, *values: Any) -> Any:
+        if name in ("sqrt", "log", "log1p", "exp") and isinstance(values[0], Counting):
+            values = (Array(values[0].term), *values[1:])
+        return entrywise(partial(on_entries, name), *values)
+
+    return {name: partial(on_arrays, name) for name in table}
 
 
 def _finite(value: Any) -> Any:
-    if isinstance(value, float) and math.isinf(value):
+    if is_infinite(value):
         return value
     number = symbol(value)
     return typed(number, MACHINE) if type(number) is Symbol and number.form == PYTHON else number
@@ -129,16 +138,19 @@ def _finite(value: Any) -> Any:
 
 _ON_TRUTHS = {"logical_and", "logical_or", "logical_not", "equal", "not_equal", "absolute"}
 _ON_TRUTHS |= {"add", "multiply", "minimum", "maximum"}
-_HARMLESS = (len, range, zip, enumerate, reversed, list, tuple, dict, bool, all, any, abs, slice)
+_HARMLESS = (range, zip, enumerate, reversed, list, tuple, dict, bool, any, abs, slice)
+NUMPY = _entrywise(scalars.NUMPY) | functions.NUMPY | reductions.NUMPY
 _LIBRARIES: dict[str, Table] = {
     "builtins": {
         **{each.__name__: each for each in _HARMLESS},
         "sorted": without_key(sorted),
-        "sum": lambda terms, start=0: sum(map(_exact, terms), start),
+        "len": lambda values: values.shape[0] if isinstance(values, Array) else len(values),
+        "all": lambda values: (reductions.every if isinstance(values, Abstract) else all)(values),
+        "sum": _sum,
         "min": _extreme(min, scalars.minimum),
         "max": _extreme(max, scalars.maximum),
         "pow": lambda base, exponent: (
-            (base if isinstance(base, np.ndarray) else symbol(base)) ** exponent
+            (base if isinstance(base, np.ndarray | Array) else symbol(base)) ** exponent
         ),
         "isinstance": _is_instance,
         "float": _float,
@@ -151,16 +163,12 @@ _LIBRARIES: dict[str, Table] = {
         name: getattr(itertools, name)
         for name in ("product", "combinations", "permutations", "pairwise", "chain")
     },
-    "numpy": _entrywise(scalars.NUMPY) | arrays.NUMPY,
+    "numpy": NUMPY,
     "numpy.linalg": linear_algebra.LINALG,
-    "scipy.special": _entrywise(scalars.SPECIAL) | arrays.SPECIAL,
-    "lemmalab.declaring.loewner": {"loewner": _ordered},
+    "scipy.special": _entrywise(scalars.SPECIAL) | reductions.SPECIAL,
+    "lemmalab.declaring.loewner": {"loewner": ordered},
     "hypothesis": {"assume": _assume},
 }
-
-
-def _exact(term: Any) -> Any:
-    return symbol(term) if isinstance(term, float) else term
 
 
 def version(function: Any) -> Callable[..., Any] | None:
@@ -172,56 +180,41 @@ def version(function: Any) -> Callable[..., Any] | None:
     owner = getattr(function, "__self__", None)
     if name == "outer" and isinstance(owner, np.ufunc) and (pair := version(owner)):
         return lambda a, b: pair(array(a).reshape(np.shape(a) + (1,) * np.ndim(b)), b)
-    for law, methods in _LAWS.items():
-        if name in methods and owner is getattr(sys.modules.get("scipy.stats"), law, ...):
-            return partial(_on_entries, methods[name])
+    if law := laws.version(function):
+        return law
     is_special = getattr(sys.modules.get("scipy.special"), name, None) is function
     if is_special and name == "comb":
-        return lambda n, k, **how: entrywise(partial(laws.choices, _special, **how), n, k)
+        return lambda n, k, **how: entrywise(partial(laws.choices, **how), n, k)
     if is_special and isinstance(function, np.ufunc) and function.nout == 1:
-        return partial(entrywise, partial(_in_floats, function))
+        return partial(entrywise, partial(scalars.special, name))
     return None
 
 
-def _in_floats(function: np.ufunc, *arguments: Any) -> Symbol:
-    return arrays.opaque(function.__name__, lambda rows: function(*rows.T), arguments, 1)[0]
-
-
-def _special(name: str, *arguments: Any) -> Symbol:
-    return _in_floats(getattr(sys.modules["scipy.special"], name), *arguments)
-
-
-def _on_entries(method: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
-    def at(*entries: Any) -> Any:
-        by_name = dict(zip(named, entries[len(arguments) :], strict=True))
-        return typed(method(*entries[: len(arguments)], **by_name), FLOAT)
-
-    return entrywise(at, *(array(each)[()] for each in (*arguments, *named.values())))
-
-
-_LAWS = laws.laws(_special)
 _METHODS = "sum prod mean var std max min all any dot trace cumsum cumprod clip ravel squeeze"
 _METHODS += " argmax argmin"
+_MOVES = ("reshape", "transpose", "flatten", "tolist", "item", "diagonal", "swapaxes", "copy")
 
 
 def member(owner: Any, name: str, changed: Callable[[Any], Any]) -> Any:
-    """Return an attribute of a symbol or of an array of them."""
-    whole = owner if isinstance(owner, np.ndarray) else array(owner)
+    """Return an attribute of a symbol, or of an array of either kind."""
+    if isinstance(owner, Abstract) and hasattr(owner, "attribute"):  # a law, or a function
+        return owner.attribute(name)
+    if isinstance(owner, Narrow) and name in ("item", "tolist"):
+        return member(owner.values, name, changed)
+    whole = owner if isinstance(owner, np.ndarray | Abstract) else array(owner)
     if name in ("shape", "ndim", "size"):
         return getattr(whole, name)
+    if name in _METHODS.split() or name == "astype":
+        return Traced(partial(NUMPY["array" if name == "astype" else name], whole))
+    if isinstance(whole, Abstract):
+        require(name in ("T", "transpose", "copy"), f"it reads the attribute {name} of an array")
+        return NUMPY["transpose"](whole) if name == "T" else Traced(partial(NUMPY[name], whole))
     if name in ("T", "mT", "real"):
         return getattr(whole, name) if whole.ndim else owner
-    if name in ("reshape", "transpose", "flatten", "tolist", "item", "diagonal", "swapaxes"):
-        return Traced(getattr(whole, name))
-    if name == "copy":
-        return Traced(whole.copy if whole.ndim else lambda: owner)
-    if name == "astype":
-        return Traced(partial(arrays.NUMPY["array"], whole))
-    if name == "sort":
-        return Traced(lambda: operator.setitem(changed(whole), ..., arrays.sort(whole)))
-    if name in _METHODS.split():
-        return Traced(partial(arrays.NUMPY[name], whole))
-    raise Untraceable(f"it reads the attribute {name} of a number or an array")
+    if name in _MOVES:
+        return Traced(getattr(whole, name) if whole.ndim or name != "copy" else lambda: owner)
+    require(name == "sort", f"it reads the attribute {name} of a number or an array")
+    return Traced(lambda: operator.setitem(changed(whole), ..., reductions.sort(whole)))
 
 
 def is_formula(value: Any) -> bool:

@@ -14,22 +14,22 @@ from lemmalab.declaring.spaces.arguments import is_reference
 from lemmalab.declaring.spaces.ranges import Open, is_open
 from lemmalab.declaring.spaces.space import Dimension, Space
 from lemmalab.tracing import hooks
+from lemmalab.tracing.arrays import entrywise
 from lemmalab.tracing.branches import call
-from lemmalab.tracing.graph import Untraceable, current
 from lemmalab.tracing.library import Excluded
-from lemmalab.tracing.scalars import sqrt
+from lemmalab.tracing.scalars import is_near, sqrt
 from lemmalab.tracing.symbols import (
     COMPUTED,
     FLOAT,
     Symbol,
     array,
     decimal,
-    entrywise,
     is_infinite,
     require_wide,
     symbol,
     typed,
 )
+from lemmalab.tracing.traces import Untraceable, current
 
 RANGES = ("real", "log_real", "integer", "log_integer", "vector", "matrix")
 
@@ -84,9 +84,7 @@ def exactly(value: Any, read: Callable[[Any], Symbol] = _number) -> Any:
 def _member(space: Space, value: Any, context: tuple[Any, ...]) -> Any:
     def argument(name: str) -> Any:
         given = space.arguments[name]
-        if is_reference(given):
-            return hooks.load(referred(given, *context))
-        return hooks.load(given)
+        return hooks.load(referred(given, *context) if is_reference(given) else given)
 
     if space.name in ("stack", "sequence"):
         rows = array([_member(space.arguments["space"], each, context) for each in value])
@@ -126,7 +124,7 @@ def _clamped(x: Symbol, low: Any, high: Any, ends: Open) -> Symbol:
             continue
         gap = (x - end) * sign
         # The float nearest to an end such as pi stands for that end.
-        is_rough = current().nodes[symbol(end).node].op == "near"
+        is_rough = is_near(symbol(end).term)
         width = 4 * COMPUTED if is_rough else Fraction(1, 2**52) * (gap.value is None)
         if gap <= (abs(x) * width if width else 0):
             if is_open(ends, side):

@@ -10,21 +10,16 @@ from flint import arb, ctx
 
 from lemmalab.declaring.claims import Check
 from lemmalab.declaring.comparison import Sides
-from lemmalab.tracing.balls import enclose, steps
-from lemmalab.tracing.batches import Batch
-from lemmalab.tracing.branches import (
-    Branch,
-    Requires,
-    branches,
-    may_wrap,
-    require_known,
-    tracing,
-)
+from lemmalab.evaluating.balls import enclosed, in_balls
+from lemmalab.evaluating.programs import steps
+from lemmalab.statements.terms import Term, const, walk
+from lemmalab.tracing.branches import Branch, Requires, branches
 from lemmalab.tracing.equations import Substitution
-from lemmalab.tracing.graph import Graph, Reading, Untraceable, reached
 from lemmalab.tracing.library import Excluded, Ordered
 from lemmalab.tracing.members import members
-from lemmalab.tracing.symbols import Symbol, array, constant, decimal
+from lemmalab.tracing.scalars import special
+from lemmalab.tracing.symbols import Symbol, array, decimal
+from lemmalab.tracing.traces import Reading, Trace, Untraceable, require, require_known, tracing
 
 PRECISIONS = (192, 512, 2048)
 NODE_LIMIT = 50_000
@@ -45,7 +40,7 @@ class Settled(NamedTuple):
     is_tie: the sides could not be told apart.
     is_guess: it rests on an equality of irrational numbers that was only seen to 300 digits.
     wraps: NumPy's integers may overflow here, which these sides do not follow.
-    readings: those of the lemma's own constants, as a graph has them.
+    readings: those of the lemma's own constants, as a trace has them.
     steps: the work that it took.
     """
 
@@ -67,36 +62,37 @@ class _Undecided(Untraceable):
     pass
 
 
-class InstanceGraph(Graph):
-    """A graph without variables, in which a question has one answer.
+class Instance(Trace):
+    """A trace without variables, in which a question has one answer.
 
     trusts_floats: a float that cannot be told is exactly its binary value.
     has_guessed: a number was taken to be whole, or zero, since it is so to 300 digits.
+    direction: along which two matrices were compared, if any were.
     """
 
     def __init__(
         self, reading: Reading = "meant", trusts_floats: bool = True, limit: int = NODE_LIMIT
     ) -> None:
         super().__init__(limit, reading)
-        self._known: dict[int, dict[int, arb]] = {bits: {} for bits in PRECISIONS}
-        self.trusts_floats, self.is_one_direction, self.has_guessed = trusts_floats, False, False
+        self._known: dict[int, dict[Term, Any]] = {bits: {} for bits in PRECISIONS}
+        self.trusts_floats, self.has_guessed, self.direction = trusts_floats, False, []
 
-    def uncertain(self, place: int, share: Fraction) -> int:
-        return place if self.trusts_floats else self.add("near", (place,), share)
+    def uncertain(self, term: Term, share: Fraction) -> Term:
+        return term if self.trusts_floats else special("near", Symbol(term), share).term
 
-    def ball(self, place: int, bits: int) -> arb:
+    def ball(self, term: Term, bits: int) -> arb:
+        if term in (known := self._known[bits]):
+            return known[term]
         with ctx.workprec(bits):
-            known = self._known[bits]
             if bits != PRECISIONS[-1]:
-                return enclose(self, [place], known)[place]
-            for each, function, args in steps(self, [place], known):
+                return enclosed([term], known)[term]
+            for each, function, args in steps([term], in_balls, known):
                 balls = [known[arg] for arg in args]
-                if (op := self.nodes[each].op) in ("floor", "where", "sqrt"):
-                    balls[0] = self._guessed(
-                        balls[0], balls[0].unique_fmpz() if op == "floor" else 0
-                    )
+                if each.op in ("floor", "where", "sqrt"):
+                    whole = balls[0].unique_fmpz() if each.op == "floor" else 0
+                    balls[0] = self._guessed(balls[0], whole)
                 known[each] = function(*balls)
-            return known[place]
+            return known[term]
 
     def _guessed(self, ball: arb, whole: Any) -> arb:
         """No precision shows that log(1000) / log(10) is 3."""
@@ -110,28 +106,26 @@ class InstanceGraph(Graph):
         balls = [each for each in self._known[PRECISIONS[-1]].values() if isinstance(each, arb)]
         return any(abs(each) > 1 / _FAINT or 0 < abs(each) < _FAINT for each in balls)
 
-    def is_less(self, left: int, right: int) -> bool:
-        gap = (Symbol(right) - Symbol(left)).node
+    def is_less(self, left: Term, right: Term) -> bool:
+        gap = (Symbol(right) - Symbol(left)).term
         for bits in PRECISIONS:
             ball = self.ball(gap, bits)
             if ball > 0 or ball <= 0 or (left == right and ball.is_finite()):
                 return ball > 0
         if self._guessed(ball, 0).is_zero():
             return False
-        require_known(self, reached(self.nodes, [gap]), in_balls=True)
+        require_known(walk(gap), in_balls=True)
         raise _Undecided
 
-    def whole(self, place: int) -> int:
-        ball = self.ball(place, PRECISIONS[-1])
-        return int(ball.fmpz()) if ball.is_integer() else super().whole(place)
+    def whole(self, term: Term) -> int:
+        ball = self.ball(term, PRECISIONS[-1])
+        return int(ball.fmpz()) if ball.is_integer() else super().whole(term)
 
     def along_worst_direction(self, order: Ordered) -> Sides:
         """Any vector that shows the order to fail is a witness, so floats may propose it."""
-        gap = order.a - order.b
-        places = tuple(entry.node for entry in gap.flat)
-        floats = Batch(self, {}, [Branch((), places, places, places, places[0])])({}).lhs
-        vector = array([*map(decimal, np.linalg.eigh(floats.reshape(gap.shape))[1][:, -1])])
-        self.is_one_direction = True
+        gap = [[float(self.ball(e.term, PRECISIONS[0])) for e in row] for row in order.a - order.b]
+        self.direction = [*map(decimal, np.linalg.eigh(gap)[1][:, -1].clip(-1, 1))]
+        vector = array(self.direction)
         return Sides(vector @ order.a @ vector, vector @ order.b @ vector)
 
 
@@ -148,21 +142,21 @@ def settle(
     Raises `Untraceable` if any step would stay in floats.
     """
     requires = check.options.requires if requires is None else requires
-    graph = InstanceGraph(reading, check.statement is not None, node_limit)
+    trace = Instance(reading, check.statement is not None, node_limit)
     try:
-        with tracing(graph):
-            settled = _settled(graph, check, inputs, requires, substitution)
+        with tracing(trace):
+            settled = _settled(trace, check, inputs, requires, substitution)
     except _Undecided:
         settled = Settled("undecided")
-    if graph.has_guessed and settled.verdict != "holds" and graph.has_extremes():
+    if trace.has_guessed and settled.verdict != "holds" and trace.has_extremes():
         settled = Settled("excluded")
     with ctx.workprec(PRECISIONS[0]):
-        settled = settled._replace(wraps=may_wrap(graph, {}))
-    return settled._replace(is_guess=graph.has_guessed, readings=graph.readings, steps=graph.steps)
+        settled = settled._replace(wraps=trace.may_wrap())
+    return settled._replace(is_guess=trace.has_guessed, readings=trace.readings, steps=trace.steps)
 
 
 def _settled(
-    graph: InstanceGraph,
+    trace: Instance,
     check: Check,
     inputs: Mapping[str, Any],
     requires: Requires,
@@ -170,28 +164,26 @@ def _settled(
 ) -> Settled:
     try:
         exact = members(check.method.domain, inputs)  # type: ignore[attr-defined]
-        graph.readings.clear()
+        trace.readings.clear()
         if substitution:
             exact = substitution.corrected(exact)
     except Excluded:
         return Settled("excluded")
-    found = branches(check.function, requires, exact, graph.along_worst_direction)
+    found = branches(check.function, requires, exact, trace.along_worst_direction)
     if not found or not found[0].lhs:
         return Settled("undecided" if found else "excluded")
-    return _compare(graph, found[0], check.method.kind == "identity", check.options.strict)
+    return _compare(trace, found[0], check.method.kind == "identity", check.options.strict)
 
 
-def _compare(graph: InstanceGraph, branch: Branch, equal: bool, strict: bool) -> Settled:
-    used = reached(graph.nodes, branch.lhs + branch.rhs)
-    require_known(graph, used, in_balls=True)
-    if set(branch.error) != {constant(0).node}:
-        raise Untraceable("it allows for a numerical error")
-    ops = {graph.nodes[place].op for place in used}
-    is_rough = not ops.isdisjoint(("near", "opaque"))
+def _compare(trace: Instance, branch: Branch, equal: bool, strict: bool) -> Settled:
+    used = [*walk(*branch.lhs, *branch.rhs)]
+    require_known(used, in_balls=True)
+    require(set(branch.error) == {const(0)}, "it allows for a numerical error")
+    routines = {term.value.name for term in used if term.op == "opaque"}
     pairs = list(zip(branch.lhs, branch.rhs, strict=True))
     gaps = [Symbol(a) - Symbol(b) for a, b in pairs]
-    for bits in PRECISIONS[: 1 if "opaque" in ops else None]:
-        excess = [graph.ball((abs(gap) if equal else gap).node, bits) for gap in gaps]
+    for bits in PRECISIONS[: 1 if routines - {"near"} else None]:
+        excess = [trace.ball((abs(gap) if equal else gap).term, bits) for gap in gaps]
         excess = [
             arb(0) if a == b and each.is_finite() else each
             for (a, b), each in zip(pairs, excess, strict=True)
@@ -201,12 +193,12 @@ def _compare(graph: InstanceGraph, branch: Branch, equal: bool, strict: bool) ->
             break
     if not violated:
         if broken := [gap for gap, each in zip(gaps, excess, strict=True) if not each.is_finite()]:
-            return _fault(graph, broken[0].node, bits)
+            return _fault(trace, broken[0].term, bits)
         is_sharp = all(each <= 0 or each.rad() < arb(2) ** -(bits // 2) for each in excess)
-        if graph.is_one_direction or not (is_sharp or is_rough) or _hangs(graph, used, bits):
+        if trace.direction or not (is_sharp or routines) or _hangs(trace, used, bits):
             return Settled("undecided")
     with ctx.workprec(bits):
-        sides = [(graph.ball(a, bits), graph.ball(b, bits)) for a, b in pairs]
+        sides = [(trace.ball(a, bits), trace.ball(b, bits)) for a, b in pairs]
         sizes = [abs(left).max(abs(right)) for left, right in sides]
         shares = [
             float(e / size) if size > 0 else 0.0 for e, size in zip(excess, sizes, strict=True)
@@ -218,7 +210,7 @@ def _compare(graph: InstanceGraph, branch: Branch, equal: bool, strict: bool) ->
         "violated" if violated else "holds",
         float(left),
         float(right),
-        (_text(graph, pairs[entry][0], left, digits), _text(graph, pairs[entry][1], right, digits)),
+        (_text(pairs[entry][0], left, digits), _text(pairs[entry][1], right, digits)),
         entry,
         float(gap),
         shares[entry],
@@ -226,26 +218,22 @@ def _compare(graph: InstanceGraph, branch: Branch, equal: bool, strict: bool) ->
     )
 
 
-def _hangs(graph: InstanceGraph, used: list[int], bits: int) -> bool:
+def _hangs(trace: Instance, used: list[Term], bits: int) -> bool:
     """Say whether a rough constant leaves open which way a test goes, and the outcome with it."""
-    tests = [graph.nodes[place].args[0] for place in used if graph.nodes[place].op == "where"]
-    return any(
-        graph.ball(test, bits).contains(0) and graph.ball(test, bits).rad() > arb(2) ** -100
-        for test in tests
-    )
+    tests = (trace.ball(term.args[0], bits) for term in used if term.op == "where")
+    return any(test.contains(0) and test.rad() > arb(2) ** -100 for test in tests)
 
 
-def _fault(graph: InstanceGraph, place: int, bits: int) -> Settled:
+def _fault(trace: Instance, term: Term, bits: int) -> Settled:
     """Follow a value that is not finite down to the step that made it so."""
     while True:
-        op, args, _ = graph.nodes[place]
-        if op in ("item", "opaque"):
+        if (op := term.op) == "entry":
             return Settled("undecided")
-        balls = [graph.ball(each, bits) for each in args]
+        balls = [trace.ball(each, bits) for each in term.args]
         if op == "where" and (balls[0] > 0 or balls[0] <= 0):
-            place = args[1 if balls[0] > 0 else 2]
-        elif broken := [each for each, b in zip(args, balls, strict=True) if not b.is_finite()]:
-            place = broken[0]
+            term = term.args[1 if balls[0] > 0 else 2]
+        elif broken := [a for a, b in zip(term.args, balls, strict=True) if not b.is_finite()]:
+            term = broken[0]
         else:
             break
     at = balls[-1] if op == "div" else balls[0] + 1 if op == "log1p" else balls[0]
@@ -258,12 +246,6 @@ def _fault(graph: InstanceGraph, place: int, bits: int) -> Settled:
     return Settled("undefined" if is_outside else "undecided")
 
 
-def _text(graph: Graph, place: int, ball: arb, digits: int) -> str:
-    op, _, value = graph.nodes[place]
-    if (
-        op == "const"
-        and value is not None
-        and max(abs(value.numerator), value.denominator) < 10**20
-    ):
-        return str(value)
-    return ball.str(digits)
+def _text(term: Term, ball: arb, digits: int) -> str:
+    is_short = term.op == "const" and max(map(abs, term.value.as_integer_ratio())) < 10**20
+    return str(term.value) if is_short else ball.str(digits)

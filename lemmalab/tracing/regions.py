@@ -10,21 +10,22 @@ from flint import arb
 
 from lemmalab.declaring.claims import Check
 from lemmalab.declaring.domain import Domain, Layout
-from lemmalab.kernel.statement import Relation
-from lemmalab.tracing.balls import NAN, Step, steps, take
-from lemmalab.tracing.batches import spectral_sides
-from lemmalab.tracing.branches import Requires, branches, require_known, tracing
+from lemmalab.evaluating.balls import NAN, in_balls
+from lemmalab.evaluating.programs import Step, steps, take
+from lemmalab.statements.statement import Relation
+from lemmalab.statements.terms import Term, walk
+from lemmalab.tracing.branches import Requires, branches
 from lemmalab.tracing.equations import Substitution
-from lemmalab.tracing.graph import Graph, NeedsValues, Reading, reached
 from lemmalab.tracing.members import RANGES, exactly
 from lemmalab.tracing.scalars import sqrt
-from lemmalab.tracing.symbols import FLOAT, Symbol, apply, array
-from lemmalab.tracing.variables import Variables
+from lemmalab.tracing.symbols import FLOAT, Symbol, apply
+from lemmalab.tracing.traces import NeedsValues, Reading, Trace, require_known, sides_of, tracing
+from lemmalab.tracing.variables import Entries, innermost
 
 NODE_LIMIT = 1_500
 Balls = Sequence[arb]
 
-_PLAIN = ("var", "const", "pi", "add", "sub", "neg", "item", "opaque")
+_PLAIN = ("var", "const", "pi", "add", "sub", "neg", "entry", "opaque")
 
 
 class Region:
@@ -35,7 +36,7 @@ class Region:
 
     held: the variables that stay.
     is_box: each entry that moves has a range of its own, and no other constraint.
-    cost: the steps of one evaluation.
+    cost: the steps of one evaluation. trace.steps: those that it took to make.
     """
 
     def __init__(
@@ -52,87 +53,84 @@ class Region:
         self.held = {name: value for name, value in inputs.items() if not self._moves(name)}
         while True:
             try:
-                with tracing(Graph(NODE_LIMIT, reading)) as self.graph:
-                    self.graph.only_proposes = True
-                    self._trace(check, layout, requires, substitution)
+                with tracing(Trace(NODE_LIMIT, reading)) as self.trace:
+                    self.trace.only_proposes = True
+                    self._record(check, layout, requires, substitution)
                 break
             except NeedsValues as need:
                 self.held |= {name: inputs[name] for name in need.names}
-        self.variables = self.graph.variables
-        sides = [node for branch in self.branches for node in branch.lhs + branch.rhs]
-        tests = [*self.assumptions, *(each for branch in self.branches for each in branch.path)]
-        self._roots = sides + [side for each in tests for side in each[::2]]
-        require_known(self.graph, reached(self.graph.nodes, self._roots), in_balls=True)
+        self.variables = [*self.trace.ranges.values()]
+        self._numbers = {term: k for k, term in enumerate(self.trace.ranges)}
+        self._roots = [t for each in self.branches for t in each.terms] + sides_of(self.assumptions)
+        require_known(walk(*self._roots), in_balls=True)
         self._evaluate, self.cost = self._program(self._roots)
 
     def _moves(self, name: str) -> bool:
         space = self.domain.spaces.get(name)
-        while space and space.name in ("stack", "sequence"):
-            space = space.arguments["space"]
-        return space is not None and space.name in (*RANGES, "ball", "sphere", "simplex")
+        return bool(space and innermost(space)[1].name in (*RANGES, "ball", "sphere", "simplex"))
 
-    def _trace(
+    def _record(
         self, check: Check, layout: Layout, requires: Requires, substitution: Substitution | None
     ) -> None:
-        variables = Variables(self.domain, layout, self.held)
-        moving = [name for name in self.domain.in_order() if name not in self.held]
+        variables = Entries(self.domain, layout.chosen, self.held)
+        moving = {n: self.domain.spaces[n] for n in self.domain.in_order() if n not in self.held}
         for name in moving:
             variables.declare(name)
-        self.graph.readings.clear()
-        self._places = {name: _nodes(variables.values[name]) for name in moving}
+        self._terms = variables.terms
         variables.values |= {name: exactly(value) for name, value in self.held.items()}
-        for name in moving:
-            variables.values[name] = _projected(self.domain.spaces[name], variables.values[name])
+        for name, space in moving.items():
+            variables.values[name] = _projected(space, variables.values[name])
         if substitution:
             variables.values, _ = substitution.applied(variables.values)
-        for name in moving:
-            variables.constrain(name)
-        self._shown = {name: _nodes(variables.values[name]) for name in moving}
-        self.assumptions = [each for each in variables.assumptions if each.op != "=="]
-        spaces = [self.domain.spaces[name] for name in moving]
-        self.is_box = not substitution and all(s.name in RANGES and not s.needs for s in spaces)
-        self.branches = branches(check.function, requires, variables.values, spectral_sides)
+        for name, space in moving.items():
+            variables.constrain(space, variables.values[name])
+        self._shown = variables.terms
+        self.assumptions = [each for each in variables.hypotheses if each.op != "=="]
+        self.is_box = not substitution and all(
+            s.name in RANGES and not s.needs for s in moving.values()
+        )
+        self.branches = branches(check.function, requires, variables.values)
 
-    def _program(self, roots: Sequence[int]) -> tuple[Callable[[Balls], dict[int, arb]], int]:
+    def _program(self, roots: Sequence[Term]) -> tuple[Callable[[Balls], dict[Term, arb]], int]:
         """Compute once what depends on no variable."""
-        moving, once, each_time = set(range(len(self.variables))), list[Step](), list[Step]()
-        for step in steps(self.graph, roots, frozenset(moving)):
+        moving, once, each_time = set(self._numbers), list[Step](), list[Step]()
+        for step in steps(roots, in_balls, self._numbers):
             is_moving = not moving.isdisjoint(step[2])
             moving.update([step[0]] * is_moving)
             (each_time if is_moving else once).append(step)
         constants = take(once, {})
-        opaque = [args for place, _, args in each_time if self.graph.nodes[place].op == "opaque"]
+        opaque = [args for term, _, args in each_time if term.op == "opaque"]
         cost = 8 + len(each_time) + sum(20 + 8 * len(args) ** 2 for args in opaque)
-        return lambda point: take(each_time, constants | dict(enumerate(point))), cost
+        return lambda at: take(
+            each_time, constants | dict(zip(self._numbers, at, strict=True))
+        ), cost
 
     def start(self, inputs: Mapping[str, Any]) -> list[Fraction]:
         point = [Fraction(0)] * len(self.variables)
-        for name, places in self._places.items():
-            for place, value in zip(places.flat, np.ravel(inputs[name]).tolist(), strict=True):
-                point[place] = Fraction(str(value)) if value == value else Fraction(0)
+        for name, terms in self._terms.items():
+            for term, value in zip(terms.flat, np.ravel(inputs[name]).tolist(), strict=True):
+                point[self._numbers[term]] = Fraction(str(value)) if value == value else Fraction(0)
         return point
 
     def inputs(self, point: Sequence[Fraction], balls: Balls) -> dict[str, Any]:
         """Return the instance, with floats wherever those print as the numbers of `point`."""
-        roots = [int(place) for places in self._shown.values() for place in places.flat]
+        roots = [term for terms in self._shown.values() for term in terms.flat]
         known, values = self._program(roots)[0](balls), dict(self.held)
-        for name, places in self._shown.items():
-            if self.domain.spaces[name].name in ("sphere", "simplex"):
-                entries = [_fraction(known[place]) for place in places.flat]
-            else:
-                entries = [point[p] if p < len(point) else _fraction(known[p]) for p in places.flat]
-            if self.variables[self._places[name].flat[0]].integer:
+        given = dict(zip(self._numbers, point, strict=True))
+        for name, terms in self._shown.items():
+            entries = [given[t] if t in given else _fraction(known[t]) for t in terms.flat]
+            if self.trace.is_whole(self._terms[name].flat[0]):
                 numbers = np.array([round(each) for each in entries])
             elif all(self._read(float(each)) == each for each in entries):
                 numbers = np.array(entries, float)
             else:
                 numbers = np.array(entries, object)
-            value = numbers.reshape(places.shape)[()]
+            value = numbers.reshape(terms.shape)[()]
             values[name] = int(value) if isinstance(value, np.integer) else value
         return {name: values[name] for name in (*self.domain.strategies, *self.domain.spaces)}
 
     def _read(self, value: float) -> Fraction:
-        return Fraction(value if self.graph.reading == "binary" else repr(value))
+        return Fraction(value if self.trace.reading == "binary" else repr(value))
 
     def gap(self, point: Balls) -> tuple[arb, arb] | None:
         """Return by how much the claim fails and the size of its sides, or None if excluded.
@@ -158,26 +156,25 @@ class Region:
         Each comes with the variables that it depends on, and with its cost. Where one is zero or
         turns round, the lemma may do what it does nowhere else.
         """
-        graph = self.graph
-        with tracing(graph):
+        with tracing(self.trace):
             tests = [each for branch in self.branches for each in branch.path] + self.assumptions
-            places = [(Symbol(left) - Symbol(right)).node for left, _, right in tests]
-            for place in reached(graph.nodes, self._roots):
-                places += [each.node for each in _delicate(graph, place)]
-        for place in dict.fromkeys(places):
-            if moving := [p for p in reached(graph.nodes, [place]) if graph.is_variable(p)]:
-                evaluate, cost = self._program([place])
-                yield _picking(evaluate, place), moving, cost
+            terms = [(Symbol(each.left) - Symbol(each.right)).term for each in tests]
+            for term in sorted(walk(*self._roots), key=self.trace.places.__getitem__):
+                if len(self.trace.places) <= NODE_LIMIT - 5:
+                    terms += [each.term for each in _delicate(term)]
+        for term in dict.fromkeys(terms):
+            if moving := sorted(self._numbers[t] for t in walk(term) if t in self._numbers):
+                evaluate, cost = self._program([term])
+                yield _picking(evaluate, term), moving, cost
 
 
-def _picking(evaluate: Callable[[Balls], dict[int, arb]], place: int) -> Callable[[Balls], arb]:
-    return lambda point: evaluate(point)[place]
+def _picking(evaluate: Callable[[Balls], dict[Term, arb]], term: Term) -> Callable[[Balls], arb]:
+    return lambda point: evaluate(point)[term]
 
 
-def _delicate(graph: Graph, place: int) -> list[Symbol]:
-    op, args, _ = graph.nodes[place]
-    parts = [Symbol(each, FLOAT) for each in args]
-    if op in _PLAIN or (op == "mul" and args[0] != args[1]) or len(graph.nodes) > NODE_LIMIT - 5:
+def _delicate(term: Term) -> list[Symbol]:
+    op, parts = term.op, [Symbol(each, FLOAT) for each in term.args]
+    if op in _PLAIN or (op == "mul" and term.args[0] != term.args[1]):
         return []
     if op in ("min", "max"):
         return [parts[0] - parts[1]]
@@ -190,15 +187,10 @@ def _delicate(graph: Graph, place: int) -> list[Symbol]:
     return [parts[op == "div"]]
 
 
-def _fails(relation: Relation, known: Mapping[int, arb]) -> bool:
+def _fails(relation: Relation, known: Mapping[Term, arb]) -> bool:
     """Numbers that cannot be told apart count as equal."""
-    left, op, right = relation
-    gap = known[right] - known[left]
+    op, gap = relation.op, known[relation.right] - known[relation.left]
     return not gap > 0 if op == "<" else gap < 0 or (op == "==" and gap > 0)
-
-
-def _nodes(value: Any) -> Any:
-    return np.vectorize(lambda entry: entry.node)(array(value))
 
 
 def _projected(space: Any, value: Any) -> Any:

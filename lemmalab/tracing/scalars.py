@@ -7,20 +7,23 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from lemmalab.kernel.statement import FUNCTIONS
-from lemmalab.tracing.graph import Untraceable, current
+from lemmalab.evaluating.routines import Routine
+from lemmalab.statements.terms import FUNCTIONS, Term, entry, opaque
 from lemmalab.tracing.symbols import (
     FLOAT,
     PYTHON,
     Condition,
     Symbol,
     apply,
+    array,
     condition,
     constant,
     is_infinite,
+    number,
     symbol,
     typed,
 )
+from lemmalab.tracing.traces import Untraceable, current
 
 Table = dict[str, Callable[..., Any]]
 
@@ -30,6 +33,22 @@ floor = partial(apply, "floor")
 
 def undefined() -> Symbol:
     return apply("div", 1, 0)
+
+
+def routine(name: str, values: Any, count: int = 1) -> Any:
+    """Return the `count` numbers that a `Routine` gives for this array."""
+    entries = array(values)
+    given = tuple(each.term for each in entries.flat)
+    whole = current().add(opaque(Routine(name, entries.shape), given, (constant(count).term,)))
+    return array([number(entry(whole, constant(k + 1).term)) for k in range(count)])
+
+
+def special(name: str, *arguments: Any) -> Symbol:
+    return routine(name, arguments)[0]
+
+
+def is_near(term: Term) -> bool:
+    return term.op == "entry" and term.args[0].value == Routine("near", (2,))
 
 
 def where(test: Any, yes: Any, no: Any) -> Symbol:
@@ -98,9 +117,9 @@ def normal_density(x: Any) -> Symbol:
 
 
 def _is_within(gap: Any, slack: Any, *tolerances: Any) -> Any:
-    """With small tolerances this is an equation written for floats, and the graph is told."""
+    """With small tolerances this is an equation written for floats, and the trace is told."""
     if all((symbol(each).value or 0) <= 1e-4 for each in tolerances):
-        current().slacks.add(symbol(slack).node)
+        current().slacks.add(symbol(slack).term)
     return abs(symbol(gap)) <= slack
 
 

@@ -1,17 +1,20 @@
-"""Numbers whose arithmetic adds nodes to the current graph, and how a float becomes one."""
+"""Numbers whose arithmetic builds terms in the current trace, and how a float becomes one."""
 
 import math
-import operator
 from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NoReturn
 
 import numpy as np
 
-from lemmalab.tracing.graph import KEEP_WHOLE, Untraceable, current
+from lemmalab.evaluating.rationals import BIT_LIMIT, bits, rational_value
+from lemmalab.statements.terms import Term, const
+from lemmalab.tracing.traces import KEEP_WHOLE, Untraceable, current, require
 
-BIT_LIMIT = 20_000
-NUMBERS = (int, float, Fraction, np.integer, np.floating, np.bool_)
+NUMBERS = (int, float, np.integer, np.floating, np.bool_, Fraction)
 
 PYTHON, MACHINE, FLOAT = range(3)
 """The type that a symbol stands for. Arithmetic on two gives the later one, as in NumPy.
@@ -23,6 +26,7 @@ COMPUTED = Fraction(1, 2**44)
 """How far, in proportion, a float from outside may be from what it was meant to be."""
 
 
+@lru_cache(maxsize=4096)
 def read(value: Any) -> tuple[Fraction, bool]:
     """Return the rational that a float stands for, and whether that could be told.
 
@@ -42,19 +46,24 @@ def read(value: Any) -> tuple[Fraction, bool]:
     return Fraction(value), False
 
 
-def _bits(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
-
-
 def constant(value: int | Fraction) -> "Symbol":
-    value = Fraction(value)
-    if _bits(value) > BIT_LIMIT:
+    top, bottom = value.as_integer_ratio()
+    return Symbol(current().add(_rational(top, bottom)), PYTHON if bottom == 1 else FLOAT)
+
+
+@lru_cache(maxsize=4096)
+def _rational(top: int, bottom: int) -> Term:
+    if bits(value := Fraction(top, bottom)) > BIT_LIMIT:
         raise Untraceable(f"a constant has more than {BIT_LIMIT:,} bits")
-    return Symbol(current().add("const", (), value), PYTHON if value.denominator == 1 else FLOAT)
+    return const(value)
+
+
+def number(term: Term, form: int = FLOAT) -> "Symbol":
+    return Symbol(current().add(term), form)
 
 
 def typed(value: Any, form: int) -> "Symbol":
-    return Symbol(symbol(value).node, form)
+    return Symbol(symbol(value).term, form)
 
 
 def require_wide(dtype: Any) -> None:
@@ -73,7 +82,7 @@ def symbol(value: Any) -> "Symbol":
     if isinstance(value, np.ndarray) and value.ndim == 0:
         return symbol(value[()])
     if not isinstance(value, NUMBERS):
-        raise Untraceable(f"it computes with a {type(value).__name__}")
+        raise Untraceable(getattr(value, "refusal", f"it computes with a {type(value).__name__}"))
     if isinstance(value, np.generic):
         require_wide(value.dtype)
     if isinstance(value, int | np.integer):
@@ -82,36 +91,36 @@ def symbol(value: Any) -> "Symbol":
 
 
 def _float(value: float) -> "Symbol":
-    graph, (number, is_told) = current(), read(value)
-    if graph.reading == "binary":
+    trace, (meant, is_told) = current(), read(value)
+    if trace.reading == "binary":
         return constant(Fraction(value))
     if is_told:
-        note_reading(value, number)
-        return constant(number)
+        return constant(noted(value))
     if (known := _irrational(abs(value))) is None:
-        return Symbol(graph.uncertain(constant(number).node, COMPUTED))
-    graph.readings[abs(value)] = known[1]
+        return Symbol(trace.uncertain(constant(meant).term, COMPUTED))
+    trace.readings[abs(value)] = known[1]
     return -known[0] if value < 0 else known[0]
 
 
-def note_reading(value: float, number: Fraction) -> None:
-    if number != value:
-        is_long = number.denominator > 10**6 or number.denominator == 1
-        text = "that decimal" if is_long else str(abs(number))
-        current().readings[abs(float(value))] = text
+def noted(value: Any, meant: Fraction | None = None) -> Fraction:
+    """Return the rational that a number stands for, and have the trace note a float's reading."""
+    meant = read(value)[0] if meant is None else meant
+    if isinstance(value, float) and meant.as_integer_ratio() != value.as_integer_ratio():
+        is_long = meant.denominator > 10**6 or meant.denominator == 1
+        current().readings[abs(float(value))] = "that decimal" if is_long else str(abs(meant))
+    return meant
 
 
 def literal(text: str) -> Any:
     """Read a float in the source. One with all 16 digits was most likely copied from a result."""
-    graph, value = current(), float(text)
+    trace, value = current(), float(text)
     if math.isinf(value):
         return value
-    if graph.reading == "binary":
+    if trace.reading == "binary":
         return typed(constant(Fraction(value)), FLOAT)
-    note_reading(value, number := Fraction(text))
-    place = constant(number).node
+    term = constant(noted(value, _decimal(text))).term
     is_copied = len(text.partition("e")[0].replace(".", "").strip("0")) >= 16 and value < 2**50
-    return Symbol(graph.uncertain(place, Fraction(1, 2**52)) if is_copied else place, FLOAT)
+    return Symbol(trace.uncertain(term, Fraction(1, 2**52)) if is_copied else term, FLOAT)
 
 
 def _irrational(value: float) -> "tuple[Symbol, str] | None":
@@ -130,65 +139,51 @@ def _irrational(value: float) -> "tuple[Symbol, str] | None":
 
 def decimal(value: Any) -> "Symbol":
     """Return the decimal that a float prints as."""
-    return typed(constant(Fraction(repr(float(value)))), FLOAT)
+    return typed(constant(_decimal(repr(float(value)))), FLOAT)
 
 
-_RATIONAL: dict[str, Callable[..., Any]] = {
-    **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
-    **{"div": operator.truediv, "min": min, "max": max, "floor": math.floor},
-}
-_NEUTRAL = {"add": 0, "sub": 0, "mul": 1, "div": 1, "pow": 1}
+@lru_cache(maxsize=4096)
+def _decimal(text: str) -> Fraction:
+    return Fraction(*Decimal(text).as_integer_ratio())
 
 
-def rational_value(op: str, values: list[Fraction]) -> Fraction | None:
-    """Apply an operation to rationals, if the result is defined and plainly a rational."""
-    if op in _RATIONAL:
-        return None if op == "div" and values[1] == 0 else Fraction(_RATIONAL[op](*values))
-    if op == "pow" and values[1].denominator == 1 and (values[0] != 0 or values[1] >= 0):
-        is_small = (_bits(values[0]) - 1) * abs(values[1]) < BIT_LIMIT / 2
-        return values[0] ** int(values[1]) if is_small else None
-    if op == "sqrt" and values[0] >= 0:
-        root = Fraction(math.isqrt(values[0].numerator), math.isqrt(values[0].denominator))
-        return root if root * root == values[0] else None
-    return None
+_NEUTRAL = {"add": const(0), "sub": const(0), "mul": const(1), "div": const(1), "pow": const(1)}
 
 
 def apply(op: str, *arguments: Any) -> "Symbol":
-    """Add a node. Nothing is cancelled, since 0 * log(x) still needs x > 0."""
-    graph, nodes, forms = current(), [], []
+    """Make a term. Nothing is cancelled, since 0 * log(x) still needs x > 0."""
+    args: list[Term] = []
+    trace, known, form = current(), [], PYTHON
     for argument in arguments:
-        part = symbol(argument)
-        nodes.append(part.node)
-        forms.append(part.form)
-    values = [
-        each.value if each.op == "const" else None for each in (graph.nodes[n] for n in nodes)
-    ]
-    form = max(forms[op == "where" :]) if op in KEEP_WHOLE else FLOAT
-    if op == "pow" and (values[1] or 0) < 0:
+        part = argument if type(argument) is Symbol else symbol(argument)
+        if part.form > form and (args or op != "where"):
+            form = part.form
+        args.append(term := part.term)
+        if term.op == "const":
+            known.append(term.value)
+    if op not in KEEP_WHOLE or (op == "pow" and args[1].op == "const" and args[1].value < 0):
         form = FLOAT
-    known = [value for value in values if value is not None]
-    folds = len(known) == len(values) and (graph.folds_floats or form != FLOAT)
-    if folds and (value := rational_value(op, known)) is not None and _bits(value) <= BIT_LIMIT:
-        place = graph.add("const", (), value)
-    elif op in _NEUTRAL and values[1] == _NEUTRAL[op]:
-        place = nodes[0]
-    elif op in ("add", "mul") and values[0] == _NEUTRAL[op]:
-        place = nodes[1]
-    elif op == "where" and values[0] is not None:
-        place = nodes[1 if values[0] > 0 else 2]
+    folds = len(known) == len(args) and (trace.folds_floats or form != FLOAT)
+    if folds and (value := rational_value(op, known)) is not None and bits(value) <= BIT_LIMIT:
+        term = trace.add(Term("const", (), value))
+    elif op in _NEUTRAL and args[1] is _NEUTRAL[op]:
+        term = args[0]
+    elif op in ("add", "mul") and args[0] is _NEUTRAL[op]:
+        term = args[1]
+    elif op == "where" and args[0].op == "const":
+        term = args[1 if args[0].value > 0 else 2]
     else:
-        place = graph.add(op, tuple(sorted(nodes) if op in _COMMUTING else nodes))
+        if op in ("add", "mul", "min", "max"):
+            args.sort(key=trace.places.__getitem__)
+        term = trace.add(Term(op, tuple(args)))
     if form == MACHINE and op in ("add", "sub", "mul", "pow"):
-        graph.machine.add(place)
-    return Symbol(place, form)
-
-
-_COMMUTING = ("add", "mul", "min", "max")
+        trace.machine.add(term)
+    return Symbol(term, form)
 
 
 def _binary(operation: Callable[..., Any] | str, swap: bool = False) -> Callable[..., Any]:
     def method(self: "Symbol", other: Any) -> Any:
-        if not isinstance(other, (Symbol, *NUMBERS)):
+        if not isinstance(other, Symbol) and not isinstance(other, NUMBERS):
             return NotImplemented
         pair = (other, self) if swap else (self, other)
         return apply(operation, *pair) if isinstance(operation, str) else operation(*pair)
@@ -198,7 +193,7 @@ def _binary(operation: Callable[..., Any] | str, swap: bool = False) -> Callable
 
 def less(left: Any, right: Any) -> "Condition":
     if is_infinite(left) or is_infinite(right):
-        current().taken_as_finite |= {e.node for e in (left, right) if isinstance(e, Symbol)}
+        current().taken_as_finite |= {e.term for e in (left, right) if isinstance(e, Symbol)}
         ends = [value if is_infinite(value) else 0 for value in (left, right)]
         return Condition("given", bool(ends[0] < ends[1]))
     return Condition("less", symbol(left), symbol(right))
@@ -233,21 +228,16 @@ def _refuse(what: str) -> Callable[..., NoReturn]:
 
 
 class Symbol:
-    """A real number: a node of the current graph."""
+    """A real number: a term of the current trace."""
 
-    form = PYTHON
+    __slots__ = ("form", "term")
 
-    def __init__(self, node: int, form: int = PYTHON) -> None:
-        self._node, self.form = node, form
-
-    @property
-    def node(self) -> int:
-        return self._node
+    def __init__(self, term: Term, form: int = PYTHON) -> None:
+        self.term, self.form = term, form
 
     @property
     def value(self) -> Fraction | None:
-        op, _, value = current().nodes[self.node]
-        return value if op == "const" else None
+        return self.term.value if self.term.op == "const" else None
 
     def __bool__(self) -> bool:
         return bool(self != 0)
@@ -255,7 +245,7 @@ class Symbol:
     def __index__(self) -> int:
         if (value := self.value) is not None and value.denominator == 1:
             return value.numerator
-        return current().whole(self.node)
+        return current().whole(self.term)
 
     def __neg__(self) -> "Symbol":
         return apply("neg", self)
@@ -285,21 +275,33 @@ class Symbol:
 
 
 class Abstract:
-    """An array whose entries are not known. It does its own arithmetic."""
+    """What is neither a number nor an array of known entries. It does its own arithmetic."""
 
-    def attribute(self, name: str) -> Any:
-        raise NotImplementedError
+    def __bool__(self, *_: Any, **__: Any) -> NoReturn:
+        """Without these, NumPy would take it for one number, and Python for true."""
+        raise Untraceable(self.refusal)
+
+    refusal = "it needs the entries of an array one by one"
+    __array_ufunc__ = None
+    __eq__ = __ne__ = __array__ = __bool__
+
+
+@dataclass(frozen=True)
+class Traced:
+    """A method of a symbol or of an array of them."""
+
+    call: Callable[..., Any]
 
 
 class Condition(Symbol):
     """A truth value: "given", "less", "not" or "and". In arithmetic it counts as 0 or 1."""
 
     def __init__(self, kind: str, *parts: Any) -> None:
-        self.kind, self.parts = kind, parts
+        self.kind, self.parts, self.form = kind, parts, PYTHON
 
     @property
-    def node(self) -> int:
-        return self.select(constant(1), constant(0)).node
+    def term(self) -> Term:  # type: ignore[override]
+        return self.select(constant(1), constant(0)).term
 
     def select(self, yes: Any, no: Any) -> Symbol:
         """Choose between two numbers without branching."""
@@ -318,7 +320,7 @@ class Condition(Symbol):
             low, high = _ends(first), _ends(last)
             if low[1] < high[0] or high[1] <= low[0]:
                 return low[1] < high[0]
-            return current().is_less(first.node, last.node)
+            return current().is_less(first.term, last.term)
         return not first if self.kind == "not" else bool(first) and bool(last)
 
     def __abs__(self) -> "Condition":
@@ -342,16 +344,14 @@ class Condition(Symbol):
 
 
 def _truth(value: Any) -> Condition:
-    if not isinstance(value := symbol(value), Condition):
-        raise Untraceable("it applies & or | to a number")
+    require(isinstance(value := symbol(value), Condition), "it applies & or | to a number")
     return value
 
 
 def _ends(number: Symbol) -> tuple[Any, Any]:
     """Bound a constant or a variable, so that a branch that cannot be taken is not."""
-    variables = current().variables
-    is_variable = number.node < len(variables)
-    low, high = variables[number.node][1:3] if is_variable else (number.value, number.value)
+    variable = current().ranges.get(number.term)
+    low, high = variable[1:3] if variable else (number.value, number.value)
     return -math.inf if low is None else low, math.inf if high is None else high
 
 
@@ -359,11 +359,11 @@ def array(value: Any) -> Any:
     """Return a new array of symbols. No array of machine numbers is ever computed with."""
     if isinstance(value, np.ndarray) and type(value) is not np.ndarray:
         raise Untraceable(f"it computes with a {type(value).__name__}")
-    if isinstance(value, Abstract):
-        raise Untraceable("it needs the entries of an array one by one")
     if isinstance(value, np.ndarray | np.generic):
         require_wide(value.dtype)
     entries = np.array(value, dtype=object)  # it keeps the order in memory, on which views depend
+    if all(type(each) is Symbol and each.form == FLOAT for each in entries.flat):
+        return entries
     flat = [*map(symbol, entries.flat)]
     form = max([MACHINE, *(each.form for each in flat)])
     flat = [e if e.form == form or isinstance(e, Condition) else typed(e, form) for e in flat]
@@ -382,8 +382,6 @@ def has_floats(values: Any) -> bool:
     return any(isinstance(each, Symbol) and each.form == FLOAT for each in values.flat)
 
 
-def entrywise(function: Callable[..., Any], *arguments: Any) -> Any:
-    if not any(isinstance(each, np.ndarray | list | tuple | range) for each in arguments):
-        return function(*arguments)
-    arrays = [np.array(each, dtype=object) for each in arguments]
-    return np.frompyfunc(function, len(arguments), 1)(*arrays)
+def terms_of(value: Any) -> Any:
+    """Return an array of the terms of the entries."""
+    return np.array([each.term for each in array(value).flat], object).reshape(np.shape(value))

@@ -12,7 +12,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any, NoReturn
 
-from lemmalab.tracing.graph import Untraceable
+from lemmalab.tracing.traces import Untraceable
 
 # A constant of the new code, which the module of hooks then replaces. It needs no name that way.
 HOOKS = "<the hooks of a trace>"
@@ -23,9 +23,9 @@ def twin(function: FunctionType, hooks: Any, rewriter: Any = None) -> FunctionTy
     code = function.__code__
     if any(each is hooks for each in code.co_consts):  # defined inside a twin
         return function
-    text = "".join(linecache.getlines(code.co_filename, function.__globals__))
+    linecache.lazycache(code.co_filename, function.__globals__)
     copy = FunctionType(
-        _recompiled(code, code.co_filename, text, hooks, rewriter or _Rewriter),
+        _recompiled(code, code.co_filename, hooks, rewriter or _Rewriter),
         function.__globals__,
         function.__name__,
         function.__defaults__,
@@ -36,14 +36,14 @@ def twin(function: FunctionType, hooks: Any, rewriter: Any = None) -> FunctionTy
 
 
 @lru_cache(maxsize=1024)
-def _recompiled(code: CodeType, file: str, text: str, hooks: Any, rewriter: Any) -> CodeType:
+def _recompiled(code: CodeType, file: str, hooks: Any, rewriter: Any) -> CodeType:
     def namesakes(statements: list[ast.stmt]) -> list[CodeType]:
         flags = code.co_flags & __future__.annotations.compiler_flag
         module = compile(ast.Module(statements, []), file, "exec", flags, dont_inherit=True)
         place = code.co_qualname, code.co_firstlineno
         return [c for c in _nested(module) if (c.co_qualname, c.co_firstlineno) == place]
 
-    body = _parsed(text)
+    body = _parsed("".join(linecache.getlines(file)))
     own = [each for each in body if _first_line(each) <= code.co_firstlineno <= _last_line(each)]
     # Bytecode differs a little between a statement compiled alone and within its module.
     originals = namesakes(own)

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from lemmalab.tracing.graph import Untraceable, current, reached
+from lemmalab.statements.terms import walk
 from lemmalab.tracing.scalars import truncate
 from lemmalab.tracing.symbols import Condition, Symbol, array, floating, has_floats
+from lemmalab.tracing.traces import Untraceable, current
 
 
 class Target:
@@ -34,11 +35,11 @@ def converted(values: Any, like: Any) -> Any:
         if current().only_proposes:
             return array(np.frompyfunc(truncate, 1, 1)(values))
         raise Untraceable("it stores a fraction in an array of integers, which NumPy truncates")
-    return array(np.frompyfunc(lambda each: Symbol(each.node), 1, 1)(values))
+    return array(np.frompyfunc(lambda each: Symbol(each.term), 1, 1)(values))
 
 
 def _is_whole(number: Symbol) -> bool:
-    graph = current()
-    nodes = [graph.nodes[place] for place in reached(graph.nodes, [number.node])]
-    exponents = [graph.nodes[args[1]].value for op, args, _ in nodes if op == "pow"]
-    return graph.is_whole(number.node) and all(k is not None and k >= 0 for k in exponents)
+    exponents = [each.args[1] for each in walk(number.term) if each.op == "pow"]
+    return current().is_whole(number.term) and all(
+        each.op == "const" and each.value >= 0 for each in exponents
+    )

@@ -16,7 +16,7 @@ from flint import fmpq_mpoly_ctx
 from lemmalab.kernel.algebra import SIGNS, Branch
 from lemmalab.kernel.atoms import ANY, DEFINED_FOR, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO
 from lemmalab.kernel.polynomials import Meter, Polynomial
-from lemmalab.kernel.statement import Statement
+from lemmalab.kernel.statement import Statement, reached
 from lemmalab.proving import programs
 from lemmalab.proving.cones import Block
 from lemmalab.proving.derivation import Derivation
@@ -24,7 +24,6 @@ from lemmalab.proving.effort import Effort
 from lemmalab.proving.problems import Problem, Term, added, variables
 from lemmalab.proving.tactics import TACTICS, core, roots
 from lemmalab.proving.typed.multipliers import Multipliers
-from lemmalab.tracing.graph import reached
 
 Level = Literal["sum", "products", "squares"]
 """Add up assumptions as they stand; or clear denominators, and multiply them; or add squares."""

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from lemmalab.declaring.typeset import typeset
+from lemmalab.declaring.bounds import typeset
 from lemmalab.reporting.numbers import number
 from lemmalab.reporting.text import html, markdown
 
@@ -54,7 +54,7 @@ def test_a_sized_bracket_is_a_symbol_and_not_its_command():
     ("formula", "latex"),
     [
         ("sigma*sqrt(s)/sqrt(n)", r"\sigma \sqrt{\frac{s}{n}}"),
-        ("1 - sqrt(s)*sqrt(n)", r"- \sqrt{n s} + 1"),
+        ("1 - sqrt(s)*sqrt(n)", r"1 - \sqrt{n s}"),
         ("(1 + s)*sqrt(s)*sqrt(n)", r"\left(s + 1\right) \sqrt{n s}"),
         ("s*(1/n + 1)/d", r"\frac{s}{d} \left(1 + \frac{1}{n}\right)"),
         ("error/mu", r"\frac{\operatorname{error}}{\mu}"),

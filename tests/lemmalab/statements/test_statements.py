@@ -16,6 +16,7 @@ from lemmalab.evaluating.typeset import latex
 from lemmalab.judging.stated import stated
 from lemmalab.statements import records
 from lemmalab.statements import terms as t
+from lemmalab.statements.likeness import are_alike
 from lemmalab.statements.statement import (
     Functions,
     Minimises,
@@ -87,6 +88,60 @@ def test_a_term_has_its_value_and_its_brackets(term, value, text):
     values = {"a": 2, "b": 3, "d": 2, "x": np.array([3, -4]), "A": np.array([[2, 1], [0, 2]])}
     assert evaluate(term, values) == pytest.approx(value, nan_ok=True)
     assert latex(term) == text
+
+
+j, n = var("j"), var("n")
+LATER = t.over("sum", j, i + 1, d, t.entry(t.entry(A, i), j) / apply("sqrt", j - i))
+
+
+@pytest.mark.parametrize(
+    ("term", "expected"),
+    [
+        (total(LATER), lambda A, **_: A[0, 1] + A[1, 2] + A[0, 2] / 2**0.5),
+        (total(t.entry(x, i) * i, n), lambda x, n, **_: x[:n] @ np.arange(1, n + 1)),
+        (t.over("maximum", i, ONE, n, a * i), lambda a, n, **_: max(a, a * n) if n else math.nan),
+        (t.entry(A @ x, n), lambda A, x, n, **_: (A @ x)[n - 1] if n else math.nan),
+        (total(a * t.entry(A, i)) @ (x @ A), lambda A, x, a, **_: a * A.sum(0) @ (x @ A)),
+        (t.norm(x + a, n + 1), lambda x, a, n, **_: np.linalg.norm(x + a, n + 1)),
+        (
+            total(t.norm(t.over("stack", j, ONE, i, t.entry(x, j)), TWO)),
+            lambda x, **_: np.sqrt(np.cumsum(x**2)).sum(),
+        ),
+        (
+            t.of_matrix("trace", t.of_matrix("inverse", n * A)),
+            lambda A, n, **_: np.trace(np.linalg.inv(n * A)) if n else math.nan,
+        ),
+    ],
+)
+@np.errstate(all="ignore")
+def test_a_batch_gives_what_each_of_its_instances_gives(term, expected):
+    rng = np.random.default_rng(0)
+    shapes = {"A": (4, 3, 3), "x": (4, 3), "a": 4}
+    batch = {name: rng.normal(size=shape) for name, shape in shapes.items()} | {"n": np.arange(4)}
+    rows = [{name: values[k] for name, values in batch.items()} for k in range(4)]
+    due = pytest.approx([expected(**row) for row in rows], nan_ok=True)
+    assert list(evaluate(term, batch | {"d": 3})) == due
+    assert [evaluate(term, row | {"d": 3}) for row in rows] == due
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_alike"),
+    [
+        (a * b / 2, Fraction(1, 2) * b * a, True),
+        (a - (b + d), -1 * (d + b) + a, True),
+        (a * a / (b * d), a**2 * d**-1 * b**-1, True),
+        (a - b, b - a, False),
+        (a / b, b / a, False),
+        (a * b / b, a, False),
+        (1 / (1 / a), a, False),
+        ((1 / a) ** 0, ONE, False),
+        (0 / a, ZERO, False),
+        (a + 1 / b - 1 / b, a, False),
+        (apply("sqrt", a) * apply("sqrt", b), apply("sqrt", a * b), False),
+    ],
+)
+def test_terms_are_alike_only_if_defined_and_equal_at_the_same_points(first, second, is_alike):
+    assert are_alike(first, second) == is_alike
 
 
 def test_a_bound_squares_a_ball_that_contains_zero():

@@ -6,7 +6,7 @@ from numpy.linalg import eigvalsh, norm
 
 from lemmalab import inequality, spaces
 from lemmalab.evaluating.floats import evaluate
-from lemmalab.tracing.typed import readings
+from lemmalab.tracing import readings
 
 d, n = spaces.dimension(1, 4), spaces.dimension(1, 4)
 SPACES = {

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import strategies
 from scipy import special, stats
 
-from lemmalab import check, identity, inequality, loewner, spaces, tracing
+from lemmalab import check, identity, inequality, loewner, run, spaces, tracing
 from lemmalab.declaring.domain import Point
 
 unit = spaces.real(0, 1)
@@ -148,7 +148,7 @@ def catching(x):
         (lambda x: (x * BYTES[0], 1), "int8"),
         (lambda x: (np.exp(x > 0), 3), "truth values"),
         (lambda x: (x, np.random.default_rng().random()), "draws random numbers"),
-        (lambda x: (np.float32(x), 1), "float32"),
+        (lambda x: (np.float32(x) * x, 1), "float32"),
         (lambda x: (x if isinstance(x, float) else 0, 0), "type of a number"),
         (remembering, "outside itself"),
         (catching, "catches exceptions"),
@@ -161,6 +161,22 @@ def test_what_cannot_be_exact_is_refused_with_the_reason(function, reason):
         list(tracing.cases(lemma))
     with pytest.raises(tracing.Untraceable, match=reason):
         tracing.settle(lemma, {"x": 0.5})
+
+
+@pytest.mark.parametrize(
+    "cast",
+    [
+        lambda x: float(np.float32(x)),
+        lambda x: np.float32(x),
+        lambda x: np.array([x, 1]).astype("float32").astype(float)[0],
+        lambda x: np.asarray([x], dtype=np.float16)[0].item(),
+    ],
+)
+@pytest.mark.parametrize(("room", "verdict"), [(0, "refuted"), (1e-3, "holds")])
+def test_a_cast_to_a_narrower_float_rounds(cast, room, verdict):
+    lemma = inequality(x=spaces.real(1, 2))(lambda x: (x - room, cast(x)))
+    outcome = run(check(effort=0.1)(lemma), profile="quick")
+    assert (outcome.verdict, outcome.proof) == (verdict, None)
 
 
 def test_an_endless_loop_is_given_up():

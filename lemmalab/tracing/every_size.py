@@ -11,27 +11,37 @@ import numpy as np
 
 from lemmalab.declaring.claims import Check
 from lemmalab.declaring.comparison import unpack
-from lemmalab.declaring.domain import Domain
+from lemmalab.declaring.domain import Domain, Point
 from lemmalab.declaring.spaces.space import Dimension, Size
 from lemmalab.statements import terms
 from lemmalab.statements.statement import Numbers, Relation, Statement, Variable
-from lemmalab.statements.terms import const
-from lemmalab.tracing import hooks
-from lemmalab.tracing.balls import ranges
-from lemmalab.tracing.branches import Requires, call, may_wrap, tracing
-from lemmalab.tracing.graph import NeedsValues
-from lemmalab.tracing.library import Excluded
-from lemmalab.tracing.statements import size_labels
-from lemmalab.tracing.typed.arrays import ONE, term_of
-from lemmalab.tracing.typed.checking import Path, Use, agreements
-from lemmalab.tracing.typed.graph import TypedGraph, graph, require
-from lemmalab.tracing.typed.library import Order, member, versions
-from lemmalab.tracing.typed.variables import FUNCTIONS, Variables, innermost
+from lemmalab.statements.terms import Term, const, walk
+from lemmalab.tracing.arrays import ONE, Symbolic, is_symbolic, symbolic, term_of, unused
+from lemmalab.tracing.batches import Batch, agreements, stating
+from lemmalab.tracing.branches import ABSURD, Requires, call, outcomes
+from lemmalab.tracing.classes import FUNCTIONS
+from lemmalab.tracing.each_size import size_labels
+from lemmalab.tracing.hooks import Raised
+from lemmalab.tracing.library import Excluded, Ordered
+from lemmalab.tracing.traces import NeedsValues, require, require_known, tracing
+from lemmalab.tracing.variables import Arrays, innermost
 
-__all__ = ["Case", "Goal", "Use", "readings"]
+MAX_CASES, INSTANCES = 12, 8
 
-MAX_CASES = 12
-_ABSURD = Relation(const(1), "<=", const(0))
+
+class Use(NamedTuple):
+    """A step that takes another lemma, with these terms for its variables."""
+
+    check: Check
+    values: Mapping[str, Term]
+
+
+class _Path(NamedTuple):
+    """One way through the code. It has no goals if the lemma raises there."""
+
+    given: tuple[Relation, ...]
+    goals: Sequence[Relation]
+    steps: tuple[Relation | Use, ...]
 
 
 class Goal(NamedTuple):
@@ -44,7 +54,7 @@ class Goal(NamedTuple):
 class Case(NamedTuple):
     """The lemma is true at these choices if all the statements are.
 
-    readings: as a graph has them. hinges: some are of the lemma's own floats, not of its ranges.
+    readings: as a trace has them. hinges: some are of the lemma's own floats, not of its ranges.
     """
 
     fixed: Mapping[str, Any]
@@ -130,79 +140,96 @@ class _Lemma:
         named = {
             s.sizes[0]: name for name, s in self.domain.spaces.items() if s.name == "dimension"
         }
-        letters = (a + "'" * k for k in itertools.count() for a in "dnm")
-        spare = (name for name in letters if name not in self.domain.spaces)
         found: dict[Size, Variable | int] = {}
         lengths = [s.sizes[-1] for s in self.domain.spaces.values() if len(s.sizes) > 1][:1]
         sizes = (*self.freed, *self.domain.dimensions)
-        names = {
-            n: named.get(n) or next(spare) for n in sorted(sizes, key=lambda n: n not in lengths)
-        }
+        for size in sorted(sizes, key=lambda n: n not in lengths):
+            named.setdefault(size, unused("dnm", {*self.domain.spaces, *named.values()}))
         for size in sizes:
             above = found.get(getattr(size, "at_most", None))  # type: ignore[arg-type]
             high = above.term if isinstance(above, Variable) else above and const(above)
             low = const(size.low) if self.keeps_least and isinstance(size, Dimension) else ONE
             domain = Numbers(low, high or None, whole=True)
-            found[size] = fixed.get(size) or Variable(names[size], (), domain)
+            found[size] = fixed.get(size) or Variable(named[size], (), domain)
         return found
 
     def _case(self, chosen: Mapping[Any, Any]) -> Case:
         sizes, requires = self._sizes(chosen), self.check.options.requires
         fixed = {name: value for name, value in chosen.items() if isinstance(name, str)}
-        traced, paths = self._paths(sizes, fixed, requires)
-        if agreements(self.check, sizes, fixed, requires, traced, paths) < 3 and requires:
+        trace, variables, ends, paths = self._paths(sizes, fixed, requires)
+        if self._agreements(sizes, fixed, requires, variables, paths) < 3 and requires:
             # Random points seldom meet the preconditions, so the function is compared alone.
-            agreements(self.check, sizes, fixed, {}, *self._paths(sizes, fixed, {}))
-        variables = tuple(traced.normal.variables.values())
+            self._agreements(sizes, fixed, {}, *self._paths(sizes, fixed, {})[1::2])
+        declared = tuple(trace.normal.variables.values())
         goals = [
-            Goal(Statement(variables, (*traced.hypotheses, *path.given), goal), path.steps)
+            Goal(Statement(declared, (*variables.hypotheses, *path.given), goal), path.steps)
             for path in paths
-            for goal in dict.fromkeys(path.goals or [_ABSURD])
+            for goal in dict.fromkeys(path.goals or [ABSURD])
         ]
         require(goals, "no instance meets its preconditions")
+        require_known(walk(*(term for each in goals for term in each.statement.terms)))
         labels = size_labels(self.domain)
         named = {labels.get(key, key): value for key, value in chosen.items()}
-        return Case(named, goals, traced.ends | traced.readings, bool(traced.readings))
+        return Case(named, goals, ends | trace.readings, bool(trace.readings))
 
     def _paths(
         self, sizes: Mapping[Size, Variable | int], fixed: Mapping[str, Any], requires: Requires
-    ) -> tuple[TypedGraph, list[Path]]:
-        names = {*self.domain.spaces, *(v.name for v in sizes.values() if isinstance(v, Variable))}
-        traced, found, options = TypedGraph(versions, member, names), [], self.check.options
+    ) -> tuple[Symbolic, Arrays, dict[float, str], list[_Path]]:
+        """Also return the readings of the floats in the spaces."""
+        names = (each.name for each in sizes.values() if isinstance(each, Variable))
+        trace, found, options = Symbolic(self.domain.spaces, names), [], self.check.options
         op = "==" if self.check.method.kind == "identity" else "<" if options.strict else "<="
-        with tracing(traced):
-            values = Variables(self.domain, sizes, fixed).values
-            traced.ends, traced.readings = traced.readings, {}
-            hooks.share([each for each in values.values() if not isinstance(each, np.ndarray)])
-            for _ in traced.paths():
-                try:
-                    if all(call(predicate, values) for predicate in requires.values()):
-                        goals = _relations(call(self.check.function, values), op)
-                        steps = _steps(options.steps, values)
-                        found.append(Path(_given(), goals, steps))
-                except Excluded:
-                    continue
-                except hooks.Raised:
-                    found.append(Path(_given(), [], ()))
-            require(not may_wrap(traced, ranges(traced)), "its integers may wrap")
-            require(not traced.taken_as_finite, "it compares a number with infinity")
-        return traced, found
+        with tracing(trace):
+            variables = Arrays(self.domain, sizes, fixed)
+            ends, trace.readings = trace.readings, {}
+            for returned in outcomes(self.check.function, requires, variables.values):
+                goals = _relations(returned, op) if returned else []
+                steps = _steps(options.steps, variables.values) if returned else ()
+                found.append(_Path(tuple(map(_meant, trace.path)), goals, steps))
+            require(not trace.may_wrap(), "its integers may wrap")
+            require(not trace.taken_as_finite, "it compares a number with infinity")
+        return trace, variables, ends, found
+
+    def _agreements(
+        self,
+        sizes: Mapping[Size, Variable | int],
+        fixed: Mapping[str, Any],
+        requires: Requires,
+        variables: Arrays,
+        paths: Sequence[_Path],
+    ) -> int:
+        """Compare the terms with the function at random instances, each of its own sizes."""
+        batch = Batch([stating(path.given, path.goals) for path in paths], {})
+        rng, agreed, dimensions = np.random.default_rng(0), 0, self.domain.dimensions
+        for _ in range(INSTANCES):
+            drawn = {n: int(rng.integers(n.low, min(n.high, n.low + 3) + 1)) for n in dimensions}
+            asked: Any = tuple(sizes[n] if type(sizes[n]) is int else k for n, k in drawn.items())
+            layout: Any = self.domain.layout(asked)
+            inputs = Point(layout, layout.from_unit(rng.random(len(layout.low))), {}).inputs()
+            values = {
+                v.name: layout.chosen.get(n, n) for n, v in sizes.items() if isinstance(v, Variable)
+            }
+
+            def known(inputs: Any = inputs, values: Any = values) -> Any:
+                values |= {**inputs, **fixed}
+                for name, recipe in variables.recipes.items():
+                    values[name] = recipe(values)
+                return batch.known(values)
+
+            agreed += agreements(batch, known, self.check, requires, [{**inputs, **fixed}])
+        return agreed
 
 
-def _given() -> tuple[Relation, ...]:
-    """The answers that led here. One about all entries of an array becomes a relation of arrays."""
-    found = []
-    for left, op, right in graph().path:
-        relation = Relation(graph().term(left), op, graph().term(right))  # type: ignore[arg-type]
-        meant = graph().meanings.get(relation.right)
-        is_meant = meant and relation.left == const(0) and op == meant.op.replace("==", "<=")
-        found.append(meant if meant and is_meant else relation)
-    return tuple(found)
+def _meant(answer: Relation) -> Relation:
+    """An answer about all entries of an array becomes a relation of arrays."""
+    meant = symbolic().meanings.get(answer.right)
+    is_meant = meant and answer.left == const(0) and answer.op == meant.op.replace("==", "<=")
+    return meant if meant and is_meant else answer
 
 
 def _steps(steps: Any, values: Mapping[str, Any]) -> tuple[Relation | Use, ...]:
     """Steps only guide the prover: where one assumes something false, the lemma is still owed."""
-    with suppress(Excluded):
+    with suppress(Excluded, Raised):
         pairs = call(steps, values) if steps else ()
         return tuple(step for pair in pairs for step in _proposed(pair))
     return ()
@@ -216,9 +243,10 @@ def _proposed(pair: Any) -> Sequence[Relation | Use]:
 
 def _relations(returned: Any, op: Any) -> list[Relation]:
     """A short list of sides gives a relation for each place."""
-    if isinstance(returned, Order):
+    if isinstance(returned, Ordered):
         require(op == "<=", "the Loewner order is strict")
-        pair: list[Any] = [*map(term_of, returned)]
+        require(is_symbolic(returned.a, returned.b), "it compares matrices of known entries")
+        pair: list[Any] = [term_of(returned.a), term_of(returned.b)]
         unit = terms.identity(max((side.shape for side in pair), key=len)[0])
         left, right = (side if side.shape else side * unit for side in pair)
         return [Relation(left, "<<", right)]
