@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that --help is instant."""
 
+import gc
 import io
 import os
 import re
@@ -86,6 +87,7 @@ class _Unbreakable:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Return 0 if nothing regressed, 1 if a check did, and 2 for a wrong call or bad input."""
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    gc.set_threshold(50_000)  # reading a paper makes many small objects, and keeps them
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows has no code for ≤
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -106,6 +107,10 @@ def verify(
 
     regressed = terminal.summarise(record, verbose)
     print(f"Report: {out / 'index.html'}")
+    if regressed and any(claim.location for claim in run.claims):
+        print(
+            f"For a review: lemmalab report {shlex.quote(str(out / 'results.json'))} --format latex"
+        )
     if run.interrupted:
         typer.echo("Interrupted. The same command goes on from the finished checks.", err=True)
         return 130

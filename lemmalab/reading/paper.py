@@ -11,6 +11,7 @@ from lemmalab.reading.expansion import Expansion
 from lemmalab.reading.hints import from_file
 from lemmalab.reading.outline import Link, Outline
 from lemmalab.reading.owners import owners
+from lemmalab.reading.proposals import proposed
 from lemmalab.reading.sources import Sources, folder_of, sources
 from lemmalab.reading.walk import Walk
 from lemmalab.statements.statement import Statement
@@ -61,7 +62,7 @@ def _outline(found: Sources, hints: Path | None, steps: bool) -> Outline:
     extra = {passages[label]: lines for label, lines in given.items()}
     links = Walk(paper, proofs, expansion, extra, steps=steps).links()
     lines = {name: re.split("\r\n?|\n", text) for name, text in expansion.files.texts.items()}
-    quoted = {passage: [_quoted(each, lines) for each in own] for passage, own in links.items()}
+    quoted = {passage: [_finished(each, lines) for each in own] for passage, own in links.items()}
     return Outline(
         stem=Path(found.main).stem,
         title=paper.title,
@@ -72,6 +73,6 @@ def _outline(found: Sources, hints: Path | None, steps: bool) -> Outline:
     )
 
 
-def _quoted(link: Link, lines: Mapping[str, list[str]]) -> Link:
+def _finished(link: Link, lines: Mapping[str, list[str]]) -> Link:
     line = "".join(lines.get(link.file, ())[link.line - 1 : link.line])
-    return replace(link, excerpt=" ".join(line.split())[:_LONGEST_EXCERPT])
+    return replace(link, hint=proposed(link), excerpt=" ".join(line.split())[:_LONGEST_EXCERPT])

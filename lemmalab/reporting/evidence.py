@@ -18,7 +18,6 @@ from lemmalab.evidence.records import Results
 from lemmalab.reporting.numbers import count, interval, number, slope
 from lemmalab.reporting.rates import claimed, measured
 from lemmalab.reporting.reading import Check
-from lemmalab.reporting.text import formula
 
 Facts = Iterator[tuple[str, str]]
 EVERY_DIGIT = 17
@@ -92,22 +91,15 @@ def gist(check: Check) -> str:
 
 def headline(finding: Check) -> str:
     """The finding in a sentence: its author's, or else the run's."""
-    if finding.location and not finding.summary:
-        return f"{formula(finding.printed)} is {finding.verdict}. {breaking(finding)}"
     return finding.summary or f"{finding.opening} {finding.reason}"
 
 
-def breaking(check: Check) -> str:
-    """The numbers that break a check, in a sentence; or else its reason."""
-    if not (found := counterexample(check)):
-        return check.reason
-    # The paper may print the larger side first, so neither is called left.
+def saying(check: Check, found: Instance) -> str:
+    """What a relation says at its counterexample. The paper may print the larger side first."""
     left, right = _apart(found)
     if left == right and found.exact_sides:  # they may differ beyond a float's digits
         left, right = map(_value, found.exact_sides)
-    sign = "=" if check.kind == "identity" else "<" if left == right else "≤"
-    at = f"At {assignments(found.inputs, EVERY_DIGIT)} it" if found.inputs else "It"
-    return f"{at} says {left} {sign} {right}."
+    return f"{left} {'=' if check.kind == 'identity' else '<' if left == right else '≤'} {right}"
 
 
 def counterexample(check: Check) -> Instance | None:

@@ -55,11 +55,11 @@ def from_source(text: str) -> str:
 
     def mended(match: re.Match[str]) -> str:
         if not match["dollars"]:
-            return {"~": " ", "''": "”"}.get(match[0], match[0])
+            return {"~": " ", "''": "”", "--": "\N{EN DASH}", "---": "—"}.get(match[0], match[0])
         return match["dollars"] + match["body"].strip() + match["dollars"]
 
     return re.sub(
-        r"(?s)\\.|~|''|(?P<dollars>\$\$?)(?P<body>(?:\\.|[^\\])+?)(?P=dollars)", mended, text
+        r"(?s)\\.|~|''|---?|(?P<dollars>\$\$?)(?P<body>(?:\\.|[^\\])+?)(?P=dollars)", mended, text
     )
 
 

@@ -13,6 +13,10 @@ from lemmalab.reporting.vocabulary import FINDINGS, GRAVE, QUALIFIED, ROLES, STA
 FEATURED = 8
 UNSETTLED = ("skipped", "inconclusive", "unread")
 UNCONFIRMED = "The findings are ours, and the authors have not confirmed them."
+HINTS = (
+    "A hint vouches that nothing else constrains its symbols. Add to each what the paper assumes, "
+    "and paste it inside the statements that are named."
+)
 INTERRUPTED = (
     "This run was interrupted. The checks that had not finished are marked as skipped, "
     "and a status rests only on those that had."
@@ -33,10 +37,14 @@ class Paper:
     claims: list[Claim]
 
     @property
+    def stating(self) -> list[Claim]:
+        return [claim for claim in self.claims if not claim.is_setting] or self.claims
+
+    @property
     def featured(self) -> list[Claim]:
         """The main results. If none is marked, then all of a few claims, or else the theorems."""
-        if len(self.claims) <= FEATURED:
-            return sorted(self.claims, key=lambda claim: not claim.main)
+        if len(self.stating) <= FEATURED:
+            return sorted(self.stating, key=lambda claim: not claim.main)
         theorems = [claim for claim in self.claims if re.match("Theorem|Corollary", claim.title)]
         return [claim for claim in self.claims if claim.main] or theorems[:FEATURED]
 
@@ -49,7 +57,7 @@ class Paper:
     def others(self) -> dict[str, list[Claim]]:
         """The remaining claims, by status."""
         featured = {claim.id for claim in self.featured}
-        rest = [claim for claim in self.claims if claim.id not in featured]
+        rest = [claim for claim in self.stating if claim.id not in featured]
         groups = {key: [claim for claim in rest if claim.standing == key] for key in _LABELS}
         return {key: group for key, group in groups.items() if group}
 
@@ -76,6 +84,11 @@ class Overview:
     claims: dict[str, Claim]
     checks: dict[str, Check]
     papers: list[Paper]
+
+    @property
+    def from_source(self) -> bool:
+        """Whether all of it was read from LaTeX."""
+        return all(each.location for each in (*self.claims.values(), *self.checks.values()))
 
     @property
     def alerts(self) -> list[Check]:

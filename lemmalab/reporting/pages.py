@@ -7,7 +7,17 @@ from typing import Any
 
 import jinja2
 
-from lemmalab.reporting import evidence, factors, lines, numbers, overview, rates, text, vocabulary
+from lemmalab.reporting import (
+    evidence,
+    factors,
+    lines,
+    numbers,
+    overview,
+    rates,
+    symbols,
+    text,
+    vocabulary,
+)
 from lemmalab.reporting.gallery import BOOK, EXPONENTS, gallery
 from lemmalab.reporting.graph import BOX_HEIGHT, graph
 from lemmalab.storing.results import parse
@@ -58,9 +68,17 @@ def templates(summary: overview.Overview) -> jinja2.Environment:
     )
     filters: list[Any] = [
         *(text.code, text.formula, text.web_address, text.source_address),
-        *(numbers.number, numbers.slope, factors.tables, lines.tallies),
+        *(numbers.number, numbers.slope, factors.tables, lines.tallies, lines.breach),
+        *(
+            lines.line_facts,
+            lines.halves,
+            lines.consequence,
+            lines.wanted,
+            lines.suspects,
+            symbols.tidy,
+        ),
         *(evidence.facts, evidence.run_facts, evidence.gist, evidence.headline),
-        *(evidence.breaking, evidence.unproved, rates.claimed, rates.measured, rates.sentences),
+        *(evidence.unproved, rates.claimed, rates.measured, rates.sentences),
         *(overview.slug, overview.caught, overview.statuses, overview.conditions),
         *(overview.ledger, overview.leanings),
     ]

@@ -11,6 +11,7 @@ from lemmalab.evidence.records import BoundRecord, CheckRecord, ClaimRecord, Res
 from lemmalab.judging.status import Piece, false_premises, with_statuses
 from lemmalab.reporting import arguments
 from lemmalab.reporting.macros import expander, from_source
+from lemmalab.reporting.symbols import in_dollars, in_unicode
 from lemmalab.reporting.vocabulary import FINDINGS
 
 _CLAIM_TEXTS = ("title", "statement", "assumptions", "unchecked", "assumed")
@@ -45,12 +46,14 @@ class Check(CheckRecord):
         return self.description.partition("\n\n")[2]
 
     @property
+    def inside(self) -> str:
+        """For a check read from LaTeX, `file:line` within the paper's folder."""
+        return f"{self.location.file}:{self.location.line}" if self.location else ""
+
+    @property
     def place(self) -> str:
-        """For a check read from LaTeX, `file:line`, with the path as it was typed if we know it."""
-        if not self.location:
-            return ""
-        inside = f"{self.location.file}:{self.location.line}"
-        return self.source if self.source.endswith(inside) else inside
+        """The same with the path as it was typed, if we know it."""
+        return self.source if self.inside and self.source.endswith(self.inside) else self.inside
 
     @property
     def comment(self) -> str:
@@ -106,6 +109,15 @@ class Claim(ClaimRecord):
     def name(self) -> str:
         """The title up to its colon, such as Theorem 1."""
         return self.title.partition(": ")[0]
+
+    @property
+    def is_setting(self) -> bool:
+        """Whether it is a definition, an assumption or a remark in LaTeX, with nothing to check."""
+        return bool(self.location) and not (self.checks or self.left_out)
+
+    @property
+    def is_running_text(self) -> bool:
+        return bool(self.location) and self.id.rstrip("-").endswith("/running-text")
 
     @property
     def own(self) -> list[Check]:
@@ -214,6 +226,8 @@ def read(results: Results) -> list[Claim]:
 
     def check(record: CheckRecord, claim: ClaimRecord) -> Check:
         again = f"lemmalab verify {record.id} --profile {results.profile} --seed {results.seed}"
+        if record.location and record.verdict != "unread":
+            record = _with_symbols(record)
         return Check(
             **copied(record, _CHECK_TEXTS, claim.paper, replay=record.replay or again),
             claim=claim.id,
@@ -232,6 +246,16 @@ def read(results: Results) -> list[Claim]:
         )
         for c in records
     ]
+
+
+def _with_symbols(check: CheckRecord) -> CheckRecord:
+    """A line's reason and figures name the paper's symbols in LaTeX."""
+    figures = [
+        {name: in_unicode(each) if isinstance(each, str) else each for name, each in figure.items()}
+        for figure in check.evidence.get("figures") or ()
+    ]
+    evidence = check.evidence | ({"figures": figures} if figures else {})
+    return replace(check, reason=in_dollars(check.reason), evidence=evidence)
 
 
 def _room(check: CheckRecord, claim: ClaimRecord, proofs: int) -> int:

@@ -10,14 +10,13 @@ from typing import Any
 
 from lemmalab.reporting import tex
 from lemmalab.reporting.evidence import counterexample
-from lemmalab.reporting.numbers import NOT_FINITE
 from lemmalab.reporting.overview import overview
 from lemmalab.reporting.pages import templates
 from lemmalab.reporting.reading import Check
+from lemmalab.reporting.symbols import MOST_ENTRIES, typeset
 from lemmalab.storing.results import parse
 
 OPENING = "% lemmalab report"
-MOST_ENTRIES = 400
 
 
 def latex(record: dict[str, Any]) -> str:
@@ -56,26 +55,10 @@ def _assignments(values: dict[str, Any]) -> str:
 def _value(value: Any) -> str:
     if isinstance(value, dict):
         return f"({_assignments(value)})"
+    if formula := typeset(value):
+        return f"\\({formula}\\)"
     if not isinstance(value, list):
-        return f"\\({number}\\)" if (number := _number(value)) else tex.code(str(value))
+        return tex.code(str(value))
     if str(value).count(",") >= MOST_ENTRIES:
         return f"an array too large to print, which {tex.code('results.json')} holds"
-    if value and all(isinstance(row, list) and 0 < len(row) <= 10 for row in value):
-        rows = [[_number(entry) for entry in row] for row in value]
-        if len(rows) <= 10 and all(all(row) and len("  ".join(row)) <= 60 for row in rows):
-            cells = r" \\ ".join(" & ".join(row) for row in rows)
-            return rf"\(\begin{{pmatrix}} {cells} \end{{pmatrix}}\)"
     return f"({', '.join(map(_value, value))})"
-
-
-def _number(value: Any) -> str:
-    """A number, a fraction or a ball such as [1.41 +/- 4.3e-3] as a formula; else nothing."""
-    text, decimal = str(value).removesuffix(".0"), r"-?\d{1,40}(?:\.\d{1,40})?(?:e[-+]?\d{1,9})?"
-    text = {"inf": "Infinity", "-inf": "-Infinity"}.get(text, text)
-    if text.endswith("Infinity") and text in NOT_FINITE:
-        return text.replace("Infinity", r"\infty")
-    if ball := re.fullmatch(rf"\[({decimal}) \+/- ({decimal})\]", text, re.ASCII):
-        return rf"{_number(ball[1])} \pm {_number(ball[2])}"
-    if not re.fullmatch(rf"{decimal}(/\d{{1,40}})?", text, re.ASCII):
-        return ""
-    return re.sub(r"e([-+]?\d+)", lambda power: rf"\cdot 10^{{{int(power[1])}}}", text)

@@ -12,7 +12,7 @@ from lemmalab.evidence.records import BoundRecord
 from lemmalab.reporting import overview as words
 from lemmalab.reporting.evidence import facts, unproved
 from lemmalab.reporting.factors import outcome
-from lemmalab.reporting.lines import message, tallies
+from lemmalab.reporting.lines import MOST_HINTS, message, suspects, tallies, wanted
 from lemmalab.reporting.numbers import count
 from lemmalab.reporting.overview import Overview, Paper, caught, conditions, overview, statuses
 from lemmalab.reporting.rates import sentences
@@ -49,8 +49,8 @@ def summarise(record: Record, verbose: bool = False) -> bool:
     small = len(checks) <= SMALL
     for check in (check for check in checks if verbose or not check.location):
         own = not summary.claims[check.claim].paper
-        wanted = verbose or len(checks) <= REPLAY or (small and (own or check.defect))
-        if wanted or check.regressed or check.verdict == "error" or (own and check.defect):
+        shown = verbose or len(checks) <= REPLAY or (small and (own or check.defect))
+        if shown or check.regressed or check.verdict == "error" or (own and check.defect):
             brief = not (verbose or len(checks) <= REPLAY)
             _detail(screen, check, summary.claims[check.claim], brief)
     bounds = [(claim, bound) for claim in summary.claims.values() for bound in claim.bounds]
@@ -124,22 +124,30 @@ def _lines(screen: Console, summary: Overview, verbose: bool) -> None:
     """What was read from LaTeX. The faults come last, where they stay on the screen."""
     lines = [(check, claim) for claim in summary.claims.values() for check in claim.lines]
     unread = [(check, claim) for check, claim in lines if check.verdict == "unread"]
-    # The first obstacle of each statement, and before others those for which there is a hint.
-    firsts: dict[str, Check] = {}
-    for check in (check for check, _ in unread if check.of_statement):
-        firsts.setdefault(check.claim, check)
-    ranked = sorted(firsts.values(), key=lambda check: not check.hint)
-    named = {check.id for check in ranked[:UNREAD]}
-    listed = [(check, claim) for check, claim in unread if verbose or check.id in named]
+    firsts: dict[str, tuple[Check, Claim]] = {}  # the first obstacle of each statement
+    for check, claim in (each for each in unread if each[0].of_statement):
+        firsts.setdefault(claim.id, (check, claim))
+    odd = [(check, summary.claims[check.claim]) for check in suspects(summary.claims.values())]
+    plain = [each for each in firsts.values() if each not in odd][:UNREAD]
+    listed = unread if verbose else plain + odd
     for check, claim in listed:
-        _say(screen, message(check, claim), "dim")
-        if check.comment:
-            _say(screen, f"  {check.comment}")
+        _say(screen, message(check, claim), "yellow" if (check, claim) in odd else "dim")
     if rest := len(unread) - len(listed):
         _say(screen, f"{count(rest, 'more line')} unread; see --verbose.", "dim")
-    for check, claim in lines:
-        if check.defect or check.regressed or check.verdict == "error":
-            _say(screen, message(check, claim), _COLOURS.get(check.verdict, "yellow"))
+    hints = wanted(summary.claims.values(), None if verbose else MOST_HINTS)
+    if hints:
+        _say(screen, f"\n{words.HINTS}")
+    for hint in hints:
+        names = ", ".join(summary.claims[id].name for id in hint.claims)
+        _say(screen, f"  {hint.comment}")
+        _say(screen, f"      for {count(len(hint.checks), 'line')} in {names}", "dim")
+    faults = [(c, claim) for c, claim in lines if c.defect or c.regressed or c.verdict == "error"]
+    for check, claim in faults:
+        _say(screen, "\n" + message(check, claim), _COLOURS.get(check.verdict, "yellow"))
+        if check.location and check.excerpt:
+            _say(screen, f"{check.location.line:>6} | {check.excerpt}", "dim")
+    if faults or unread:
+        screen.print()
     for sentence in tallies(summary.claims.values()):
         _say(screen, sentence, "bold")
 
@@ -163,6 +171,8 @@ def _closing(screen: Console, summary: Overview, hint: bool) -> None:
     controls = [check for check in checks if check.control]
     total = count(len(checks), "check") + f"; {caught(controls)} controls rejected" * bool(controls)
     closing = f"{total}. Not as expected: {regressions or 'none'}."
+    if summary.from_source:  # nobody has said what to expect of a paper's lines
+        closing = f"{total}; {count(sum(bool(each.defect) for each in checks), 'finding')}."
     closing += " --verbose shows each check." * hint
     _say(screen, closing, "bold red" if regressions else "bold")
 

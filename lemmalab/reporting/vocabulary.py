@@ -12,7 +12,7 @@ class Term(NamedTuple):
 # By weight.
 FINDINGS = {
     "false": Term("false", "An instance that meets the assumptions breaks the statement."),
-    "refuted": Term("refuted", "A check of the statement is refuted, and no finding says more."),
+    "refuted": Term("refuted", "The statement fails as it was checked."),
     "doubted": Term("doubted", "The evidence points against it, short of a refutation."),
     "missing-assumption": Term(
         "assumption missing", "The statement is false until an assumption is added."

@@ -143,7 +143,7 @@ function fit() {
   for (const formula of all("math[style]")) formula.removeAttribute("style");
   const visible = all("math").filter((formula) => !formula.closest("details:not([open]) > :not(summary), .check:not([open])"));
   const scales = visible.map((formula) => {
-    const room = formula.closest(".reading, .about, p, li, td, dd, th, div, summary, figcaption, h2, h3").clientWidth - 4;
+    const room = formula.closest(".printed, .reading, .about, p, li, td, dd, th, div, summary, figcaption, h2, h3").clientWidth - 4;
     return room / formula.getBoundingClientRect().width;
   });
   scales.forEach((scale, index) => {

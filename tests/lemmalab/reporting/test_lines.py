@@ -52,7 +52,48 @@ def test_a_long_paper_names_few_unread_statements_and_every_fault(make, capsys):
     summarise(make.results(*claims, *(lemma(line, "refuted") for line in range(50, 80))))
     screen = capsys.readouterr().out
     assert (screen.count(": note:"), screen.count(": error:")) == (10, 30)
-    assert "\n  % lemmalab: let n be even\n30 more lines unread" in screen
+    assert "\n30 more lines unread" in screen
+
+
+def test_each_hint_is_given_once_and_the_most_useful_come_first(make, capsys):
+    def lemma(number, *letters):
+        place = {"location": {"file": "a.tex", "line": number}}
+        hints = enumerate(f"% lemmalab: let ${each}$ be positive" for each in letters)
+        steps = [
+            make.check(f"s{k}", "unread", role="step", hint=each, **place) for k, each in hints
+        ]
+        return make.claim(f"p/l{number}", *steps, title=f"Lemma {number}", **place)
+
+    run = make.results(lemma(1, *"abcdefxx"), lemma(2, *"xff"), lemma(3, "x"))
+    summarise(run)
+    screen, page = capsys.readouterr().out, render(run)["index.html"].decode()
+    for text in (screen, page):
+        assert re.findall(r"% lemmalab: let \$(.)", text) == list("xfabc")
+    assert "for 4 lines in Lemma 1, Lemma 2, Lemma 3" in screen
+    assert "l1, l2, l3: let $x$ be positive\nl1, l2: let $f$" in page
+
+
+def test_the_symbols_of_a_counterexample_are_typeset(make, capsys):
+    inputs = {r"\eta": 0.5, r"\bar{x}_{0}": [1.0, 2e-9], "A": [[1.0, 0.0], [0.0, 2.0]]}
+    evidence = {"instances": 1, "counterexample": {"inputs": inputs, "lhs": 2.0, "rhs": 1.0}}
+    place = {"location": {"file": "a.tex", "line": 1}}
+    check = make.check("c", "refuted", evidence=evidence, expected="holds", **place)
+    summarise(run := make.results(make.claim("p/a", check, **place)))
+    assert "At η = 0.5; x\N{COMBINING OVERLINE}_0 = [1, 2e-09];" in capsys.readouterr().out
+    assert r"\eta" not in make.page(render(run)["index.html"].decode()).text
+    written = " ".join(latex(run).split())
+    assert r"\(\eta = 0.5\); \(\bar{x}_{0} = (1, 2\cdot 10^{-9})\); \(A = \begin{pm" in written
+
+
+def test_an_unread_line_that_looks_misprinted_is_shown_but_not_accused(make, capsys):
+    place = {"location": {"file": "a.tex", "line": 1}}
+    reason = "A word was not understood. It would hold if the $2$ were $3$."
+    run = make.results(
+        make.claim("p/a", make.check("c", "unread", role="step", reason=reason, **place))
+    )
+    assert not summarise(run)
+    assert re.search("a.tex:1: note: .* It would hold if", capsys.readouterr().out)
+    assert "Worth a look" in render(run)["index.html"].decode()
 
 
 def test_a_proof_is_shown_in_its_own_order_with_each_step_marked(page):
@@ -61,7 +102,6 @@ def test_a_proof_is_shown_in_its_own_order_with_each_step_marked(page):
     assert places == sorted(places)
     for words in (r"\Phi(a) \le \Psi(b)", r"\Phi is never defined.", "Line 12 is right."):
         assert words in lemma
-    assert "% lemmalab: let A be a matrix" in lemma
 
 
 def test_a_false_step_leaves_its_lemma_proved_and_is_no_surprise(page):
@@ -86,7 +126,7 @@ def test_the_export_has_file_line_reading_and_counterexample(paper):
         r"Lemma 1 (Young) (\texttt{parts/\allowbreak{}proofs.tex}, line 15).}",
         r"The step \((a + b)^{2} \le a^{2} + b^{2}\) is refuted.",
         r"\text{for all } a,\; b > 0\)",
-        r"the left side is \(46/3\)",
+        r"it says 46/3 $\le$ 23/6. That was confirmed in exact arithmetic.",
         r"\(a \lesssim b\) is doubted.",
         r"\emph{Unread}, so that we say nothing of them: Lemma 3",
     ):
