@@ -8,6 +8,7 @@ from lemmalab.evidence.records import BoundRecord, Results
 from lemmalab.reporting.progress import Display
 from lemmalab.running.assembly import Call, assemble
 from lemmalab.running.catalogue import Catalogue
+from lemmalab.running.composing import composed
 from lemmalab.running.jobs import Workers
 from lemmalab.running.resume import Store
 from lemmalab.running.runner import Finished, Request, refuse_too_large, run_all
@@ -51,6 +52,8 @@ def verification(
     try:
         with display:
             finished = run(requests)
+            for each in composed(catalogue, finished, store, resume=resume):
+                done[each.request] = each
             claims = [
                 listed.claim
                 for listed in catalogue.claims.values()

@@ -28,7 +28,6 @@ from lemmalab.judging.links import EITHER
 from lemmalab.judging.status import with_statuses
 from lemmalab.kernel.certificates import typed_statements
 from lemmalab.running.catalogue import Catalogue, Listed
-from lemmalab.running.composing import with_composed_proofs
 from lemmalab.running.runner import Finished
 from lemmalab.storing.results import FORMAT
 
@@ -76,7 +75,6 @@ def assemble(
     seconds: float,
     interrupted: bool = False,
 ) -> Results:
-    finished = with_composed_proofs(catalogue, finished)
     claims = [
         _claim(listed, catalogue, finished, call, strengthened)
         for listed in catalogue.claims.values()
@@ -231,6 +229,7 @@ def _check(finished: Finished, call: Call, listed: Listed, catalogue: Catalogue)
         code=_code(check.function) if shows_code else "",
         location=Location(link.file, link.line) if link else None,
         printed=link.printed if link else "",
+        excerpt=link.excerpt if link else "",
         reading=outcome.reading
         or EITHER.join(map(latex, readings))
         or _as_proved(options, outcome),

@@ -1,48 +1,96 @@
 """Proves a paper's statements from the proved lines of their proofs, and from what those cite."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from graphlib import TopologicalSorter
 
 from lemmalab import proving
+from lemmalab.declaring.claims import Outcome
+from lemmalab.evaluating.typeset import latex
+from lemmalab.judging.links import EITHER
 from lemmalab.kernel.certificates import typed_statements
+from lemmalab.reading.outline import Link
 from lemmalab.running.catalogue import Catalogue
+from lemmalab.running.resume import Store
 from lemmalab.running.runner import Finished
+from lemmalab.statements.statement import Statement
+from lemmalab.statements.terms import Term
+
+Proved = tuple[Statement, dict]
+"""A statement, and the certificate that holds its proof."""
 
 
-def with_composed_proofs(catalogue: Catalogue, finished: Sequence[Finished]) -> list[Finished]:
-    """A result that is proved in this way serves those that cite it, in its turn."""
-    done = list(finished)
+def composed(
+    catalogue: Catalogue, finished: Sequence[Finished], store: Store, *, resume: bool = True
+) -> Iterator[Finished]:
+    """Yield each line that gains a proof. It then serves those that come after it, in its turn.
+
+    The checker sees the whole certificate, so a gap, a circle or a premise too many gives none.
+    """
     uses = {id: each.claim.uses for id, each in catalogue.claims.items() if each.read}
-    places: dict[str, list[int]] = {}
-    for place, each in enumerate(done):
-        if each.entry.address.link:
-            places.setdefault(each.entry.check.claim.id, []).append(place)
-    order = {entry.check.id: place for place, entry in enumerate(catalogue.entries)}
-
-    def links(id: str, role: str) -> list[int]:
-        own = [k for k in places.get(id, ()) if done[k].entry.check.options.role == role]
-        return sorted(own, key=lambda k: order[done[k].entry.check.id])
-
+    lines: dict[tuple[str, str], list[Finished]] = {}
+    for each in finished:
+        if link := each.entry.address.link:
+            lines.setdefault((each.entry.check.claim.id, link.role), []).append(each)
     for id in TopologicalSorter(uses).static_order():
-        cited = [k for used in uses.get(id, ()) for k in links(used, "printed")]
-        for place in links(id, "printed"):
-            done[place] = _composed(done[place], [done[k] for k in links(id, "step") + cited])
-    return done
+        cited = [each for used in uses.get(id, ()) for each in lines.get((used, "printed"), ())]
+        steps = lines.get((id, "step"), [])
+        for role in ("step", "printed"):
+            for place, goal in enumerate(own := lines.get((id, role), [])):
+                sources = cited if role == "step" else steps + cited
+                if outcome := _remembered(goal, sources, store, resume):
+                    own[place] = replace(goal, outcome=outcome)
+                    yield own[place]
 
 
-def _composed(goal: Finished, sources: Sequence[Finished]) -> Finished:
-    outcome, link = goal.outcome, goal.entry.address.link
-    is_open = outcome.verdict == "holds" and not (outcome.proof and outcome.proof["complete"])
+def _is_proved(outcome: Outcome) -> bool:
+    return bool(outcome.proof and outcome.proof["complete"])
+
+
+def _remembered(
+    goal: Finished, sources: Sequence[Finished], store: Store, resume: bool
+) -> Outcome | None:
+    """An attempt that failed is kept too, since it costs most."""
+    is_open = goal.outcome.verdict in ("holds", "inconclusive") and not _is_proved(goal.outcome)
     certificates = [each.outcome.proof["certificate"] for each in sources if each.outcome.proof]
-    if not (is_open and link and certificates) or outcome.assumed:
-        return goal
+    if not (is_open and certificates):
+        return None
+    request = replace(goal.request, note=" ".join(each["seal"] for each in certificates))
+    kept = store.find(request)
+    if not (kept and resume):
+        store.save(kept := Finished(request, _attempted(goal, certificates)))
+    return kept.outcome if _is_proved(kept.outcome) else None
+
+
+def _searched(link: Link, outcome: Outcome) -> tuple[Statement, ...]:
+    """Its readings, with the premises if the search needed those."""
+    is_supported = link.supported and outcome.reading == EITHER.join(map(latex, link.supported))
+    return link.supported if is_supported else link.readings
+
+
+def _chain(goal: Statement, earlier: Sequence[Proved]) -> list[Proved]:
+    """The fewest links that lead from its left side to its right, in whatever order they stand."""
+    paths: dict[Term, list[Proved]] = {goal.goal.left: []}
+    for side in (reached := [goal.goal.left]):
+        for link in earlier:
+            ends = link[0].goal.terms
+            for start, end in (ends, ends[::-1]) if link[0].goal.op == "==" else (ends,):
+                if start == side and end not in paths:
+                    paths[end] = [*paths[side], link]
+                    reached.append(end)
+    return paths.get(goal.goal.right, [])
+
+
+def _attempted(goal: Finished, certificates: list[dict]) -> Outcome:
+    outcome, link, proofs = goal.outcome, goal.entry.address.link, []
     earlier = [(stated, each) for each in certificates for stated in typed_statements(each)]
-    proofs = [proving.composed(each, earlier, goal.entry.check.id) for each in link.readings]
-    if not all(proofs):
-        return goal
+    for statement in _searched(link, outcome) if link else ():
+        ways = filter(None, (_chain(statement, earlier), earlier))
+        attempts = (proving.composed(statement, way, goal.entry.check.id) for way in ways)
+        if not (proof := next(filter(None, attempts), None)):
+            return outcome
+        proofs.append(proof)
     evidence = {name: each for name, each in outcome.evidence.items() if name != "unproved"}
-    reason = f"{outcome.reason} Proved, from its proof's lines and the results that it cites."
-    return replace(
-        goal, outcome=replace(outcome, reason=reason, evidence=evidence, proof=proofs[0])
-    )
+    reason = "Proved, from the lines of its proof or the results that it cites."
+    reason = f"{outcome.reason} {reason}" if outcome.verdict == "holds" else reason
+    return replace(outcome, verdict="holds", reason=reason, evidence=evidence, proof=proofs[0])

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import uuid
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 
@@ -40,6 +40,7 @@ class Store:
                 self._libraries,
                 code_digest(address.packages),
                 _source(request.entry),
+                request.note,
                 self._data if check.method.kind == "experiment" else None,
             )
             self._paths[request] = self.folder / f"{_digest(check.id)}-{_digest(inputs)}.json"
@@ -49,12 +50,14 @@ class Store:
         """Keep a verdict. An error or a skip may have a passing cause, so it is tried again."""
         if finished.outcome.verdict not in ("error", "skipped"):
             kept = vars(finished) | {"request": None, "outcome": asdict(finished.outcome)}
+            kept["words"] = _words(finished.entry)
             write_all({self._path(finished.request): json.dumps(kept)})
 
     def find(self, request: Request) -> Finished | None:
         try:
             found = json.loads(self._path(request).read_bytes())
-            kept = Finished(request, Outcome(**found["outcome"]), found["seconds"], found["files"])
+            outcome = _reworded(Outcome(**found["outcome"]), found["words"], request.entry)
+            kept = Finished(request, outcome, found["seconds"], found["files"])
             fresh = all(self._file_digest(path) == then for path, then in kept.files.items())
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             return None
@@ -69,13 +72,25 @@ class Store:
                 path.unlink(missing_ok=True)
 
 
+def _words(entry: Entry) -> list[str]:
+    """What an outcome quotes of its link. It names lines, which may move while all else stays."""
+    return [link.obstacle, *link.premises] if (link := entry.address.link) else []
+
+
+def _reworded(outcome: Outcome, then: list[str], entry: Entry) -> Outcome:
+    now = dict(zip(then, _words(entry), strict=False))
+    reason = outcome.reason.replace(then[0], now[then[0]]) if then else outcome.reason
+    return replace(
+        outcome, reason=reason, assumed=[now.get(each, each) for each in outcome.assumed]
+    )
+
+
 def _source(entry: Entry) -> object:
     """Describe what an author wrote for this check, and as little as possible of the others."""
     if link := entry.address.link:
         return (
             link.role,
-            link.obstacle,
-            link.premises,
+            [bool(each) for each in _words(entry)],
             (link.edit, link.is_slip, link.fails),
             [*map(record, link.statements)],
         )
