@@ -15,8 +15,8 @@ from lemmalab.reporting.coq import matrices
 from lemmalab.reporting.coq.polynomials import Closed, Facts, Known, Product, written
 from lemmalab.reporting.coq.script import Script, Sign, balanced, chained, congruent, named
 from lemmalab.reporting.coq.statement import Theorem, conditions, conjunction, expanded
-from lemmalab.reporting.coq.syntax import POLYNOMIAL, Unexportable, function, make, text
-from lemmalab.statements.terms import Term
+from lemmalab.reporting.coq.syntax import Unexportable, function, is_polynomial, make, text
+from lemmalab.statements.terms import Term, var
 
 _OPERATIONS = {"inverse": "inv", "pow": "power"}
 _KINDS = {operation: kind for kind, operation in _OPERATIONS.items()}
@@ -82,36 +82,50 @@ class _Case(Facts):
     def value(self, term: Term) -> tuple[Polynomial, str]:
         """Return the term's polynomial, and a proof that they are equal."""
         if term not in self.values:
-            value, proof = self._form(term)
-            tactic = f"refine (eq_trans {proof} _); identity" if proof else "identity"
+            is_plain = term.op == "var" or is_polynomial(term)
+            value, tactic = (self._polynomial if is_plain else self._other)(term)
             self.values[term] = value, self.script.have(f"{text(term)} = {written(value)}", tactic)
         return self.values[term]
 
-    def _form(self, term: Term) -> tuple[Polynomial, str | None]:
-        """The proof's right side is some expression for the polynomial."""
-        op = term.op
-        if op in ("var", "const"):
-            ring = self.ring
-            return ring.variable(term.value) if op == "var" else ring.constant(term.value), None
-        if op in POLYNOMIAL or (op == "div" and term.args[1].op == "const"):
-            values, proofs = zip(*map(self._form, term.args), strict=True)
-            return _arithmetic(term, *values), congruent(term, proofs)
-        args = [self.value(each) for each in term.args]
+    def _polynomial(self, term: Term) -> tuple[Polynomial, str]:
+        """Coq multiplies out with a variable for each part that has its own equation."""
+        parts: dict[Term, Term] = {}
+
+        def visit(part: Term) -> tuple[Polynomial, Term]:
+            if part.op in ("var", "const"):
+                make_one = self.ring.variable if part.op == "var" else self.ring.constant
+                return make_one(part.value), part
+            if part in self.values or not is_polynomial(part):
+                return self.value(part)[0], parts.setdefault(part, var(f"e{len(parts)}"))
+            values, args = zip(*map(visit, part.args), strict=True)
+            return _arithmetic(part, *values), Term(part.op, args, part.value)
+
+        value, general = visit(term)
+        if not parts:
+            return value, "identity"
+        known = [(e.value, *self.values[part]) for part, e in parts.items()]
+        given = "".join(f"forall {e}, {e} = {written(own)} -> " for e, own, _ in known)
+        applied = "".join(f" _ {proof}" for _, _, proof in known)
+        claim = f"{given}{text(general)} = {written(value)}"
+        return value, f"refine ((_ : {claim}){applied}); intros{' ? ->' * len(parts)}; identity"
+
+    def _other(self, term: Term) -> tuple[Polynomial, str]:
+        op, args = term.op, [self.value(each) for each in term.args]
         values, proof = tuple(value for value, _ in args), congruent(term, [e for _, e in args])
         if op == "inv" and values[0].is_constant() and not values[0].is_zero():
-            return 1 / values[0], f"(eq_trans {proof} (eq_refl (/ ({written(values[0])}))))"
+            return 1 / values[0], f"refine (eq_trans {proof} _); unfold inv; field"
         simpler = None if op in ("pi", "tan") else expanded(term)
         if op in ("abs", "exp", "tanh") and values[0].leading_coefficient() < 0:
             flipped = make(op, make("neg", *term.args))
             flipped = flipped if op == "abs" else make("inv" if op == "exp" else "neg", flipped)
             simpler = f"({op}_flip {text(term.args[0], 0)})", flipped
         if simpler:
-            value, rest = self._form(simpler[1])
-            return value, chained(simpler[0], rest)
+            value, rest = self.value(simpler[1])
+            return value, f"exact {chained(simpler[0], rest)}"
         wanted = atoms.Atom(_KINDS.get(op, op), values, term.value or 1)
         for name, atom in self.translation.atoms.items():
             if atom == wanted:
-                return self.ring.variable(name), chained(proof, f"D{name}")
+                return self.ring.variable(name), f"exact {chained(proof, f'D{name}')}"
         raise Unexportable("an exponent is constant without being written as a number")
 
     def signed(self, term: Term, wanted: Signs) -> Sign:

@@ -60,7 +60,7 @@ def _outer_slope(region: Region, term: Term) -> str:
 def _built(kind: str, term: Term, x: Term, at: Term, outer: Callable[[Term], str]) -> str:
     if term == x or x.value not in term.free:
         plain = f"(slope_{'var' if term == x else f'const {text(term, 0)}'} {text(at, 0)})"
-        return plain if kind == "slope" else f"(smooth {plain})"
+        return plain if kind == "slope" else f"(slope_steady {plain})"
     parts = " ".join(_built(kind, each, x, at, outer) for each in term.args)
     if term.op in _BINARY:
         return f"({kind}_{term.op} {parts})"
@@ -79,6 +79,6 @@ def continuous(region: Region, term: Term, x: Term, at: Term) -> str:
         if part.op == "root" and part.value == 2:
             sign = region.shown(part.args[0], NONNEGATIVE).of(NONNEGATIVE)
             return f"(continuity_pt_sqrt _ {sign})"
-        return f"(smooth {_outer_slope(region, part)})"
+        return f"(slope_steady {_outer_slope(region, part)})"
 
     return _built("steady", term, x, at, outer)

@@ -43,7 +43,7 @@ def written(theorem: Theorem, point: Sequence[Term]) -> str:
         raise Unexportable("working it out would take Coq minutes")
     taken = f"as ({' & '.join([*unknowns, 'C'])}). specialize (S {' '.join(unknowns)})"
     taken = f"destruct counterexample {taken}" if point else "pose proof counterexample as C"
-    stated = replace(theorem, goals=(failing,)).written("counterexample")
+    stated = replace(theorem, goals=(failing,)).written(is_denied=True)
     return (
         f"Theorem counterexample :\n{stated}.\nProof.\n{tactics}Qed.\n\n"
         f"Corollary refutation : ~ (\n{theorem.written()}).\nProof.\n"

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from lemmalab.evidence.records import CheckRecord, Results
 from lemmalab.kernel import certificates
 from lemmalab.kernel.statement import parse
-from lemmalab.reporting.coq import counterexamples, theorems, typed
+from lemmalab.reporting.coq import counterexamples, scalar_steps, theorems, typed
 from lemmalab.reporting.coq.statement import Theorem, read_nodes
 from lemmalab.reporting.coq.syntax import Unexportable, preamble, remark
 
@@ -49,6 +49,7 @@ class Content(NamedTuple):
     covers: str
     checked: str
     unchecked: Sequence[str]
+    lemmas: str = ""
 
 
 def exports(results: Results) -> Iterator[Export]:
@@ -94,7 +95,8 @@ def _source(id: str, content: Content) -> str:
     ]
     indented = {"width": 96, "initial_indent": "   ", "subsequent_indent": "   "}
     header = "\n\n".join(textwrap.fill(remark(each), **indented) for each in paragraphs)  # type: ignore[arg-type]
-    definitions, lemmas = preamble(content.body)
+    definitions, lemmas = preamble(content.lemmas + content.body)
+    lemmas += f"{content.lemmas.strip()}\n\n" * bool(content.lemmas.strip())
     tools = f"(* Lemmas. To read what is proved, skip to the first Theorem. *)\n\n{lemmas}"
     return f"{OPENING}\n\n{header} *)\n\n{definitions}{tools * bool(lemmas)}{content.body}"
 
@@ -107,9 +109,8 @@ def _proof(check: CheckRecord) -> Content:
     certificate = check.proof.certificate  # type: ignore[union-attr]
     with _reading():
         proof = certificates.accepted(certificate, check.id, check.kind)
-    lemmas, parts = dict[str, str](), list[str]()
-    cases, unchecked = certificate["cases"], [_TRACED]
-    rules: frozenset[str] | None = None
+    sheet, parts, obstacles = typed.Sheet(), list[str](), dict[str, None]()
+    cases, unchecked, lemmas = certificate["cases"], [_TRACED], sheet.scalar_lemmas
     count = sum(len(case["proofs"]) for case in cases)
     for case in cases:
         for branch, each in enumerate(case["proofs"], start=1):
@@ -117,28 +118,42 @@ def _proof(check: CheckRecord) -> Content:
             where = [_setting(case["fixed"]), f"branch {branch}" * (len(case["proofs"]) > 1)]
             label = ", ".join(filter(None, where))
             if each["checker"] == "typed":
-                part, unseen = typed.written(name, each, lemmas)
-                rules = rules if unseen is None else unseen | (rules or set())
+                part, obstacle = _typed(sheet, name, each)
+                obstacles.update({obstacle: None} if obstacle else {})
             else:
                 statement = parse(each["statement"])
                 part = theorems.proved(name, statement, each["checker"], each["steps"], lemmas)
-                part += "\n" + theorems.for_vectors(name, statement) if certificate["gram"] else ""
             parts.append(f"(* For {remark(label)}. *)\n" * bool(label) + part)
     if certificate["gram"]:
-        unchecked.append("the expansion of its inner products into those of its own vectors")
+        obstacles["an earlier release stored only the statement about its Gram matrix"] = None
     if count > 1:
         unchecked.append("that the cases and branches below are all that there are")
     covers = proof["scope"] + "; partial" * (not proof["complete"])
     checked = f"{'the theorem' if count == 1 else f'{count} theorems'} below, for {covers}"
-    if rules is not None:
-        used = f" ({', '.join(sorted(rules))})" * bool(rules)
-        covers = f"{STEPS_ONLY}, and not the rules{used} that lead from them to {covers}"
+    if obstacles:
+        covers = f"{STEPS_ONLY}, since {'; '.join(obstacles)}"
         checked = "the scalar steps of the proof, with the facts that each uses as hypotheses"
         unchecked[:0] = [
-            f"those facts, which come from lemmalab's rules{used}",
-            "that the steps give the statement",
+            "those facts, which come from lemmalab's rules",
+            f"that the steps give the statement, since {'; '.join(obstacles)}",
         ]
-    return Content("\n".join([*lemmas.values(), *parts]), covers, checked, unchecked)
+    body = "\n".join(parts)
+    return Content(
+        body, covers, checked, unchecked, "\n".join([*lemmas.values(), sheet.written(body)])
+    )
+
+
+def _typed(sheet: typed.Sheet, name: str, proof: Mapping[str, Any]) -> tuple[str, str]:
+    """Return the whole theorem, or else its scalar steps and what stood in the way."""
+    try:
+        return typed.theorem(sheet, name, proof), ""
+    except Unexportable as error:
+        obstacle = str(error)
+    except (*_FAULTS, RecursionError) as error:
+        obstacle = f"its rules could not be followed ({error!r})"
+    if steps := scalar_steps.written(name, proof, sheet.scalar_lemmas):
+        return steps, obstacle
+    raise Unexportable(obstacle)
 
 
 def _counterexample(stored: Mapping[str, Any] | None) -> Content:

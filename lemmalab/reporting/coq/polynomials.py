@@ -111,6 +111,8 @@ class Facts:
         if not sign.signs:
             self.script.do(f"exact (never {sign.proof} eq_refl).")
             raise Closed
+        if not sign.proof.isidentifier():
+            sign = self.script.sign(sign.signs, written(value), f"exact {sign.proof}")
         self.facts[written(value)] = Known(value, sign, True)
 
     def solve(self, name: str, text: str) -> None:

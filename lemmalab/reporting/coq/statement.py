@@ -5,11 +5,11 @@ and a hypothesis may be used only under its own.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 from itertools import count
-from typing import Literal, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from lemmalab.kernel import statement as scalar
 from lemmalab.kernel.atoms import (
@@ -197,66 +197,34 @@ class Theorem:
         if names:
             script.do(f"intros {' '.join(names)}.")
 
-    @property
-    def products(self) -> dict[int, tuple[int, int]]:
-        """If the first matrix is a Gram matrix: each of its variables, and that one's vectors."""
-        rows = enumerate(self.semidefinite[0])
-        return {int(e.value[1:]): (i, j) for i, row in rows for j, e in enumerate(row) if i <= j}
-
-    def written(
-        self,
-        form: Literal["plain", "counterexample", "vectors"] = "plain",
-        stated: Mapping[Term, Term] | None = None,
-    ) -> str:
-        """Return the proposition, that it has a counterexample, or what it says of vectors.
-
-        stated: inner products of vectors y0, y1, ..., to write in place of their expansions.
-        """
-        products = self.products if form == "vectors" else {}
-        numbers = [place for place in range(len(self.variables)) if place not in products]
-        labels = [self.variables[place].name for place, (i, j) in products.items() if i == j]
-        shared, order = (
-            [] if stated else self._shared(),
-            max(map(len, self.semidefinite), default=0),
-        )
+    def written(self, is_denied: bool = False) -> str:
+        """Return the proposition, or with `is_denied` that it has a counterexample."""
+        shared, order = self._shared(), max(map(len, self.semidefinite), default=0)
         groups = [
-            [self.variables[place].name for place in numbers],
-            [label[: len(label) // 2] for label in labels],
+            [each.name for each in self.variables],
             [f"t{k + 1}" for k in range(len(shared))],
             [f"v{k + 1}" for k in range(order)],
-            ["d", "i"],
         ]
         found = iter(identifiers(name for group in groups for name in group))
-        scalars, vectors, parts, direction, [size, index] = (
-            [next(found) for _ in g] for g in groups
-        )
-        shown = dict(
-            zip([var(f"x{k}") for k in numbers] + shared, map(var, scalars + parts), strict=True)
-        )
-        for place, pair in products.items():
-            shown[var(f"x{place}")] = make("dot", var(size), *(var(vectors[k]) for k in pair))
-
-        shown |= {var(f"y{k}"): var(name) for k, name in enumerate(vectors)}
-        shown |= {var("d"): var(size), var("i"): var(index)}
+        scalars, parts, direction = ([next(found) for _ in group] for group in groups)
+        unknowns = [var(f"x{place}") for place in range(len(scalars))]
+        shown = dict(zip(unknowns + shared, map(var, scalars + parts), strict=True))
 
         def write(term: Term) -> str:
-            return text(substituted(substituted(term, stated or {}), shown))
+            return text(substituted(term, shown))
 
-        is_denied = form == "counterexample"
         then = "/\\" if is_denied else "->"
-        lines = [f"forall ({size} : nat) ({' '.join(vectors)} : nat -> R),"] * bool(vectors)
-        lines += [f"{'exists' if is_denied else 'forall'} {' '.join(scalars)} : R,"] * bool(scalars)
+        lines = [f"{'exists' if is_denied else 'forall'} {' '.join(scalars)} : R,"] * bool(scalars)
         for term, name in zip(shared, parts, strict=True):
             spelt = Term(term.op, tuple(substituted(each, shown) for each in term.args), term.value)
             lines.append(f"let {name} := {text(spelt)} in")
         given = [
             " <= ".join([write(ends[0].left), *(write(each.right) for each in ends)])
-            for place, ends in enumerate(self.ends)
-            if ends and place in numbers
+            for ends in self.ends
+            if ends
         ]
-        given += [f"whole {write(var(f'x{place}'))}" for place in self.wholes]
-        matrices = self.semidefinite[bool(vectors) :]
-        given += [_semidefinite(rows, direction, write, then) for rows in matrices]
+        given += [f"whole {scalars[place]}" for place in self.wholes]
+        given += [_semidefinite(rows, direction, write, then) for rows in self.semidefinite]
         given += [each.written(then, write) for each in self.assumptions]
         lines += [f"{each} {then}" for each in given]
         goals = (each.written("/\\", write, is_denied) for each in self.goals)
@@ -308,6 +276,12 @@ def _tidy(term: Term) -> Term:
             return b if a == ONE else a
         case "mul", (a, b) if b.op == "const" != a.op:
             return make("mul", b, a)
+    return in_coq(term)
+
+
+def in_coq(term: Term) -> Term:
+    """Write the outermost operation with those of syntax.py."""
+    match term.op, term.args:
         case "sqrt", (a,):
             return make("root", a, value=2)
         case "log1p", (a,):

@@ -1,15 +1,18 @@
 """Terms as Coq writes them. A user's text gets into a file only through `identifiers` and `remark`.
 
 Beside the operations of statements there are "raise" (to a whole power), "root" (of an order),
-"power" (any other), and "inv", the reciprocal that proofs use. A vector is a "fun" of an
-index, and "at" is its entry.
+"power" (any other), and "inv", the reciprocal that proofs use.
+
+The folder library/ holds definitions and lemmas, in the order of its files' names. An exported
+file copies the paragraphs that define a name which it uses, and no others.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 from lemmalab.statements.terms import Term, const
 
@@ -18,7 +21,7 @@ ZERO, ONE = const(0), const(1)
 POLYNOMIAL = ("const", "add", "sub", "neg", "mul", "raise")
 FUNCTIONS = {
     **{name: name for name in ("exp", "sin", "cos", "tan", "asin", "acos", "atan", "inv")},
-    **{name: name for name in ("sinh", "cosh", "tanh", "floor", "power", "dot")},
+    **{name: name for name in ("sinh", "cosh", "tanh", "floor", "power")},
     **{"log": "ln", "abs": "Rabs", "max": "Rmax", "min": "Rmin", "where": "choose", "pi": "PI"},
     **{"add": "Rplus", "sub": "Rminus", "mul": "Rmult", "div": "Rdiv", "neg": "Ropp"},
 }
@@ -29,6 +32,7 @@ _KEYWORDS = (
     "Prop Set SProp Theorem Type Variable R nat sqrt INR True False"
 )
 _DEFINED = re.compile(r"\b(?:Definition|Lemma|Fixpoint|Inductive|Notation|Ltac) (\w+)")
+_PROOFS = re.compile(r"\b(Lemma|Ltac|inv|slope|steady|rise|entrywise)\b")
 
 
 class Unexportable(Exception):
@@ -45,6 +49,12 @@ def raised(base: Term, exponent: Fraction | int) -> Term:
     base = base if bottom == 1 else make("root", base, value=bottom)
     base = base if top >= 0 else make("div", ONE, base)
     return base if abs(top) == 1 else make("raise", base, value=abs(top))
+
+
+def is_polynomial(term: Term) -> bool:
+    """Say whether `ring` or `field` can see through the outermost operation."""
+    is_ratio = term.op == "div" and term.args[1].op == "const" and term.args[1].value
+    return term.op in POLYNOMIAL or bool(is_ratio)
 
 
 def substituted(term: Term, values: Mapping[Term, Term]) -> Term:
@@ -68,11 +78,12 @@ def function(term: Term) -> str:
 
 def text(term: Term, level: int = 100) -> str:
     """Write a term, in parentheses if it binds less tightly than Coq's `level`."""
-    written, own = _written(term)
+    written, own = spelt(term, text)
     return written if own <= level else f"({written})"
 
 
-def _written(term: Term) -> tuple[str, int]:
+def spelt(term: Term, text: Callable[[Term, int], str]) -> tuple[str, int]:
+    """Write one operation, with its arguments by `text`, and give its level."""
     op, args = term.op, term.args
     if op == "var":
         return term.value, 0
@@ -83,11 +94,7 @@ def _written(term: Term) -> tuple[str, int]:
         result = f"{text(args[0], level)} {symbol} {text(args[1], level - 1)}", level
     elif op == "neg":
         # Coq reads "- 3" as a numeral, and not as an operation.
-        result = f"- ({text(args[0])})" if args[0].op == "const" else f"- {text(args[0], 30)}", 50
-    elif op == "at":
-        result = f"{text(args[0])} {text(args[1])}", 10
-    elif op == "fun":
-        result = f"fun {text(args[0])} => {text(args[1])}", 100
+        result = f"- ({args[0].value})" if args[0].op == "const" else f"- {text(args[0], 30)}", 50
     elif op == "raise":
         result = f"{text(args[0], 10)} ^ {term.value}", 30
     else:
@@ -100,7 +107,8 @@ def _written(term: Term) -> tuple[str, int]:
 
 def identifiers(names: Iterable[str]) -> list[str]:
     """Return a different plain identifier for each name, and none that hides one of Coq's."""
-    taken = {*_KEYWORDS.split(), *FUNCTIONS.values(), "whole", "root", "has_power", "total"}
+    taken = {*_KEYWORDS.split(), *FUNCTIONS.values()}
+    taken.update(name for each in _library() if each.is_definition for name in each.names)
     found = []
     for name in names:
         word = "_".join(re.findall("[A-Za-z0-9]+", name))[:40]
@@ -117,20 +125,41 @@ def remark(words: str) -> str:
     return re.sub(r"[^A-Za-z0-9 ,.:;=<>/_+()\[\]{}\\^|'-]", "?", words)
 
 
+class _Paragraph(NamedTuple):
+    """is_definition: a theorem's statement may use it, so the reader must see it."""
+
+    text: str
+    names: Sequence[str]
+    words: set[str]
+    is_definition: bool
+
+
+@cache
+def _library() -> list[_Paragraph]:
+    parts = sorted(files(__package__).joinpath("library").iterdir(), key=lambda each: each.name)
+    texts = [each.strip() for part in parts for each in part.read_text("utf-8").split("\n\n")]
+    return [
+        _Paragraph(f"{each}\n\n", _DEFINED.findall(each), words(each), not _PROOFS.search(each))
+        for each in texts
+    ]
+
+
 def preamble(body: str) -> tuple[str, str]:
-    """Return the definitions and the lemmas of library.v that `body` needs, with the imports."""
-    _, _, *paragraphs = files(__package__).joinpath("library.v").read_text("utf-8").split("\n\n")
-    words, kept = _words(body), list[str]()
-    for paragraph in reversed(paragraphs):
-        if words.intersection(_DEFINED.findall(paragraph)):
-            kept.insert(0, paragraph.strip() + "\n\n")
-            words |= _words(paragraph)
+    """Return the definitions and the lemmas of the library that `body` needs, with the imports."""
+    used, kept = words(body), list[_Paragraph]()
+    for paragraph in reversed(_library()):
+        if used.intersection(paragraph.names):
+            kept.insert(0, paragraph)
+            used |= paragraph.words
     imports = "Require Import Reals Lra Lia.\n"
-    imports += "From Interval Require Import Tactic.\n" * ("interval" in words)
-    plain = [each for each in kept if not re.search(r"\b(Lemma|Ltac|inv|slope|steady)\b", each)]
-    lemmas = [each for each in kept if each not in plain]
-    return "".join([imports, "Open Scope R_scope.\n\n", *plain]), "".join(lemmas)
+    imports += "From Interval Require Import Tactic.\n" * ("interval" in used)
+    definitions = "".join(each.text for each in kept if each.is_definition)
+    lemmas = "".join(each.text for each in kept if not each.is_definition)
+    return (
+        f"{imports}Unset Lia Cache. Unset Nia Cache. Unset Nra Cache.\nOpen Scope R_scope.\n\n{definitions}",
+        lemmas,
+    )
 
 
-def _words(source: str) -> set[str]:
+def words(source: str) -> set[str]:
     return set(re.findall(r"[A-Za-z_][\w']*", re.sub(r"\(\*.*?\*\)", "", source, flags=re.S)))

@@ -123,7 +123,7 @@ def test_what_must_be_defined_is_a_conclusion_and_guards_a_hypothesis(folder):
 
 
 def test_a_lemma_on_vectors_is_stated_for_every_length(folder):
-    assert "forall (d : nat) (x y : nat -> R)" in source(folder, "cauchy")
+    assert "forall (d : nat) (x y : vector)" in source(folder, "cauchy")
 
 
 def test_what_is_left_out_is_named_with_its_reason(folder, lemmalab):
@@ -178,8 +178,7 @@ def test_a_typed_statement_is_exported_whole_or_says_what_coq_is_not_shown(lemma
     lemmalab("verify paper.tex --profile quick --jobs 1 --out run")
     done = lemmalab("export run/results.json")
     assert "paper_unit_statement.v: every dimension" in done.out
-    assert "paper_weyl_statement.v: only its scalar steps" in done.out
+    assert "paper_weyl_statement.v: every dimension" in done.out
     unit, weyl, nested = (p.read_text() for p in sorted((tmp_path / "run" / "coq").glob("*.v")))
-    assert "(fun i => x i / sqrt (dot d x x))" in unit
-    assert "Coq does not check those facts" in weyl
+    assert "(fun i => x i / norm d x)" in unit
     assert [coqc(each, tmp_path).returncode for each in (unit, weyl, nested)] == [0, 0, 0]
