@@ -155,10 +155,8 @@ def preamble(body: str) -> tuple[str, str]:
     imports += "From Interval Require Import Tactic.\n" * ("interval" in used)
     definitions = "".join(each.text for each in kept if each.is_definition)
     lemmas = "".join(each.text for each in kept if not each.is_definition)
-    return (
-        f"{imports}Unset Lia Cache. Unset Nia Cache. Unset Nra Cache.\nOpen Scope R_scope.\n\n{definitions}",
-        lemmas,
-    )
+    imports += "Unset Lia Cache. Unset Nia Cache. Unset Nra Cache.\n"
+    return f"{imports}Open Scope R_scope.\n\n{definitions}", lemmas
 
 
 def words(source: str) -> set[str]:

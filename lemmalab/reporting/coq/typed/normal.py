@@ -1,8 +1,8 @@
 """Brings a real number's tree to a polynomial in atoms, and proves that the two are equal.
 
 This does the work of kernel/typed/normal.py, and owes it nothing: both sides of an equation are
-brought to the form here, and Coq checks each step. Polynomial identities go to Coq's own tactics, over
-variables that stand for the atoms.
+brought to the form here, and Coq checks each step. Polynomial identities go to its own tactics,
+over variables that stand for the atoms.
 """
 
 from collections.abc import Mapping
