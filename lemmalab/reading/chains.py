@@ -70,9 +70,13 @@ def definitions(
 
 @dataclass
 class Lines:
-    """The chains of one claim, read in order. earlier: what those so far establish."""
+    """The chains of one claim, read in order. earlier: what those so far establish.
+
+    tried: whether numbers are put into each link, which an outline does without.
+    """
 
     prior: Mapping[Key, int]
+    tried: bool = True
     numbers: Iterator[int] = field(default_factory=count)
     earlier: list[Condition] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
@@ -95,7 +99,7 @@ class Lines:
                 one = replace(goal, left=left, sign=own, right=right, in_chain=in_chain)
                 one = replace(one, is_astray=_is_astray(sign, formula))
                 one = replace(one, premises=self._premises(one, cited)) if goal.is_step else one
-                meaning = understood(one, self.prior)
+                meaning = understood(one, self.prior, tried=self.tried)
                 identities = identities and meaning.is_identity
                 role = "step" if goal.is_step else "printed"
                 self._add(formula.places[place], role, printed, meaning, chain)

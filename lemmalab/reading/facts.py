@@ -167,7 +167,8 @@ class Scope:
         filed = dict(self.facts)
         for fact in facts:
             for name in fact.names:
-                filed[name] = (*(each for each in filed.get(name, ()) if each != fact), fact)
+                others = [e for e in filed.get(name, ()) if e.where != fact.where or e != fact]
+                filed[name] = (*others, fact)
         return replace(self, facts=filed)
 
     def changing(self, names: Iterable[str], change: Callable[[Fact], Fact | None]) -> "Scope":

@@ -22,7 +22,7 @@ _LONGEST_EXCERPT = 300
 def read(path: Path, hints: Path | None = None, *, steps: bool = True) -> Outline:
     """Read a .tex file, a folder or an archive, or raise ValueError("file:line: ...").
 
-    steps: whether to read the relations of the proofs too, which takes most of the time.
+    steps: without them it is an outline, which leaves out the proofs and is not for checking.
     """
     try:
         outline = _outline(sources(path), hints, steps)

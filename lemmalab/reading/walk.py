@@ -196,7 +196,7 @@ class Walk:
         if passage.kind == "result" and role(passage) == "claim":
             statement = claims.stated(self._sentences(passage), scope, self._cite)
             self.statements[passage] = statement
-            self.lines[passage] = lines = Lines(self._ranks(passage, statement.scope))
+            self.lines[passage] = lines = Lines(self._ranks(passage, statement.scope), self.steps)
             claims.statement_links(statement, lines, partial(self._hinted, passage))
             for inner in passage.pieces:
                 if isinstance(inner, Passage):
@@ -225,7 +225,8 @@ class Walk:
                 return
         # The statement is told again, since notation may have come between it and its proof.
         statement = claims.stated(self._sentences(owner), self._since(owner, scope), self._cite)
-        lines = self.lines.setdefault(owner, Lines(self._ranks(owner, statement.scope)))
+        lines = self.lines.get(owner) or Lines(self._ranks(owner, statement.scope), self.steps)
+        self.lines[owner] = lines
         lines.earlier.clear()
         statement.scope = self._hinted(owner, statement.scope)
         claims.proof_links(steps, statement, lines, self._cite, self._passage)

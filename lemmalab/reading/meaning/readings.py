@@ -18,10 +18,10 @@ from lemmalab.statements.terms import IllTyped
 _MOST_AMBIGUITIES = 3
 
 
-def understood(goal: Goal, prior: Mapping[ranks.Key, int]) -> Understood:
-    """`prior` has the ranks that the rest of the claim suggests."""
+def understood(goal: Goal, prior: Mapping[ranks.Key, int], *, tried: bool = True) -> Understood:
+    """prior: the ranks that the rest of the claim suggests. tried: whether numbers are put in."""
     try:
-        return weighed(_best(_oriented(goal), prior))
+        return weighed(_best(_oriented(goal), prior), tried=tried)
     except Unread as error:
         return Understood(obstacle=Obstacle(f"{error} is not understood", error.hint))
     except RecursionError:

@@ -59,13 +59,13 @@ def worst(obstacles: Sequence[Obstacle]) -> Obstacle | None:
     return max(obstacles, key=lambda each: (each.firm, each.force), default=None)
 
 
-def weighed(draft: Draft) -> Understood:
+def weighed(draft: Draft, *, tried: bool) -> Understood:
     readings = tuple(each.statement for each in draft.bare)
     found = Understood(readings, obstacle=worst(draft.obstacles))
     if draft.is_identity:
         plain = minimal(replace(readings[0], hypotheses=draft.bare[0].needs))
         return replace(found, readings=(plain,), is_identity=True)
-    if not readings:
+    if not (readings and tried):
         return found
     helped = () if readings == tuple(each.statement for each in draft.helped) else draft.helped
     fails = int(any(map(trials.breaks, readings)))
