@@ -76,13 +76,14 @@ def verify(
     with open_workers(jobs, scheduler) as workers:
         from lemmalab.commands.verification import verification
         from lemmalab.declaring.budgets import Context
-        from lemmalab.reporting import publishing
+        from lemmalab.reporting import progress, publishing
         from lemmalab.running.assembly import Call
         from lemmalab.running.resume import Store
         from lemmalab.running.selection import select
         from lemmalab.storing import results
 
-        catalogue = select(selectors or [], hints)
+        with progress.while_reading():
+            catalogue = select(selectors or [], hints)
         claims = [listed.claim for listed in catalogue.claims.values()]
         if strengthen and not any(claim.bounds for claim in claims):
             raise ValueError("--strengthen needs a claim with named bounds: Claim(bounds={...})")

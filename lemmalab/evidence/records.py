@@ -44,7 +44,7 @@ class CheckRecord:
     code: the text of its function, if it has a finding or was refuted.
     location, printed, reading: for a check read from LaTeX, the line of its relation sign, the
         formula as the source has it, and the LaTeX of what was checked, with its hypotheses.
-    excerpt: that line of the source, as it is typed.
+    excerpt, equation: that line of the source as it is typed, and the number beside it in print.
     hint: a line that would help to read it, for the user to complete.
     """
 
@@ -68,6 +68,7 @@ class CheckRecord:
     location: Location | None = None
     printed: str = ""
     excerpt: str = ""
+    equation: str = ""
     reading: str = ""
     hint: str = ""
     bounds: list[str] = field(default_factory=list)

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from lemmalab.reading.characters import in_commands
-from lemmalab.reading.environments import DISPLAYS, LISTS, PROOFS, RESTATED, RESULT
+from lemmalab.reading.environments import LISTS, PROOFS, RESTATED, RESULT
+from lemmalab.reading.equations import DISPLAYS
 from lemmalab.reading.headings import REFERENCES, Heading, authors, heading, references
 from lemmalab.reading.numbering import SECTIONS
 from lemmalab.reading.passages import Break, Math, Passage, Piece, Reference, plain
-from lemmalab.reading.tokens import HINT, Stream, Token, Tokens, written
+from lemmalab.reading.tokens import HINT, Stream, Token, Tokens, braced, written
 
 _WITHOUT_TEXT = {
     *("\\vspace", "\\hspace", "\\includegraphics", "\\bibliography", "\\thanks", "\\date"),
@@ -26,12 +27,13 @@ _HELPED = ("using", "by", "via", "from", "given", "assuming")
 
 @dataclass
 class Document:
-    """labels: the passage in which each label stands."""
+    """labels: the passage in which each label stands. equations: the number of one of theirs."""
 
     body: Passage
     title: str = ""
     authors: str = ""
     labels: dict[str, Passage] = field(default_factory=dict)
+    equations: dict[str, str] = field(default_factory=dict)
 
 
 def document(tokens: Tokens) -> Document:
@@ -177,6 +179,10 @@ class _Builder:
                 self._label(labels[-1], own=False)
             elif token.text.startswith(HINT):
                 self.open[-1].hints.append(token)
+            elif token.text.endswith("intertext"):
+                # If the next row goes on with the chain, the words only give its reason.
+                words = braced(stream.argument())
+                tokens += [token._replace(text="\\tag") if stream.peek() == "&" else token, *words]
             else:
                 tokens.append(token)
         if written(tokens).removeprefix("\\hfill").strip() in _PROOF_ENDS:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from lemmalab.reading.equations import DISPLAYS, Equations
 from lemmalab.reading.expander import Expander, Group
 from lemmalab.reading.macros import Macro, Parameter, placed
 from lemmalab.reading.numbering import TITLES, Numbering, Theorem
@@ -12,10 +13,6 @@ RESULT = "\\begin result"
 
 RESTATED = "\\restate result"
 END_OF_FILE = "\\end file"
-DISPLAYS = {
-    *("equation", "align", "gather", "multline", "eqnarray", "displaymath", "flalign", "math"),
-    *("alignat", "xalignat", "IEEEeqnarray", "dmath", "empheq"),
-}
 LISTS = {"itemize", "enumerate", "description", "compactitem", "compactenum", "inparaenum"}
 PROOFS = {"proof", "pf", "prf", "solution", "soln", "sol", "answer", "demonstration"}
 _STANDARD = {*DISPLAYS, *LISTS, "document", "proof", "algorithm", "algorithmic", "subequations"}
@@ -29,6 +26,7 @@ _HEADINGS = {*TITLES.values(), "Proof", "Solution"}
 class Environments:
     def __init__(self, expander: Expander, numbering: Numbering) -> None:
         self.expander, self.numbering, self.hidden = expander, numbering, set(_HIDDEN)
+        self.equations = Equations(expander, numbering)
         expander.actions |= {
             "\\begin": self._begin,
             "\\end": self._end,
@@ -70,6 +68,7 @@ class Environments:
         else:
             if name.lower() in ("appendix", "appendices"):
                 stream.push([token._replace(text="\\appendix")])
+            self.equations.begin(token, name, stream)
             return _command(token, "\\begin", name)
         return ()
 
@@ -81,6 +80,7 @@ class Environments:
             group.closing = None
             self.expander.push(token, closing, stream)
             return ()
+        self.equations.end(token, name)
         self.expander.leave(name)
         if name == "document":  # it may be that of a subfile
             self._pass_over(stream, END_OF_FILE if self.expander.inside(name) else "")

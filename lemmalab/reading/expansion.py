@@ -37,7 +37,7 @@ class Expansion(Expander):
     def __init__(self, sources: Sources) -> None:
         super().__init__()
         self.conditionals, self.files = Conditionals(self), Inclusion(self, sources)
-        Environments(self, Numbering(self))
+        self.equations = Environments(self, Numbering(self)).equations
         self.actions |= {
             **dict.fromkeys(DEFINERS, self._define),
             **dict.fromkeys(("\\foreach", "\\@for", "\\@tfor"), self._loop),

@@ -136,6 +136,8 @@ def _text(passage: Passage, paper: Document) -> str:
 def _shown(piece: Piece, before: str, paper: Document) -> str:
     if isinstance(piece, Token):
         return "" if piece.text.startswith(HINT) else piece.text
+    if isinstance(piece, Reference) and (number := paper.equations.get(piece.label)):
+        return number if before.endswith("(") else f"({number})"
     if isinstance(piece, Reference):
         has_title = re.search(r"([A-Z][a-z]+\.?|\d,?|\d,? and|\d ?-+|\() ?$", before[-30:])
         comma = ", " * before[-1:].isdigit()

@@ -8,7 +8,7 @@ from lemmalab.reading.tokens import Stream, Token, Tokens, braced
 
 REFERENCES = {"\\ref", "\\eqref", "\\cref", "\\Cref"}
 _NOTES = {"\\thanks", "\\footnote", "\\label", "\\inst", "\\orcidlink", "\\textsuperscript"}
-_AFTER_NAME = {"\\\\", "\\email", "\\addr", "\\IEEEauthorblockA", "\\affiliation"}
+_AFTER_NAME = {"\\\\", "\\email", "\\Email", "\\addr", "\\IEEEauthorblockA", "\\affiliation"}
 _PLACE = "\N{OBJECT REPLACEMENT CHARACTER}"
 
 

@@ -53,6 +53,7 @@ class Numbering:
             **dict.fromkeys(_STYLES, self._styled),
             **dict.fromkeys(("\\setcounter", "\\addtocounter"), self._set),
             **dict.fromkeys(("\\numberwithin", "\\counterwithin", "\\@addtoreset"), self._within),
+            **dict.fromkeys(("\\stepcounter", "\\refstepcounter"), self._stepped),
             "\\newtheorem": self._theorem,
             "\\declaretheorem": self._theorem_with_keys,
             "\\newtcbtheorem": self._boxed_theorem,
@@ -89,10 +90,14 @@ class Numbering:
 
     def _section(self, token: Token, stream: Stream) -> Tokens:
         if stream.peek() != "*":
-            if token.text == "\\chapter":
+            if token.text == "\\chapter" and not self.within.get("section"):
                 self._count("section", "chapter")
+                self._count("equation", self.within.get("equation") or "chapter")
             self.step(token.text[1:])
         return [token]
+
+    def _stepped(self, _: Token, stream: Stream) -> None:
+        self.step(stream.name())
 
     def _appendix(self, *_: object) -> None:
         top = "chapter" if "chapter" in self.values else "section"

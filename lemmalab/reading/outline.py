@@ -12,7 +12,7 @@ class Link:
 
     file, line: of its relation sign. The file is relative to the paper's folder.
     printed: the relation as the source has it, with the paper's macros expanded.
-    excerpt: that line of the source, as it is typed.
+    excerpt, equation: that line of the source as it is typed, and the number beside it in print.
     readings: what it may mean. It fails only if every reading does, and is proved only if every
         reading is. There are none if it was not understood, and `obstacle` then says why.
     obstacle: with readings, why a counterexample would be unfair, such as a hypothesis that was
@@ -32,6 +32,7 @@ class Link:
     line: int
     printed: str
     excerpt: str = ""
+    equation: str = ""
     readings: tuple[Statement, ...] = ()
     supported: tuple[Statement, ...] = ()
     premises: tuple[str, ...] = ()

@@ -5,7 +5,7 @@ A paper's own definition replaces these. Looks are left out: a colour or a box g
 
 USUAL = r"""
 \newcounter{chapter}\newcounter{section}\newcounter{subsection}[section]
-\newcounter{subsubsection}[subsection]
+\newcounter{subsubsection}[subsection]\newcounter{equation}
 \DeclarePairedDelimiter\norm\|\| \DeclarePairedDelimiter\abs||
 \def\nicefrac{\frac} \def\sfrac{\frac} \def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1}
 \def\xspace{} \def\protect{} \def\noexpand{} \def\long{} \def\delimsize{} \def\@{} \def\empty{}
@@ -20,6 +20,7 @@ USUAL = r"""
 \def\IEEEeqnarraymulticol#1#2#3{#3} \def\IEEEyessubnumber{} \def\hiderel#1{#1} \def\num#1{#1}
 \def\equation{\begin{equation}} \def\endequation{\end{equation}} \def\align{\begin{align}}
 \def\endalign{\end{align}} \def\eqnarray{\begin{eqnarray}} \def\endeqnarray{\end{eqnarray}}
+\def\coltauthor{\author} \def\altauthor{\author}
 \def\appendices{\appendix} \def\addtocontents#1#2{} \def\addcontentsline#1#2#3{}
 \def\setlength#1#2{} \def\addtolength#1#2{} \def\excludeversion{\excludecomment}
 \NewDocumentCommand\lstnewenvironment{moomm}{\excludecomment{#1}}
@@ -68,6 +69,7 @@ def _sharing(more: str) -> str:
 
 
 _BY_SECTION = r"\newtheorem{theorem}{Theorem}[section]"
+_EQUATIONS = r"\numberwithin{equation}{section}"
 
 LOADED = {
     "physics": r"""
@@ -94,7 +96,7 @@ LOADED = {
           \NewDocumentEnvironment{\kind E}{O{}o}{\begin{\kind}[#1]}{\end{\kind}}}
     """,
     "acmart": _BY_SECTION + _sharing("example"),
-    "siam(art|online|ltex).*": _BY_SECTION + _sharing("claim"),
+    "siam(art|online|ltex).*": _BY_SECTION + _sharing("claim") + _EQUATIONS,
     r"jmlr.*|colt\d+|alt\d+|l4dc\d+|clear\d+": _sharing("remark"),
     "lipics.*|oasics.*|autart": _sharing("remark example observation claim exercise"),
     "envcountsame": _sharing("remark example property exercise problem"),

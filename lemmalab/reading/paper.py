@@ -1,12 +1,13 @@
 """Read a paper: its outline, and each relation of its statements and proofs."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from lemmalab.reading import graph
 from lemmalab.reading.document import document
+from lemmalab.reading.equations import Row, number_at
 from lemmalab.reading.expansion import Expansion
 from lemmalab.reading.hints import from_file
 from lemmalab.reading.outline import Link, Outline
@@ -17,6 +18,8 @@ from lemmalab.reading.walk import Walk
 from lemmalab.statements.statement import Statement
 
 _LONGEST_EXCERPT = 300
+_ONLY_CITED = re.compile("showonlyrefs|autonum")
+"""With these, an equation has a number only if it is cited, and we give none."""
 
 
 def read(path: Path, hints: Path | None = None, *, steps: bool = True) -> Outline:
@@ -61,8 +64,11 @@ def _outline(found: Sources, hints: Path | None, steps: bool) -> Outline:
     given = from_file(hints, passages) if hints else {}
     extra = {passages[label]: lines for label, lines in given.items()}
     links = Walk(paper, proofs, expansion, extra, steps=steps).links()
-    lines = {name: re.split("\r\n?|\n", text) for name, text in expansion.files.texts.items()}
-    quoted = {passage: [_finished(each, lines) for each in own] for passage, own in links.items()}
+    texts = expansion.files.texts
+    lines = {name: re.split("\r\n?|\n", text) for name, text in texts.items()}
+    rows = [] if any(map(_ONLY_CITED.search, texts.values())) else expansion.equations.rows
+    paper.equations = {label: row.number or "" for row in rows for label in row.labels}
+    quoted = {home: [_finished(each, lines, rows) for each in own] for home, own in links.items()}
     return Outline(
         stem=Path(found.main).stem,
         title=paper.title,
@@ -73,6 +79,11 @@ def _outline(found: Sources, hints: Path | None, steps: bool) -> Outline:
     )
 
 
-def _finished(link: Link, lines: Mapping[str, list[str]]) -> Link:
+def _finished(link: Link, lines: Mapping[str, list[str]], rows: Sequence[Row]) -> Link:
     line = "".join(lines.get(link.file, ())[link.line - 1 : link.line])
-    return replace(link, hint=proposed(link), excerpt=" ".join(line.split())[:_LONGEST_EXCERPT])
+    return replace(
+        link,
+        hint=proposed(link),
+        excerpt=" ".join(line.split())[:_LONGEST_EXCERPT],
+        equation=number_at(rows, link.file, link.line),
+    )

@@ -40,6 +40,7 @@ def message(check: Check, claim: Claim) -> str:
     """One line in the form that compilers use, which editors and CI turn into a link."""
     subject = claim.name if check.of_statement else f"a step in the proof of {claim.name}"
     subject = "a calculation" if claim.is_running_text else subject
+    subject += f", at ({check.equation})," * bool(check.equation)
     printed = tidy(check.printed).rstrip(".,")
     if len(printed) > LONGEST_FORMULA:
         printed = printed[: LONGEST_FORMULA - 1] + "…"

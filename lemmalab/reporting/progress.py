@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Self
 
 from rich.console import Console, Group
@@ -18,6 +19,15 @@ SLOW = 120.0
 """A task that would take more seconds than this gets a warning."""
 
 
+def while_reading() -> AbstractContextManager[object]:
+    """A long paper takes some seconds before its first check starts."""
+    return Console().status("Reading") if _is_live() else nullcontext()
+
+
+def _is_live() -> bool:
+    return sys.stdout.isatty() and os.environ.get("CI", "").lower() in ("", "0", "false")
+
+
 class Display:
     def __init__(self, timeout: float) -> None:
         self.timeout = timeout
@@ -26,7 +36,7 @@ class Display:
         self._warned: set[str] = set()
         self._started = time.monotonic()
         self._live: Any = None
-        if sys.stdout.isatty() and os.environ.get("CI", "").lower() in ("", "0", "false"):
+        if _is_live():
             self._live = Live(console=Console(markup=False, emoji=False), transient=True)
 
     def __enter__(self) -> Self:

@@ -230,6 +230,7 @@ def _check(finished: Finished, call: Call, listed: Listed, catalogue: Catalogue)
         location=Location(link.file, link.line) if link else None,
         printed=link.printed if link else "",
         excerpt=link.excerpt if link else "",
+        equation=link.equation if link else "",
         reading=outcome.reading
         or EITHER.join(map(latex, readings))
         or _as_proved(options, outcome),

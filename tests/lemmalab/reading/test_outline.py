@@ -2,8 +2,11 @@
 
 import gzip
 import io
+import random
+import re
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -292,3 +295,38 @@ def test_statements_are_read_alike_without_the_steps(tmp_path):
         [link.readings for link in each.links] for each in brief
     ]
     assert len(whole[0].links) == 3
+
+
+def test_equations_have_their_numbers_and_may_share_them_with_theorems(outline_of):
+    outline = outline_of(
+        r"""\numberwithin{equation}{section}\newtheorem{fact}[equation]{Fact}\def\nn{\nonumber}
+        \section{A}\begin{equation}\label{a} a = \begin{cases}1 \\ 2\end{cases}\end{equation}
+        \begin{fact}By \eqref{a}, $1 < 2$.\end{fact}\begin{proof}\begin{align}
+        1 &< 2 \\
+        &< 3 \nn \\ \intertext{and so}
+        &< 4 \tag{*} \\
+        &< 5
+        \end{align}\begin{subequations}\begin{gather}
+        1 < 6 \\
+        1 < 7
+        \end{gather}\end{subequations}\end{proof}"""
+    )
+    [fact] = outline.results
+    assert (fact.title, fact.text) == ("Fact 1.2", "By (1.1), $1 < 2$.")
+    assert [link.equation for link in fact.links] == ["", "1.3", "", "*", "1.4", "1.5a", "1.5b"]
+    assert all(link.readings for link in fact.links)
+
+
+def test_any_jumble_of_commands_is_read_or_refused_with_a_place(tmp_path):
+    pieces = re.findall(r"\\(?:begin|end)\{\w+\}|\\[a-zA-Z@]+", Path(__file__).read_text())
+    pieces = [*sorted(set(pieces)), *["{a}", "{}", "[", "]", "$", "#1", "*", "\n\n", "1", "="] * 6]
+    rng, messages = random.Random(0), []
+    for _ in range(150):
+        jumble = "".join(rng.choices(pieces, k=rng.randint(1, 8)))
+        (tmp_path / "a.tex").write_text(rf"\begin{{lemma}}{jumble}\end{{lemma}}")
+        try:
+            read(tmp_path / "a.tex", steps=False)
+        except ValueError as error:
+            messages.append(str(error))
+    assert 0 < len(messages) < 150
+    assert all(re.search(r"a\.tex:\d+: ", each) for each in messages)
