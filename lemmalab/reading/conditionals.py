@@ -54,7 +54,7 @@ class Conditionals:
             self._pass_over(token, stream, "\\fi", "\\else")
 
     def _next(self, stream: Stream) -> Token:
-        while self.expander.meaning((token := stream.single()).text):
+        while self.expander.meaning((token := stream.single()).text) or token.text == "\\value":
             self.expander.step(token, stream)
         return token
 
@@ -68,11 +68,11 @@ class Conditionals:
         depth = 0
         while stream:
             self.expander.skipped.append(token := stream.take())
-            if depth == 0 and token.text in ends:
+            if depth == 0 and token.text in (*ends, "\\repeat"):
                 return
             if token.text == "\\newif":
                 stream.single()
-            depth += self._opens(token.text, stream) - (token.text == "\\fi")
+            depth += self._opens(token.text, stream) - (token.text in ("\\fi", "\\repeat"))
         raise start.error(f"{start.text} has no \\fi")
 
     def _opens(self, text: str, stream: Stream) -> bool:

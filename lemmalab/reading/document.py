@@ -144,8 +144,7 @@ class _Builder:
         elif name == "\\footnote":
             stream.push([Token(" "), Token("("), *stream.argument(), Token(")")])
         elif name == "\\proof":
-            words = stream.argument() if stream.peek() == "{" else stream.optional()
-            self._proof(token, "words", words or ())
+            self._proof(token, "words", self._heading())
         elif name in _PROOF_ENDS:
             self._leave("words")
         elif self.open[-1].kind == "algorithm" and name.lower() in {*_LINES, *_BRANCHES, "\\\\"}:
@@ -220,10 +219,7 @@ class _Builder:
             self.in_preamble, pieces = False, self.open[0].pieces
             pieces[:] = [e for e in pieces if isinstance(e, Token) and e.text.startswith(HINT)]
         elif bare.lower() in PROOFS or "proof" in bare.lower():
-            words = stream.optional() or []
-            if stream.rest and stream.rest[-1].text == "{" and name != "proof":
-                words = stream.argument()
-            self._proof(token, name, words)
+            self._proof(token, name, self._heading(any_words=name != "proof"))
         elif bare in ("algorithm", "algorithmic", "algorithm2e"):
             stream.optional()
             if self.open[-1].kind != "algorithm":
@@ -234,12 +230,24 @@ class _Builder:
             for _ in range(_LAYOUTS.get(bare, 0)):
                 stream.argument()
 
+    def _heading(self, *, any_words: bool = False) -> list[Token]:
+        """Braces after the start of a proof may hold its heading, or else the proof itself."""
+        words, ahead = self.stream.optional() or [], Stream(self.stream.rest[:-60:-1])
+        group = ahead.argument() if ahead.peek() == "{" else []
+        first = next((each.text.lower() for each in group if each.text.isalpha()), "")
+        is_heading = first in ("proof", "of") or (any_words and "$" not in written(group))
+        return self.stream.argument() if 0 < len(group) < 50 and is_heading else words
+
     def _result(self, token: Token) -> None:
         stream = self.stream
         name, title, number, command = (stream.argument() for _ in range(4))
         words, printed = stream.optional() or [], plain([e for e in title if e.text != "\\bf"])
         if printed.lower().startswith(("proof", "solution")):  # it is declared as a theorem is
             return self._proof(token, written(name), words)
+        if printed in ("Case", "Subcase", "Step") and self.open[-1].kind == "proof":
+            return stream.push(
+                [token._replace(text="\\par"), *title, Token(" "), *number, Token(":"), *words]
+            )
         self._leave("words")
         about = references([*number, *words])
         self._enter(

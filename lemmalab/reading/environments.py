@@ -47,11 +47,12 @@ class Environments:
         name, expander = self.expander.text(stream.argument()), self.expander
         macro = None if name.rstrip("*") in _STANDARD else expander.macros.get(f"begin {name}")
         expander.groups.append(group := Group(name))
-        if name in self.hidden and name not in self.numbering.theorems:
-            if (body := stream.body(name)) is None:
-                raise token.error(f"\\begin{{{name}}} is never ended")
+        is_hidden = name in self.hidden and name not in self.numbering.theorems
+        if is_hidden and (body := stream.body(name)) is not None:
             expander.skipped += body
             group.closing = ()
+        elif is_hidden and name == "comment":  # any other may be ended by a macro
+            raise token.error(f"\\begin{{{name}}} is never ended")
         elif macro and (title := self._imitated(name, macro)):
             return self._by_hand(token, name, title, macro, stream)
         elif macro and expander.follows(macro):

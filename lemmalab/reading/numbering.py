@@ -89,7 +89,7 @@ class Numbering:
         self.expander.define(f"\\the{counter}", Macro([*lead, *latex(f"{style}{{{counter}}}")]))
 
     def _section(self, token: Token, stream: Stream) -> Tokens:
-        if stream.peek() != "*":
+        if stream.peek() in ("{", "["):
             if token.text == "\\chapter" and not self.within.get("section"):
                 self._count("section", "chapter")
                 self._count("equation", self.within.get("equation") or "chapter")
@@ -99,7 +99,9 @@ class Numbering:
     def _stepped(self, _: Token, stream: Stream) -> None:
         self.step(stream.name())
 
-    def _appendix(self, *_: object) -> None:
+    def _appendix(self, _: Token, stream: Stream) -> None:
+        if stream.peek() == "}":  # it is the argument of a command that we do not know
+            return
         top = "chapter" if "chapter" in self.values else "section"
         self.values[top] = 0
         self._count(top, style="\\Alph")

@@ -23,6 +23,9 @@ USUAL = r"""
 \def\coltauthor{\author} \def\altauthor{\author}
 \def\appendices{\appendix} \def\addtocontents#1#2{} \def\addcontentsline#1#2#3{}
 \def\setlength#1#2{} \def\addtolength#1#2{} \def\excludeversion{\excludecomment}
+\NewDocumentCommand\titlespacing{smmmm}{} \def\pdfstringdefDisableCommands#1{} \def\robustify#1{}
+\def\appto#1#2{} \def\preto{\appto} \def\g@addto@macro{\appto} \def\apptocmd#1#2#3#4{}
+\def\pretocmd{\apptocmd} \def\patchcmd#1{\apptocmd} \def\xpatchcmd{\patchcmd}
 \NewDocumentCommand\lstnewenvironment{moomm}{\excludecomment{#1}}
 \def\DefineVerbatimEnvironment#1#2#3{\excludecomment{#1}}
 

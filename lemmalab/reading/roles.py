@@ -1,11 +1,16 @@
 """Whether a theorem-like environment claims something, and in which words."""
 
+import re
 from itertools import pairwise
 
 from lemmalab.reading.passages import Passage, Piece
 from lemmalab.reading.tokens import Token
 
 _PREMISES = ("assum", "condition", "hypothes", "defin", "notation", "setting", "axiom", "model")
+_CLAIMS = re.compile(
+    r"theo|th[éè]o|teo|thm|satz|lem|propos|\bprop\b|[ck]orol|\bcor\b|claim|fact|observ|result|"
+    r"statement|inequality|identity|property"
+)
 _ASIDES = ("remark", "example", "conjecture", "question", "problem", "note", "exercise", "open")
 _TASKS = ("problem", "exercise", "question")
 _QUERIES = {"disprove", "whether", "false", "counterexample", "wrong", "not", "find", "?"}
@@ -45,4 +50,5 @@ def role(passage: Passage) -> str:
     if any(each in words for each in _TASKS) and "open" not in words and _demands(passage):
         return "claim"
     is_informal = "informal" in f"{words} {passage.note}".lower()
-    return "aside" if is_informal or any(each in words for each in _ASIDES) else "claim"
+    is_aside = is_informal or any(each in words for each in _ASIDES)
+    return "claim" if _CLAIMS.search(words) and not is_aside else "aside"

@@ -88,7 +88,7 @@ class Overview:
     @property
     def from_source(self) -> bool:
         """Whether all of it was read from LaTeX."""
-        return all(each.location for each in (*self.claims.values(), *self.checks.values()))
+        return all(each.location and each.lines == each.checks for each in self.claims.values())
 
     @property
     def alerts(self) -> list[Check]:

@@ -37,6 +37,7 @@ def printed(outline_of):
         rf"\def\version{{12}}\ifnum\version<3 {BAD}\else{GOOD}\fi",
         rf"\def\blind{{0}}{GOOD}\if1\blind{BAD}\fi",
         GOOD + r"\iffalse \def\n#1{ $ \iff \fi",
+        GOOD + r"\pdfstringdefDisableCommands{\def\n#1{#1}}",
         GOOD + r"\providecommand\n[1]{#1}",
         r"\def\n#1{\|#1}\let\half\n\def\n#1{\half{#1}\|}",
         r"\def\bars{}\edef\bars{\bars\|}\def\n#1{\bars#1\bars}",

@@ -178,6 +178,7 @@ def test_subfiles_and_imports_keep_their_places(tmp_path):
     [
         r"\begin{comment} LEMMA { \end{comment}",
         r"\excludecomment{old}\begin{old} LEMMA \end{old}",
+        r"\newenvironment{fig}{\begin{tikzpicture}}{\end{tikzpicture}}\begin{fig}\end{fig}",
         r"\if0 LEMMA } \fi",
         r"\newcommand{\ignore}[1]{}\ignore{LEMMA}",
         r"\NewEnviron{hide}{}\begin{hide}LEMMA\end{hide}",
@@ -198,6 +199,10 @@ def test_what_is_not_typeset_is_not_read(outline_of, hidden):
         (r"\documentclass[sigconf]{acmart}", "Theorem 1.1, Lemma 1.2"),
         (r"\documentclass{siamart220329}", "Theorem 1.1, Lemma 1.2"),
         (r"\documentclass{lipics-v2021}", "Theorem 1, Lemma 2"),
+        (
+            r"\titleformat{\section}{}\titlespacing\section{}{}{}\usepackage{acmart}",
+            "Theorem 1.1, Lemma 1.2",
+        ),
         (r"\usepackage{jmlr2e}", "Theorem 1, Lemma 2"),
         (r"\documentclass{IEEEtran}\numberwithin{lemma}{section}", "Theorem 1, Lemma I.1"),
         (
@@ -255,6 +260,10 @@ PROOF = rf"\begin{{proof}}{STEP}\end{{proof}}"
     ("proof", "owner"),
     [
         (r"\main*" + PROOF, "a"),
+        (
+            rf"\begin{{proof}}{{Proof of Theorem \ref{{a}}.}}{{\color{{red}}{STEP}}}\end{{proof}}",
+            "a",
+        ),
         (r"We are now ready to prove \Cref{a}." + PROOF, "a"),
         (rf"\begin{{proofof}}{{Theorem 1}}{STEP}\end{{proofof}}", "a"),
         (rf"\begin{{proof}}[Proof of the main theorem]{STEP}\end{{proof}}", "a"),
@@ -330,3 +339,17 @@ def test_any_jumble_of_commands_is_read_or_refused_with_a_place(tmp_path):
             messages.append(str(error))
     assert 0 < len(messages) < 150
     assert all(re.search(r"a\.tex:\d+: ", each) for each in messages)
+
+
+def test_a_case_or_a_rule_that_is_set_like_a_theorem_claims_nothing(outline_of, verdict):
+    outline = outline_of(
+        r"""\newtheorem{case}{Case}\newtheorem{rule}{Criterion}
+        \begin{rule}For all real $t$, $t \le 1$.\end{rule}
+        \begin{lemma}For all real $x$, $x \le |x|$.\end{lemma}\begin{proof}
+        \begin{case}$x \ge 0$. Then \[ x = |x|. \]\end{case}\end{proof}"""
+    )
+    assert [(each.title, len(each.links)) for each in outline.results] == [
+        ("Criterion 1", 0),
+        ("Lemma 1", 2),
+    ]
+    assert verdict(outline.results[1].links[1]) != "refuted"
