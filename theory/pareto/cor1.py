@@ -5,12 +5,12 @@
 """
 
 import math
+from functools import partial
 
 import sympy
 from sympy import log, sqrt
 
 from lemmalab import Claim, big_o, check, spaces
-from theory.pareto.formulas import as_declared
 from theory.pareto.quantiles import printed_penalty
 
 UPPER, LOWER, MATCH = "upper bound", "lower bound", "remark that they match"
@@ -65,7 +65,7 @@ A remark adds that the two bounds match up to constants once $N \gg dn/\log d$."
     part_uses={MATCH: (f"pareto/cor1#{UPPER}", f"pareto/cor1#{LOWER}")},
 )
 
-_upper, _lower = as_declared(CLAIM.bounds["error"]), as_declared(CLAIM.bounds["lower"])
+_upper, _lower = partial(CLAIM.as_written, "error"), partial(CLAIM.as_written, "lower")
 
 
 def waking_size(d: int, s: int, noise: float) -> float:

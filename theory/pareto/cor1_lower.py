@@ -5,6 +5,7 @@ estimator can support it. A variable `spare_...` is a size over the least that i
 """
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -12,11 +13,10 @@ from lemmalab import big_o, check, inequality, spaces
 from theory.arrays import Array
 from theory.pareto import quantiles
 from theory.pareto.cor1 import CLAIM, LOWER
-from theory.pareto.formulas import as_declared
 from theory.pareto.minimax import fano, influences, least_squares_risk
 
 CONSTANT = 1 / 8
-_sharper = as_declared(CLAIM.sharper["lower"])
+_sharper = partial(CLAIM.sharper_bound, "lower")
 
 
 def repaired_rate(n: float, d: int, s: int, noise: float, b: float, B: float) -> float:

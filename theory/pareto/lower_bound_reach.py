@@ -1,6 +1,7 @@
 """The corollaries' lower bounds beyond isotropic designs: any covariance, and any group mean."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,9 @@ from scipy.special import ndtr
 from lemmalab import check, inequality, spaces
 from theory.arrays import Array
 from theory.pareto import cor1, cor2, fairness
-from theory.pareto.formulas import as_declared
 from theory.pareto.minimax import influences
 
-_sharper = as_declared(cor1.CLAIM.sharper["lower"])
+_sharper = partial(cor1.CLAIM.sharper_bound, "lower")
 
 
 def two_point_risk(covariances: Array, weights: Array, n: float) -> float:

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import sympy
@@ -10,7 +11,6 @@ from lemmalab import Claim, big_o, check, identity, inequality, rate, spaces, wi
 from theory.arrays import Array
 from theory.estimators.stage_two import pareto_points
 from theory.pareto import claim_d1, regression
-from theory.pareto.formulas import as_declared
 from theory.pareto.minimax import van_trees
 
 sigma, gamma, d, n = sympy.symbols("sigma gamma d n", positive=True)
@@ -37,7 +37,8 @@ $$\sup \mathbb{E}\|\hat\vartheta_\lambda - \vartheta_\lambda\|_2^2 \gtrsim \boun
 CONSTANT = 1 / 16
 # Close enough to the sharper form's limit to come within 1% of it.
 FLAT_TILT, WIDE_RADIUS = 1.001, 1e6
-printed_rate, sharper_rate = map(as_declared, (CLAIM.bounds["lower"], CLAIM.sharper["lower"]))
+printed_rate = partial(CLAIM.as_written, "lower")
+sharper_rate = partial(CLAIM.sharper_bound, "lower")
 
 
 def largest_noise(n: float, d: int, gamma: float) -> float:

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import sympy
@@ -23,7 +24,6 @@ from theory.arrays import Array
 from theory.estimators import lasso_gram
 from theory.estimators.stage_two import pareto_points
 from theory.pareto.cor1_steps import noise_event_fails
-from theory.pareto.formulas import as_declared
 
 sigma, gamma, d, n = sympy.symbols("sigma gamma d n", positive=True)
 _RATE = sigma**2 * sympy.log(d) / n
@@ -46,8 +46,9 @@ The constant is the proof's; the statement leaves it unnamed.""",
     uses=("pareto/appendixA#fact 5",),
 )
 
-printed_bound, sharper_bound = map(as_declared, (CLAIM.bounds["error"], CLAIM.sharper["error"]))
-sharper_failure = as_declared(CLAIM.sharper["failure"])
+printed_bound = partial(CLAIM.as_written, "error")
+sharper_bound = partial(CLAIM.sharper_bound, "error")
+sharper_failure = partial(CLAIM.sharper_bound, "failure")
 
 
 def penalty(n: float, d: float, noise: float, gamma: float) -> float:

@@ -4,12 +4,12 @@ This module proves it by Assouad's lemma. `prop5_steps` checks the printed proof
 """
 
 import math
+from functools import partial
 
 import numpy as np
 import sympy
 
 from lemmalab import Claim, big_o, check, inequality, spaces
-from theory.pareto.formulas import as_declared
 from theory.pareto.lemma_d2 import perturbation
 from theory.pareto.minimax import assouad
 
@@ -38,7 +38,8 @@ $$\mathfrak{M}_\lambda \gtrsim \bound{lower}.$$""",
 CONSTANT = 1 / 10
 # The condition on the sample size, as the least (n + N)/d.
 FEWEST_ROWS = (4 * math.e) ** 2 / 512
-printed_rate, divergence = map(as_declared, (CLAIM.bounds["lower"], CLAIM.bounds["divergence"]))
+printed_rate = partial(CLAIM.as_written, "lower")
+divergence = partial(CLAIM.as_written, "divergence")
 
 
 def assouad_floor(rows: float, d: int) -> float:

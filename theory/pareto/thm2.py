@@ -6,6 +6,7 @@ vector. Assumption 4 is in `assumption4`, and gradients that are not onto in `th
 """
 
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,6 @@ from flint import arb
 from lemmalab import Claim, Sides, check, inequality, precision, spaces, witness
 from theory.arrays import Array
 from theory.pareto import regression
-from theory.pareto.formulas import as_declared
 from theory.pareto.minimax import expected_norm, influences
 
 w, delta, xi, R, eta = sympy.symbols("w delta xi R eta", nonnegative=True)
@@ -40,7 +40,7 @@ $R = \sum_{i \ne k} \eta_i \lambda_i \delta_i$.""",
     ),
 )
 
-_sharper = as_declared(CLAIM.sharper["lower"])
+_sharper = partial(CLAIM.sharper_bound, "lower")
 
 
 def terms(weights: Array, deltas: Array, eta: Array, eta_inverse: Array) -> dict[str, Any]:
