@@ -1,6 +1,7 @@
 """Evaluating a claim's named bounds, or the formulas that stand in for them during a check."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -23,6 +24,8 @@ Expression = Any
 
 Key = tuple[str, str]
 """A claim's id, and the name of one of its bounds."""
+
+BOUND_IN_TEXT = re.compile(r"\\bound\{(\w+)\}")
 
 
 @dataclass
@@ -165,6 +168,13 @@ def _label(expression: Expression) -> str:
 
 def typeset(expression: Expression) -> str:
     return latex(as_term(expression, True)).replace(r" \, ", " ")
+
+
+def filled(text: str, formulas: Mapping[str, Expression], form: str = "{}") -> str:
+    r"""Typeset each of these formulas, within `form`, where the text has its `\bound{name}`."""
+    return BOUND_IN_TEXT.sub(
+        lambda n: form.format(typeset(formulas[n[1]])) if n[1] in formulas else n[0], text
+    )
 
 
 def expressions(name: str, given: Any) -> dict[str, Expression]:

@@ -2,7 +2,6 @@
 
 import inspect
 import math
-import re
 import sys
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,13 +11,12 @@ from typing import Any, Literal, Protocol, get_args
 
 import numpy as np
 
-from lemmalab.declaring.bounds import Expression, evaluate, expressions
+from lemmalab.declaring.bounds import BOUND_IN_TEXT, Expression, evaluate, expressions
 from lemmalab.declaring.budgets import Context, Task
 from lemmalab.declaring.figures import Figure
 from lemmalab.statements.statement import Statement
 
 MAX_EFFORT = 1000
-BOUND_IN_TEXT = re.compile(r"\\bound\{(\w+)\}")
 
 Role = Literal["printed", "reconstructed", "step", "repair", "sharper", "control"]
 Verdict = Literal["holds", "refuted", "doubted", "inconclusive", "unread", "skipped", "error"]

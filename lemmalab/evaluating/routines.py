@@ -1,7 +1,8 @@
 """Steps that no prover knows, in floats and in balls: spectra, large systems, special functions."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq, fmpz_mat
@@ -12,7 +13,8 @@ SPECTRAL_BITS = 160
 LARGEST_ORDER = 16
 
 
-class Routine(NamedTuple):
+@dataclass(frozen=True)
+class Routine:
     """The function of an opaque term. It takes the entries of an array, and gives a vector.
 
     name: one of `MATRICES`, or for a vector of arguments "near", a narrow type of float, or a

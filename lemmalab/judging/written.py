@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 from types import FunctionType
@@ -12,7 +12,7 @@ import numpy as np
 
 from lemmalab.declaring import bounds, spaces
 from lemmalab.declaring.budgets import Context, Task
-from lemmalab.declaring.claims import BOUND_IN_TEXT, Check, Claim, Options, Outcome, Plan, check
+from lemmalab.declaring.claims import Check, Options, Outcome, Plan, check
 from lemmalab.declaring.domain import Domain
 from lemmalab.declaring.stated import formula_of, searched
 from lemmalab.evaluating.typeset import latex
@@ -68,7 +68,7 @@ def from_latex(
         raise TypeError("a statement in LaTeX says its preconditions and its strictness itself")
     declared = Check(_placed(name, text), Written(text, tuple(steps), Options()))
     declared = check(name=name if options.get("claim") else None, **options)(declared)
-    for bound in BOUND_IN_TEXT.findall(text):
+    for bound in bounds.BOUND_IN_TEXT.findall(text):
         if bound not in declared.claim.bounds:
             raise ValueError(f"{declared.claim.id} has no bound {bound!r}")
     written = Written(text, tuple(steps), declared.options, example, as_written)
@@ -108,7 +108,7 @@ class Written:
             return "inequality"
 
     def formulas(self, *, replaceable: bool) -> Formulas:
-        claim, names = self.options.claim, dict.fromkeys(BOUND_IN_TEXT.findall(self.text))
+        claim, names = self.options.claim, dict.fromkeys(bounds.BOUND_IN_TEXT.findall(self.text))
         if not claim:
             return ()
         replaceable = replaceable and not self.as_written
@@ -122,31 +122,43 @@ class Written:
         name = check.id.removeprefix(f"{check.claim.id}/")
         return replace(own, options=replace(own.options, claim=check.claim, name=name))
 
+    def _function(self) -> Callable[..., Any]:
+        """Read the steps and the bounds' symbols too, which a plan does not need."""
+        _through(self)
+        return _noting(self, self.formulas(replaceable=True))
+
     def work(self, check: Check, context: Context, task: Task) -> Any:
         own = self.read(check)
-        return own.method.work(own, context, task)
+        try:
+            function = self._function()
+        except ValueError as error:
+            return _unreadable(error)
+        return own.method.work(replace(own, function=function), context, task)
 
     def plan(self, check: Check, context: Context) -> Plan:
         try:
             own = self.read(check)
-            _through(self)
+            if not isinstance(own.method, Search):  # only a search's task gives an outcome
+                self._function()
         except ValueError as error:
-            return Outcome("error", f"Its LaTeX cannot be checked: {error}")
+            return _unreadable(error)
         outcome = yield from own.method.plan(own, context)
         return replace(outcome, reading=latex(own.statement) if own.statement else "")
 
 
-def _with_bounds(text: str, formulas: Formulas) -> str:
-    known = dict(formulas)
-    return BOUND_IN_TEXT.sub(
-        lambda n: f"({bounds.typeset(known[n[1]])})" if n[1] in known else n[0], text
-    )
+def _unreadable(error: ValueError) -> Outcome:
+    return Outcome("error", f"Its LaTeX cannot be checked: {error}")
 
 
+def _setting(text: str, formulas: Formulas) -> str:
+    return bounds.filled(text, dict(formulas), "({})").rpartition(THEN)[0]
+
+
+@lru_cache(maxsize=1024)
 def _statement(text: str, formulas: Formulas = ()) -> Statement:
     from lemmalab.reading.paper import read_statement  # it builds a parser
 
-    return read_statement(_with_bounds(text, formulas))
+    return read_statement(bounds.filled(text, dict(formulas), "({})"))
 
 
 def _meaning(setting: str, formula: str) -> Term:
@@ -163,8 +175,6 @@ def _read(written: Written, formulas: Formulas) -> Check:
     if written.example is not None:
         method = Search(own.method.kind, _only(written.example, statement))
         own = replace(own, method=method, options=replace(own.options, effort=_ONE_INSTANCE))
-    if options.claim and formulas and not written.as_written:
-        own = replace(own, function=_noting(own, options.claim, written.text, formulas))
     return own
 
 
@@ -194,11 +204,12 @@ def _is_within(value: Any, domain: object) -> bool:
     return bool(is_above and is_below and not (domain.whole and np.any(value % 1)))
 
 
-def _noting(own: Check, claim: Claim, text: str, formulas: Formulas) -> Any:
-    """Have the function say at which values it takes each bound, as `Claim.bound` does."""
-    formula, setting = formula_of(own.function), _with_bounds(text, formulas).rpartition(THEN)[0]
-    if not formula:  # it draws
-        return own.function
+def _noting(written: Written, formulas: Formulas) -> Callable[..., Any]:
+    """Return a function that says at which values it takes each bound, as `Claim.bound` does."""
+    function, claim = _read(written, formulas).function, written.options.claim
+    if not (claim and (formula := formula_of(function))) or written.as_written:
+        return function
+    setting = _setting(written.text, formulas)
     noted = {
         (claim.id, name): {
             symbol.name: _meaning(setting, bounds.typeset(symbol))
@@ -216,7 +227,7 @@ def _through(written: Written) -> list[Relation | Use]:
 
 def _steps(written: Written) -> Iterator[Relation | Use]:
     formulas = written.formulas(replaceable=False)
-    setting = _with_bounds(written.text, formulas).rpartition(THEN)[0]
+    setting = _setting(written.text, formulas)
     statement = _statement(written.text, formulas)
     for step in written.steps:
         if isinstance(step, Check):

@@ -10,9 +10,9 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from lemmalab.declaring.bounds import Expression, Key, typeset
+from lemmalab.declaring.bounds import Expression, Key, filled, typeset
 from lemmalab.declaring.budgets import Context
-from lemmalab.declaring.claims import BOUND_IN_TEXT, Claim, Options, Outcome
+from lemmalab.declaring.claims import Claim, Options, Outcome
 from lemmalab.evaluating.typeset import latex
 from lemmalab.evidence.records import (
     BoundRecord,
@@ -115,14 +115,7 @@ def bound_record(claim: Claim, name: str, replaced: Expression | None = None) ->
 
 def statement(claim: Claim) -> str:
     """The claim's text, with its bounds typeset in their places."""
-    return with_bounds(claim.statement, claim)
-
-
-def with_bounds(text: str, claim: Claim) -> str:
-    return BOUND_IN_TEXT.sub(
-        lambda name: formula(claim.bounds[name[1]]).latex if name[1] in claim.bounds else name[0],
-        text,
-    )
+    return filled(claim.statement, claim.bounds)
 
 
 def _claim(
@@ -220,7 +213,7 @@ def _check(finished: Finished, call: Call, listed: Listed, catalogue: Catalogue)
         verdict=outcome.verdict,
         reason=outcome.reason,
         expected=expected,
-        description=with_bounds(check.description, check.claim),
+        description=filled(check.description, check.claim.bounds),
         summary=options.summary,
         repair=options.repair,
         argument=options.argument,

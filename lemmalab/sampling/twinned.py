@@ -7,17 +7,10 @@ from types import FunctionType
 from typing import Any
 
 from lemmalab.tracing.traces import Untraceable
-from lemmalab.tracing.twins import HOOKS, twin
+from lemmalab.tracing.twins import hook, twin
 
 ORDERS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _MOST_REMEMBERED = 256
-
-
-def hook(name: str, place: ast.AST, *arguments: Any) -> ast.expr:
-    """Return a call of the method `name` of the `Hooks` in use."""
-    nodes = [each if isinstance(each, ast.expr) else ast.Constant(each) for each in arguments]
-    call = ast.Call(ast.Attribute(ast.Constant(HOOKS), name, ast.Load()), nodes, [])
-    return ast.copy_location(call, place)
 
 
 class Rewriter(ast.NodeTransformer):

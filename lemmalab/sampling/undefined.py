@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from lemmalab.declaring.claims import Check
-from lemmalab.sampling.twinned import ORDERS, Hooks, Rewriter, hook
+from lemmalab.sampling.twinned import ORDERS, Hooks, Rewriter
+from lemmalab.tracing.twins import hook
 
 _TESTING = frozenset({"isnan", "isfinite"})
 """Code that uses one of these names may compare a NaN."""

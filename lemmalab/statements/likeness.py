@@ -4,7 +4,7 @@ Nothing cancels, so terms that are alike have the same value and are defined at 
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from typing import Any
@@ -18,7 +18,7 @@ def are_alike(first: Any, second: Any) -> bool:
     """Compare two terms, or two statements, tuples or sets that are made of terms."""
     forms: dict[Term, Term] = {}
 
-    def form(value: Any) -> Hashable:
+    def form(value: Any) -> Any:
         if isinstance(value, Term):
             for term in walk(value, known=forms):
                 forms[term] = _arranged(term, tuple(forms[each] for each in term.args))
@@ -80,7 +80,7 @@ def _product(parts: Iterable[tuple[Term, int]]) -> Term:
     return Term("#product", (), (scale, frozenset(counts.items())))
 
 
-def _total(parts: Iterable[tuple[Term, int]]) -> Term:
+def _total(parts: Iterable[tuple[Term, int | Fraction]]) -> Term:
     counts = Counter[Term]()
     for part, sign in parts:
         scale, factors = _factors(part)

@@ -7,9 +7,9 @@ Nothing is simplified, so a term is undefined wherever the formula that it came 
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import ref
 
 FUNCTIONS = (
     *("sqrt", "exp", "expm1", "log", "log1p", "sin", "cos", "tan", "asin", "acos", "atan"),
@@ -41,7 +41,10 @@ def _operator(op: str, side: int = 1) -> Callable[["Term", "Term | int | Fractio
     return method
 
 
-_MADE: "WeakValueDictionary[tuple[Any, ...], Term]" = WeakValueDictionary()
+_MADE: dict[tuple[Any, ...], "ref[Term]"] = {}
+"""The terms that are alive. A `WeakValueDictionary` would double the cost of making one."""
+
+_NO_NAMES = frozenset[str]()
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -63,8 +66,9 @@ class Term:
         key: tuple[Any, ...] = op, args, shape, value
         if type(value) is Fraction:  # its own hash is slow
             key = op, args, shape, *value.as_integer_ratio()
-        if (term := _MADE.get(key)) is None:
-            term = _MADE[key] = object.__new__(cls)
+        if (made := _MADE.get(key)) is None or (term := made()) is None:
+            term = object.__new__(cls)
+            _MADE[key] = ref(term, partial(_MADE.pop, key))
             vars(term).update(op=op, args=args, value=value, shape=shape)
         return term
 
@@ -87,7 +91,7 @@ class Term:
     @cached_property
     def free(self) -> frozenset[str]:
         """The variables on which it depends, functions and sizes included."""
-        names = frozenset[str]().union(*(each.free for each in self.args + self.shape))
+        names = _NO_NAMES.union(*[each.free for each in self.args + self.shape])
         if self.op in BINDERS:
             index, low, high, body = self.args
             return low.free | high.free | (body.free - {index.value})
@@ -110,10 +114,11 @@ def var(name: str, *shape: Term) -> Term:
 
 def apply(op: str, *args: Term) -> Term:
     """Apply an operation of `ENTRYWISE`. A number goes with an array of any shape."""
-    _require(ENTRYWISE.get(op) == len(args), f"{op} does not take {len(args)} arguments")
-    shapes = {each.shape for each in args} - {()}
-    _require(len(shapes) <= 1, f"the arguments of {op} differ in shape")
-    return Term(op, args, shape=shapes.pop() if shapes else ())
+    if ENTRYWISE.get(op) != len(args):
+        raise IllTyped(f"{op} does not take {len(args)} arguments")
+    if len(shapes := {each.shape for each in args if each.shape}) > 1:
+        raise IllTyped(f"the arguments of {op} differ in shape")
+    return Term(op, args, None, shapes.pop() if shapes else ())
 
 
 def entry(array: Term, index: Term) -> Term:
@@ -200,6 +205,11 @@ def opaque(function: Callable[..., Any], args: tuple[Term, ...], shape: Shape = 
     return Term("opaque", args, function, shape)
 
 
+_OF_TERMS: dict[str, Callable[..., Term]] = {
+    each.__name__: each for each in (entry, dot, outer, transpose, identity, mean)
+}
+
+
 def rebuilt(op: str, args: tuple[Term, ...], value: Any = None, shape: Shape = ()) -> Term:
     """Make a term from its parts, checking them as the functions above do."""
     if op in ENTRYWISE:
@@ -208,6 +218,8 @@ def rebuilt(op: str, args: tuple[Term, ...], value: Any = None, shape: Shape = (
         return over(op, *args)
     if op in (*OF_SQUARE_MATRIX, *MATRIX_NORMS, "inverse", "root"):
         return of_matrix(op, *args)
+    if op in _OF_TERMS:
+        return _OF_TERMS[op](*args)
     makers: dict[str, Callable[..., Term]] = {
         "const": lambda: const(value),
         "var": lambda: var(value, *shape),
@@ -218,7 +230,6 @@ def rebuilt(op: str, args: tuple[Term, ...], value: Any = None, shape: Shape = (
         "gradient": lambda *place: gradient(value, *place),
         "chance": lambda left, right: chance(left, value, right),
         "opaque": lambda *inputs: opaque(value, inputs, shape),
-        **{each.__name__: each for each in (entry, dot, outer, transpose, identity, mean)},
     }
     _require(op in makers, f"{op} is unknown")
     return makers[op](*args)

@@ -1,7 +1,7 @@
 """Evaluates a lemma's terms in floats at many points at once, and compares them with its code."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
@@ -43,7 +43,7 @@ def stating(path: Sequence[Relation], goals: Sequence[Relation]) -> Branch:
     sides = [
         in_order(*each.terms) if each.op == "<<" else (*each.terms, const(0)) for each in goals
     ]
-    return Branch(tuple(path), *zip(*sides, strict=True))
+    return Branch(tuple(path), *zip(*sides, strict=True))  # type: ignore[arg-type]
 
 
 class Batch:
@@ -87,7 +87,7 @@ class Batch:
         for branch in self.branches:
             taken = np.ones(rows, bool)
             for relation in branch.path:
-                left, right = _columns(known, rows, relation.terms)
+                left, right = _columns(known, relation.terms)
                 met = TESTS[relation.op](left, right)
                 taken &= met.any(axis=1) if relation.op == "!=" else met.all(axis=1)
                 strange |= (np.isnan(left) | np.isnan(right)).any(axis=1)
@@ -105,26 +105,24 @@ class Batch:
         for branch in (each for each in self.branches if each.lhs):
             taken = np.ones(rows, bool)
             for relation in branch.path:
-                left, right = _columns(known, rows, relation.terms)
+                left, right = _columns(known, relation.terms)
                 excess = abs(left - right) if relation.op == "==" else left - right
                 taken &= ~(excess > 1e-9 * (abs(left) + abs(right))).any(axis=1)
             yield taken, _sides(branch, known, rows)[:2]
 
 
-def _columns(known: Known, rows: int, terms: Sequence[Term]) -> list[Array]:
+def _columns(known: Known, terms: Iterable[Term]) -> list[Array]:
     """Give each term's value a row for each point, or one for all, and a column for each entry."""
-    shapes = (np.shape(known[t])[np.ndim(known[t]) - len(t.shape) :] for t in terms)
-    return [
-        np.reshape(known[term], (-1, math.prod(shape))) if all(shape) else np.zeros((rows, 0))
-        for term, shape in zip(terms, shapes, strict=True)
-    ]
+    found = []
+    for term in terms:
+        lead = (value := known[term]).ndim - len(term.shape)
+        found.append(value.reshape(len(value) if lead else 1, math.prod(value.shape[lead:])))
+    return found
 
 
 def _sides(branch: Branch, known: Known, rows: int) -> Array:
     """Return the left sides, the right sides and the errors, each as rows of entries."""
-    parts = [
-        _columns(known, rows, t) for t in zip(branch.lhs, branch.rhs, branch.error, strict=True)
-    ]
+    parts = [_columns(known, t) for t in zip(branch.lhs, branch.rhs, branch.error, strict=True)]
     widths = [np.broadcast(*part).shape[1] for part in parts]
     sides, start = np.empty((3, rows, sum(widths))), 0
     for part, width in zip(parts, widths, strict=True):
@@ -220,5 +218,5 @@ def _are_close(candidates: Sequence[Array], actual: Array, noise: float) -> bool
 def _noise(known: Known, rows: int) -> Array:
     """Rounding is relative to the largest step on the way, not to a side that has cancelled."""
     terms = [term for term in known if term.args or term.op == "var"]
-    sizes = (np.nan_to_num(abs(each), posinf=0) for each in _columns(known, rows, terms))
+    sizes = (np.nan_to_num(abs(each), posinf=0) for each in _columns(known, terms))
     return 1e-11 * np.max([np.zeros(rows) + each.max(axis=1, initial=0) for each in sizes], axis=0)

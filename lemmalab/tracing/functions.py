@@ -146,8 +146,9 @@ def _eye(rows: Any, columns: Any = None, k: Any = 0, dtype: Any = None) -> Any:
     sizes = rows, rows if columns is None else columns
     if not k and (lengths := _lengths(sizes)):
         return wrapped(built(lengths, lambda i, j: at(terms.identity(lengths[0]), i, j)))
-    _require_few(math.prod(sizes := [*map(operator.index, sizes)]))  # type: ignore[assignment]
-    return floating(np.eye(*sizes, k=operator.index(k), dtype=int))
+    rows, columns = map(operator.index, sizes)
+    _require_few(rows * columns)
+    return floating(np.eye(rows, columns, operator.index(k), dtype=int))
 
 
 def _clip(values: Any, min: Any = None, max: Any = None) -> Any:
@@ -260,10 +261,11 @@ NUMPY: Table = {
     **_own("dot vdot inner outer matmul kron cross append tensordot", 2, _no_truths),
     **_own("einsum", 32, _no_truths),
     **{"isclose": _close, "array_equal": _array_equal, "clip": _clip, "where": _where},
-    **{"array": _copy, "copy": _copy, "asarray": _as_array, "full": _full, "full_like": _like},
+    **{"array": _copy, "asarray": _as_array, "full": _full, "full_like": _like},
     **{"arange": _arange, "linspace": _linspace, "eye": _eye, "identity": _eye},
     **{"shape": np.shape, "ndim": np.ndim, "size": np.size, "errstate": np.errstate},
     **{name: functools.partial(Narrow, name) for name in ("float32", "float16")},
+    "copy": lambda values: _copy(values),
     "allclose": lambda *given, **named: every(_close(*given, **named)),
     "zeros": lambda shape, dtype=None: _full(shape, 0, dtype or float),
     "ones": lambda shape, dtype=None: _full(shape, 1, dtype or float),

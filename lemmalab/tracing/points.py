@@ -75,7 +75,8 @@ class Instance(Trace):
     ) -> None:
         super().__init__(limit, reading)
         self._known: dict[int, dict[Term, Any]] = {bits: {} for bits in PRECISIONS}
-        self.trusts_floats, self.has_guessed, self.direction = trusts_floats, False, []
+        self.trusts_floats, self.has_guessed = trusts_floats, False
+        self.direction: list[Symbol] = []
 
     def uncertain(self, term: Term, share: Fraction) -> Term:
         return term if self.trusts_floats else special("near", Symbol(term), share).term

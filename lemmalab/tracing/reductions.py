@@ -176,8 +176,6 @@ NUMPY: Table = {
     "count_nonzero": _reduction(lambda row: sum(map(condition, row), symbol(0))),
 }
 SPECIAL: Table = {
-    "logsumexp": lambda values, axis=None, *, keepdims=False: entrywise(
-        log, total(entrywise(exp, values), axis, keepdims=keepdims)
-    ),
+    "logsumexp": lambda x, *axis, **how: entrywise(log, total(entrywise(exp, x), *axis, **how)),
     "softmax": lambda values: entrywise(exp, values) / total(entrywise(exp, values)),
 }

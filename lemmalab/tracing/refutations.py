@@ -51,7 +51,8 @@ def _coordinates(
     """Return each variable's value. Those that no input gives are a direction for matrices."""
     require(case.statements, "no instance meets its preconditions")
     exact = members(check.method.domain, inputs)  # type: ignore[attr-defined]
-    wanted, found = [var(each.name) for each in case.statements[0].variables], {}
+    wanted = [var(each.name) for each in case.statements[0].variables]
+    found: dict[Term, Symbol] = {}
     for name, terms in case.inputs.items():
         found.update(zip(terms.flat, array(exact[name]).flat, strict=True))
     if rest := [term for term in wanted if term not in found]:

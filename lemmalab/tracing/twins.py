@@ -8,6 +8,7 @@ import __future__
 import ast
 import linecache
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any, NoReturn
@@ -37,33 +38,35 @@ def twin(function: FunctionType, hooks: Any, rewriter: Any = None) -> FunctionTy
 
 @lru_cache(maxsize=1024)
 def _recompiled(code: CodeType, file: str, hooks: Any, rewriter: Any) -> CodeType:
-    def namesakes(statements: list[ast.stmt]) -> list[CodeType]:
-        flags = code.co_flags & __future__.annotations.compiler_flag
-        module = compile(ast.Module(statements, []), file, "exec", flags, dont_inherit=True)
+    def namesakes(codes: list[CodeType]) -> list[CodeType]:
         place = code.co_qualname, code.co_firstlineno
-        return [c for c in _nested(module) if (c.co_qualname, c.co_firstlineno) == place]
+        return [each for each in codes if (each.co_qualname, each.co_firstlineno) == place]
 
-    body = _parsed("".join(linecache.getlines(file)))
+    flags = code.co_flags & __future__.annotations.compiler_flag
+    body, codes = _module("".join(linecache.getlines(file)), file, flags)
     own = [each for each in body if _first_line(each) <= code.co_firstlineno <= _last_line(each)]
     # Bytecode differs a little between a statement compiled alone and within its module.
-    originals = namesakes(own)
-    if code not in originals:
-        originals = namesakes(body)
+    if code not in (originals := namesakes(codes)):
+        originals = namesakes(_compiled(own, file, flags))
     if code in originals:
-        rewritten = namesakes([ast.fix_missing_locations(rewriter().visit(_copy(s))) for s in own])
-        if len(rewritten) == len(originals):
+        changed = [ast.fix_missing_locations(rewriter().visit(_copy(each))) for each in own]
+        if len(rewritten := namesakes(_compiled(changed, file, flags))) == len(originals):
             found = rewritten[originals.index(code)]
             if found.co_freevars == code.co_freevars:
                 return _with_hooks(found, hooks)
     raise Untraceable(f"the source of {code.co_name} is not available")
 
 
+def _compiled(statements: list[ast.stmt], file: str, flags: int) -> list[CodeType]:
+    return [*_nested(compile(ast.Module(statements, []), file, "exec", flags, dont_inherit=True))]
+
+
 @lru_cache(maxsize=32)
-def _parsed(text: str) -> list[ast.stmt]:
-    try:
-        return ast.parse(text).body
-    except SyntaxError:  # the file has changed since it was loaded
-        return []
+def _module(text: str, file: str, flags: int) -> tuple[list[ast.stmt], list[CodeType]]:
+    body: list[ast.stmt] = []
+    with suppress(SyntaxError):  # the file has changed since it was loaded, or is a notebook's cell
+        return (body := ast.parse(text).body), _compiled(body, file, flags)
+    return body, []
 
 
 def _copy(node: Any) -> Any:
@@ -95,7 +98,8 @@ def _with_hooks(code: CodeType, hooks: Any) -> CodeType:
     return code.replace(co_consts=(*replaced, hooks))
 
 
-def _hook(name: str, place: ast.AST, *arguments: Any) -> ast.expr:
+def hook(name: str, place: ast.AST, *arguments: Any) -> ast.expr:
+    """Return a call of the hook of this name."""
     nodes = [each if isinstance(each, ast.expr) else ast.Constant(each) for each in arguments]
     call = ast.Call(ast.Attribute(ast.Constant(HOOKS), name, ast.Load()), nodes, [])
     return ast.copy_location(call, place)
@@ -103,7 +107,7 @@ def _hook(name: str, place: ast.AST, *arguments: Any) -> ast.expr:
 
 def _operand(op: ast.operator, right: ast.expr) -> ast.expr:
     if isinstance(op, ast.Div | ast.Pow):
-        return _hook("divisor" if isinstance(op, ast.Div) else "exponent", right, right)
+        return hook("divisor" if isinstance(op, ast.Div) else "exponent", right, right)
     return right
 
 
@@ -122,7 +126,7 @@ class _Rewriter(ast.NodeTransformer):
     def visit(self, node: ast.AST) -> Any:
         if type(node) in _REFUSED:
             # The statement stays, since it decides which names are local.
-            refusal = ast.copy_location(ast.Expr(_hook("refuse", node, _REFUSED[type(node)])), node)
+            refusal = ast.copy_location(ast.Expr(hook("refuse", node, _REFUSED[type(node)])), node)
             return [refusal, node]
         self.generic_visit(node)
         method = getattr(self, f"after_{type(node).__name__.lower()}", None)
@@ -130,31 +134,31 @@ class _Rewriter(ast.NodeTransformer):
 
     def after_constant(self, node: ast.Constant) -> ast.expr:
         if isinstance(node.value, complex):
-            return _hook("refuse", node, "it uses complex numbers")
-        return _hook("literal", node, repr(node.value)) if isinstance(node.value, float) else node
+            return hook("refuse", node, "it uses complex numbers")
+        return hook("literal", node, repr(node.value)) if isinstance(node.value, float) else node
 
     def after_name(self, node: ast.Name) -> ast.expr:
-        return _hook("load", node, node) if isinstance(node.ctx, ast.Load) else node
+        return hook("load", node, node) if isinstance(node.ctx, ast.Load) else node
 
     def after_attribute(self, node: ast.Attribute) -> ast.expr:
         if isinstance(node.ctx, ast.Load):
-            return _hook("attribute", node, node.value, node.attr)
-        node.value = _hook("refuse", node, f"it sets the attribute {node.attr}")
+            return hook("attribute", node, node.value, node.attr)
+        node.value = hook("refuse", node, f"it sets the attribute {node.attr}")
         return node
 
     def after_subscript(self, node: ast.Subscript) -> ast.expr:
-        node.slice = _hook("index", node, node.slice)
+        node.slice = hook("index", node, node.slice)
         if isinstance(node.ctx, ast.Load):
-            return _hook("load", node, node)
-        node.value = _hook("target", node, node.value)
+            return hook("load", node, node)
+        node.value = hook("target", node, node.value)
         return node
 
     def after_slice(self, node: ast.Slice) -> ast.expr:
-        return _hook("span", node, node.lower, node.upper, node.step)
+        return hook("span", node, node.lower, node.upper, node.step)
 
     def after_call(self, node: ast.Call) -> ast.expr:
-        node.func = _hook("callee", node, node.func)
-        return _hook("load", node, node)
+        node.func = hook("callee", node, node.func)
+        return hook("load", node, node)
 
     def after_binop(self, node: ast.BinOp) -> ast.expr:
         node.right = _operand(node.op, node.right)
@@ -166,21 +170,21 @@ class _Rewriter(ast.NodeTransformer):
             return node
         # The target is read without a hook, and may be changed in place.
         name = ast.copy_location(ast.Name(node.target.id, ast.Load()), node)
-        checked = _hook("changed", node, _hook("load", node, name))
-        result = _hook("updated", node, type(node.op).__name__, checked, node.value)
+        checked = hook("changed", node, hook("load", node, name))
+        result = hook("updated", node, type(node.op).__name__, checked, node.value)
         return ast.copy_location(ast.Assign([node.target], result), node)
 
     def after_compare(self, node: ast.Compare) -> ast.expr:
         kinds = [type(op).__name__ for op in node.ops]
         if len(kinds) == 1:
-            return _hook("compare", node, kinds[0], node.left, node.comparators[0])
-        return _hook("refuse", node, "it chains `is`") if {"Is", "IsNot"} & set(kinds) else node
+            return hook("compare", node, kinds[0], node.left, node.comparators[0])
+        return hook("refuse", node, "it chains `is`") if {"Is", "IsNot"} & set(kinds) else node
 
     def after_raise(self, node: ast.Raise) -> ast.stmt:
         # The message would turn a variable into text. It is never reached, but keeps its names.
-        node.exc = ast.BoolOp(ast.Or(), [_hook("fail", node), node.exc or ast.Constant(None)])
+        node.exc = ast.BoolOp(ast.Or(), [hook("fail", node), node.exc or ast.Constant(None)])
         return node
 
     def after_assert(self, node: ast.Assert) -> ast.stmt:
-        node.test = ast.BoolOp(ast.Or(), [node.test, _hook("fail", node)])
+        node.test = ast.BoolOp(ast.Or(), [node.test, hook("fail", node)])
         return node

@@ -256,7 +256,9 @@ class Entries(Variables):
             supports <= SUPPORT_LIMIT, f"a sparse vector has more than {SUPPORT_LIMIT} supports"
         )
         for entries in itertools.combinations(x, most + 1):
-            self.hypotheses.append(Relation(math.prod(entries).term, "==", constant(0).term))
+            self.hypotheses.append(
+                Relation(symbol(math.prod(entries)).term, "==", constant(0).term)
+            )
 
 
 def _reach(space: Space, k: tuple[int, ...]) -> tuple[Any, Any]:

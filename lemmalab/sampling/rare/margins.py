@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from lemmalab.sampling.twinned import Hooks, Rewriter, hook
+from lemmalab.sampling.twinned import Hooks, Rewriter
+from lemmalab.tracing.twins import hook
 
 _COMPARISONS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
     "Lt": (operator.lt, operator.neg),
