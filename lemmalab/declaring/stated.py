@@ -19,6 +19,7 @@ from lemmalab.statements.statement import (
     Functions,
     Hypothesis,
     Minimises,
+    Norms,
     Numbers,
     Relation,
     Statement,
@@ -107,7 +108,10 @@ def searched(statement: Statement) -> Searched:
     largest = LARGEST_SIZES[min(max(map(_indices, walk(*every))), len(LARGEST_SIZES) - 1)]
     has_functions = any(isinstance(each.domain, Functions) for each in statement.variables)
     largest = min(largest, 3 if has_functions else 8 if len(counts) > 1 else largest)
-    reach = REACH_BESIDE_FUNCTIONS if has_functions else math.inf
+    # An integral that floats cannot be sure of is NaN, and such an instance is passed over.
+    integrals = [t for t in statement.goal.terms if any(e.op == "integral" for e in walk(t))]
+    relations += [Relation(each, "<=", each) for each in integrals]
+    reach = REACH_BESIDE_FUNCTIONS if has_functions or integrals else math.inf
     found: dict[str, Any] = {}
     for variable in statement.variables:
         name, domain = variable.name, variable.domain
@@ -124,7 +128,7 @@ def searched(statement: Statement) -> Searched:
             elif name not in minimisers:
                 low, high = max(low, min(-reach, high - 1)), min(high, max(reach, low + 1))
                 found[name] = _numbers(variable, low, high, found, relations)
-    return Searched(found, tuple(relations), minimisers, not (counts or has_functions))
+    return Searched(found, tuple(relations), minimisers, not (counts or has_functions or integrals))
 
 
 def with_definitions_substituted(statement: Statement) -> Statement:
@@ -295,6 +299,8 @@ def _functions(variable: Variable, domain: Functions, found: dict[str, Any]) -> 
     if len(variable.shape) > 1:
         raise ValueError("a function of a matrix cannot be searched")
     size = _size(variable.shape[0], found) if variable.shape else None
+    if isinstance(domain, Norms):
+        return spaces.norm(size, monotone=domain.monotone)
     smoothness, lipschitz = constant(domain.smoothness), constant(domain.lipschitz)
     if domain.lipschitz and (domain.smoothness or domain.modulus not in (None, const(0))):
         raise ValueError(

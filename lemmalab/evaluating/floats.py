@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmalab.evaluating import programs
+from lemmalab.evaluating import integrals, programs
 from lemmalab.evaluating.programs import Values, compiled
 from lemmalab.statements.terms import ENTRYWISE, INDEXED, Term, walk
 
@@ -115,6 +115,7 @@ FLOATS: dict[str, Callable[..., Any]] = {
     **{"transpose": np.matrix_transpose, "trace": np.linalg.trace},
     **{"const": np.float64, "var": _floating},
     "pi": lambda: np.float64(np.pi),
+    "infinity": lambda: np.float64(np.inf),
     "factorial": lambda n: special("gamma", n + 1),
     "outer": lambda left, right: left[..., None] * right[..., None, :],
     "identity": lambda size: np.eye(_size(size)),
@@ -152,6 +153,8 @@ def in_floats(term: Term) -> Callable[..., Any]:
         return partial(_entry, rank)
     if op in INDEXED:
         return _indexed(term)
+    if op == "integral":
+        return integrals.in_floats(term)
     if op in ("call", "gradient"):
         return partial(_reading, term) if term.args else lambda function: function
     if op == "opaque":

@@ -9,6 +9,7 @@ from lemmalab.statements.statement import (
     Hypothesis,
     Law,
     Minimises,
+    Norms,
     Numbers,
     Statement,
     Symmetric,
@@ -38,6 +39,7 @@ _ENCLOSED = {
     "expm1": r"\left(\exp\left(@\right) - 1\right)",
     "where": r"\left(\text{if } @ > 0 \text{ then } @ \text{ else } @\right)",
     "pi": r"\pi",
+    "infinity": r"\infty",
 }
 _NAMED = {
     **{name: f"\\{name}" for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
@@ -206,6 +208,8 @@ def _declared(variable: Variable) -> str:
 
 
 def _class(functions: Functions) -> str:
+    if isinstance(functions, Norms):
+        return rf"\ \text{{a {'monotone ' * functions.monotone}norm}}"
     words = {
         "strongly convex": functions.modulus,
         "smooth": functions.smoothness,

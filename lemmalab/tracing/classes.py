@@ -6,7 +6,7 @@ from typing import Any
 from lemmalab.declaring.spaces.space import Space
 from lemmalab.evaluating.floats import evaluate
 from lemmalab.statements import terms
-from lemmalab.statements.statement import Functions, Minimises, Numbers, Variable
+from lemmalab.statements.statement import Functions, Minimises, Norms, Numbers, Variable
 from lemmalab.statements.terms import Shape, Term, const
 from lemmalab.tracing.arrays import at, built, symbolic, term_of, unused, wrapped
 from lemmalab.tracing.symbols import Abstract, Traced
@@ -15,7 +15,7 @@ from lemmalab.tracing.traces import require
 FAMILIES = {"convex_family": "moduli", "smooth_family": "smoothness"}
 """Each with the attribute that holds its constants."""
 
-FUNCTIONS = ("convex", "strongly_convex", "smooth", "lipschitz", *FAMILIES)
+FUNCTIONS = ("convex", "strongly_convex", "smooth", "lipschitz", "norm", *FAMILIES)
 
 
 class Function(Abstract):
@@ -28,6 +28,8 @@ class Function(Abstract):
             own = self._declare(kind, shape[:1], Numbers(const(0)), lambda f, _: getattr(f, kind))
             modulus, smoothness = (own, None) if kind == "moduli" else (None, own)
             self.known, self.shape = Functions(modulus, smoothness, None, True, shape[0]), shape[1:]
+        elif space.name == "norm":
+            self.known = Norms(const(0), monotone=bool(space.arguments.get("monotone")))
         else:
             modulus = const(0) if space.name == "convex" else home.end(space, "modulus")
             steepness = home.end(space, "constant" if space.name == "lipschitz" else "lipschitz")

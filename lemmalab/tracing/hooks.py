@@ -12,8 +12,9 @@ import numpy as np
 
 from lemmalab.declaring import bounds
 from lemmalab.declaring.stated import formula_of
+from lemmalab.statements.terms import INFINITY, over, var
 from lemmalab.tracing import library, lowering, symbols, writes
-from lemmalab.tracing.arrays import entrywise, is_symbolic
+from lemmalab.tracing.arrays import Symbolic, entrywise, is_symbolic, scalar, unused
 from lemmalab.tracing.symbols import (
     NUMBERS,
     Abstract,
@@ -21,6 +22,7 @@ from lemmalab.tracing.symbols import (
     Symbol,
     array,
     is_infinite,
+    number,
     symbol,
 )
 from lemmalab.tracing.traces import current
@@ -170,6 +172,9 @@ def callee(function: Any) -> Callable[..., Any]:
         return function
     if known := library.version(function):
         return known
+    is_quadrature = function is getattr(sys.modules.get("scipy.integrate"), "quad", callee)
+    if is_quadrature and isinstance(current(), Symbolic):
+        return _integral
     if isinstance(function, Abstract) and callable(function):
         return function
     if isinstance(function, BuiltinMethodType) and type(function.__self__) in _CONTAINERS:
@@ -198,6 +203,17 @@ def callee(function: Any) -> Callable[..., Any]:
         if not isinstance(function, type) and isinstance(type(function).__call__, FunctionType):
             return functools.partial(callee(type(function).__call__), function)
     refuse(_unknown(function, module))
+
+
+def _integral(function: Any, a: Any, b: Any, args: Any = (), **accuracy: Any) -> tuple[Any, None]:
+    """What `quad` approximates. Its estimate of the error has no exact version."""
+    if accuracy.keys() - {"epsabs", "epsrel", "limit", "points"}:
+        refuse("it integrates numerically")
+    low, high = scalar(a), INFINITY if is_infinite(b) and b > 0 else scalar(b)
+    point = var(unused("tsu", current().names))
+    current().names.add(point.value)
+    body = scalar(callee(function)(number(point), *(args if type(args) is tuple else (args,))))
+    return number(over("integral", point, low, high, body)), None
 
 
 _STEPS = {

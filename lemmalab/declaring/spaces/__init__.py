@@ -17,6 +17,7 @@ from lemmalab.declaring.spaces.matrices import (
     symmetric,
     unitary,
 )
+from lemmalab.declaring.spaces.norms import norm
 from lemmalab.declaring.spaces.scalars import (
     choice,
     complex_number,
@@ -51,6 +52,7 @@ __all__ = [
     "log_integer",
     "log_real",
     "matrix",
+    "norm",
     "orthogonal",
     "real",
     "sequence",

@@ -95,7 +95,26 @@ class Cones:
         return f"min({', '.join(dict.fromkeys(cones))})"
 
 
-Term = Ridges | Planes | Cones
+@dataclass(frozen=True, eq=False)
+class Gauge:
+    """The norm of this order of rows @ z."""
+
+    rows: Array
+    order: float
+
+    def __call__(self, z: Array) -> tuple[Array, Array]:
+        image = z @ self.rows.T
+        top = abs(image).max(axis=-1, keepdims=True)
+        shares = abs(image) / np.where(top > 0, top, 1)
+        length = np.linalg.norm(shares, self.order, axis=-1, keepdims=True)
+        slopes = np.sign(image) * (shares / length.clip(1)) ** (self.order - 1)
+        return (top * length)[..., 0], slopes @ self.rows
+
+    def __str__(self) -> str:
+        return f"the {_text(self.order)}-norm of {_text(self.rows)} z"
+
+
+Term = Ridges | Planes | Cones | Gauge
 
 
 @dataclass(frozen=True, eq=False)
