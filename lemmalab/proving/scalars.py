@@ -23,6 +23,12 @@ class Unproved(Exception):
     """The message says why."""
 
 
+def prefers_intervals(statement: Statement) -> bool:
+    """That prover is also much the quicker at taking many cases of a few variables."""
+    kinks = sum(node.op in ("abs", "min", "max", "where") for node in statement.nodes)
+    return boxes.is_transcendental(statement) or kinks > max(3, len(statement.variables) - 1)
+
+
 def shared(statement: Statement, effort: Effort, work: float) -> Json:
     """Let both provers together spend up to `work` of the effort."""
     share = 1 - FIRST_CHOICE if boxes.is_transcendental(statement) else FIRST_CHOICE
@@ -41,8 +47,7 @@ def proof(statement: Statement, effort: Effort, intervals: boxes.Budget) -> Json
         raise Unproved(f"it has more than {MAX_VARIABLES} variables or {MAX_NODES:,} operations")
     provers = [("algebra", algebraic.prove, effort), ("intervals", boxes.prove, intervals)]
     reason = "no proof was found"
-    is_transcendental = boxes.is_transcendental(statement)
-    for checker, prover, budget in provers[:: -1 if is_transcendental else 1]:
+    for checker, prover, budget in provers[:: -1 if prefers_intervals(statement) else 1]:
         try:
             steps = prover(statement, budget)  # type: ignore[operator]
         except Exhausted:

@@ -1,5 +1,6 @@
 """Proves a check once for all its sizes and functions, through its typed statement."""
 
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -16,7 +17,9 @@ from lemmalab.proving.typed.screening import fails_somewhere
 from lemmalab.statements import records
 from lemmalab.statements.likeness import are_alike
 from lemmalab.statements.statement import Relation, Statement
+from lemmalab.statements.terms import walk
 from lemmalab.tracing import Goal, Use, readings
+from lemmalab.tracing.every_size import Case
 
 Json = dict[str, Any]
 
@@ -77,7 +80,7 @@ def _of_check(check: Check, effort: Effort) -> tuple[Json | None, bool]:
         effort.was_cut = effort.left <= 0
         only = [{"fixed": {}, "proofs": [*starmap(_stored, proved or ())]}]
         return _accepted(only, check.id, check.method.kind, {}) if proved else None, False
-    ways = [cases for cases in readings(check) if not fails_somewhere(cases[0].goals[0].statement)]
+    ways = [cases for cases in _readings(check) if not fails_somewhere(cases[0].goals[0].statement)]
     for cases in ways:
         with suppress(Exhausted), effort.limited(effort.left * (1 if cases is ways[-1] else 0.65)):
             done = [*takewhile(bool, (_in_turn(case.goals, effort) for case in cases))]
@@ -90,6 +93,17 @@ def _of_check(check: Check, effort: Effort) -> tuple[Json | None, bool]:
                 proof = _accepted(stored, check.id, check.method.kind, floats)
                 return proof, any(case.hinges for case in cases)
     return None, False
+
+
+def _readings(check: Check) -> list[list[Case]]:
+    """A lemma in numbers alone is left to the scalar provers, unless it has an integral."""
+
+    def integrates(case: Case) -> bool:
+        parts = walk(*(term for goal in case.goals for term in goal.statement.terms))
+        return any(each.op == "integral" for each in parts)
+
+    ways = readings(check, in_numbers=True) if "scipy.integrate" in sys.modules else ()
+    return [*readings(check)] or [cases for cases in ways if any(map(integrates, cases))]
 
 
 @lru_cache(maxsize=256)
@@ -157,7 +171,7 @@ def is_about(check: Check, certificate: Json) -> bool:
     return any(
         fixed == [labels(case.fixed) for case in way]
         and are_alike(stored, tuple(tuple(g.statement for g in case.goals) for case in way))
-        for way in readings(check)
+        for way in _readings(check)
     )
 
 

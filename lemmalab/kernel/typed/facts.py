@@ -5,12 +5,13 @@ the operations on numbers that lead down from its sides. A fact that is proved i
 there. Whatever lies deeper, inside an array or a sum, has its value from normal.py.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from lemmalab.kernel.polynomials import require
+from lemmalab.kernel.typed import calculus
 from lemmalab.kernel.typed.normal import ONE, Normaliser, fresh, inner
 from lemmalab.statements import terms
 from lemmalab.statements.statement import Functions, Numbers, Relation, Symmetric, Variable
@@ -36,6 +37,18 @@ class Fact(NamedTuple):
             tuple(moved(each, values) for each in self.variables if each.name not in values),
             tuple(put(each, values) for each in self.hypotheses),
         )
+
+
+Gram = list[list[Term]]
+"""A symmetric matrix of numbers that is positive semidefinite."""
+
+
+class Instance(NamedTuple):
+    """witness: a new variable, for some value of which the conclusions hold."""
+
+    premises: Sequence[Relation | Fact]
+    conclusions: Sequence[Relation | Fact | Gram]
+    witness: Variable | None = None
 
 
 def put(relation: Relation, values: Mapping[str, Term]) -> Relation:
@@ -122,6 +135,11 @@ def definedness(normal: Normaliser, *sides: Term, surface: bool = False) -> list
         return found[term, on_surface]
 
     def needs(term: Term, on_surface: bool) -> Iterator[Fact]:
+        if term.op == "integral":
+            yield from (fact for end in term.args[1:3] for fact in visit(end, False))
+            yield from visit(calculus.integrand(term, fresh(term)), True)
+            yield from existence(term)
+            return
         on_surface = on_surface and term.op in terms.ENTRYWISE and not term.shape
         for place, part in enumerate(term.args):
             if is_body := term.op in terms.BINDERS and place == 3:
@@ -145,6 +163,29 @@ def definedness(normal: Normaliser, *sides: Term, surface: bool = False) -> list
             yield from map(in_numbers, _conditions(normal, term))
 
     return [*dict.fromkeys(fact for side in sides for fact in visit(side, surface))]
+
+
+def between(integral: Term, claim: Callable[[Term, int], Relation], *, inside: bool) -> list[Fact]:
+    """Claim something at each point between its ends, which are in order or, with -1, reversed."""
+    (low, high), t = integral.args[1:3], fresh(integral)
+    op, end = "<" if inside else "<=", None if high == terms.INFINITY else high
+    found = [for_all(Variable(t.value, (), Numbers(low, end, inside, inside)), Fact(claim(t, 1)))]
+    given = Relation(high, "<", low), Relation(high, op, t), Relation(t, op, low)  # type: ignore[arg-type]
+    return found + [for_all(Variable(t.value), Fact(claim(t, -1), (), given))] * bool(end)
+
+
+def continuity(integral: Term) -> list[Fact]:
+    def is_defined(t: Term, _: int) -> Relation:
+        return Relation(calculus.guarded(integral, t), "==", calculus.guarded(integral, t))
+
+    return between(integral, is_defined, inside=False)
+
+
+def existence(integral: Term) -> list[Fact]:
+    if integral.args[2] != terms.INFINITY:
+        return continuity(integral)
+    mass = calculus.mass(integral, fresh(integral))
+    return [*continuity(integral), Fact(Relation(ZERO, "<", mass))]
 
 
 def is_total(term: Term) -> bool:
@@ -185,7 +226,7 @@ def _conditions(normal: Normaliser, term: Term) -> list[Relation]:
         require(normal.is_whole(index), "an index may not be whole")
         return [at_most(ONE, index), at_most(index, size or index)]
 
-    require(term.op not in ("integral", "mean", "chance", "opaque"), f"no rule speaks of {term.op}")
+    require(term.op not in ("mean", "chance", "opaque"), f"no rule speaks of {term.op}")
     match term.op, term.args:
         case "entry", (array, index):
             return within(index, array.shape[0])

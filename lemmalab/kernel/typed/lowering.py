@@ -9,10 +9,10 @@ from fractions import Fraction
 from functools import reduce
 
 from lemmalab.kernel import statement as scalar
-from lemmalab.kernel.typed.facts import ZERO, is_total
+from lemmalab.kernel.typed.facts import ZERO, Gram, is_total
 from lemmalab.kernel.typed.forms import factors, ordered
 from lemmalab.kernel.typed.normal import NORMS, ONE, Normaliser
-from lemmalab.kernel.typed.rules import Gram, square
+from lemmalab.kernel.typed.rules import square
 from lemmalab.statements import terms
 from lemmalab.statements.statement import Relation
 from lemmalab.statements.terms import Term, apply, const

@@ -17,6 +17,7 @@ from fractions import Fraction
 from functools import reduce
 
 from lemmalab.kernel.polynomials import Meter, require
+from lemmalab.kernel.typed.calculus import integrand
 from lemmalab.kernel.typed.forms import (
     UNIT,
     Form,
@@ -257,6 +258,10 @@ class Normaliser:
             case _, (bound, low, high, body) if op in _PAIRWISE:
                 body = picked(substitute(body, {bound.value: index}), *at)
                 return self._folded(op, index, low, high, body)
+            case "integral", (_, low, high, _):
+                low, body = (written(self.value(each)) for each in (low, integrand(term, index)))
+                high = high if high == terms.INFINITY else written(self.value(high))
+                return self._atom(over(op, index, low, high, body))
             case "norm", (vector, *order) if not order or number(self.value(*order)) != 2:
                 size, part = vector.shape[0], abs(entry(vector, index))
                 if not order:

@@ -5,26 +5,25 @@ Every size is at least 1. An eigenvalue is one of the symmetric part, and `<<` c
 forms. tests/lemmalab/proving/test_rules.py tries each rule on random numbers.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
 from lemmalab.kernel.polynomials import require
-from lemmalab.kernel.typed.facts import ZERO, Fact, at_most, for_all, for_each, positivity, symmetry
+from lemmalab.kernel.typed.facts import (
+    ZERO,
+    Fact,
+    Instance,
+    at_most,
+    for_all,
+    for_each,
+    positivity,
+    symmetry,
+)
+from lemmalab.kernel.typed.integrals import converges, integrals
 from lemmalab.kernel.typed.normal import NORMS, ONE, fresh, inner
 from lemmalab.statements import terms
-from lemmalab.statements.statement import Functions, Minimises, Numbers, Relation, Variable
+from lemmalab.statements.statement import Functions, Minimises, Norms, Numbers, Relation, Variable
 from lemmalab.statements.terms import Term, apply, const, of_matrix, over, substitute, transpose
-
-Gram = list[list[Term]]
-"""A symmetric matrix of numbers that is positive semidefinite."""
-
-
-class Instance(NamedTuple):
-    """witness: a new variable, for some value of which the conclusions hold."""
-
-    premises: Sequence[Relation | Fact]
-    conclusions: Sequence[Relation | Fact | Gram]
-    witness: Variable | None = None
 
 
 def equal(left: Term, right: Term) -> Relation:
@@ -60,6 +59,14 @@ def cases(op: Any, left: Term, right: Term, test: Term) -> Instance:
     require(not (left.shape or right.shape or test.shape) and op != "<<", "cases need numbers")
     goal = Relation(left, op, right)
     return Instance([Fact(goal, (), (h,)) for h in (positive(test), at_most(test, ZERO))], [goal])
+
+
+def congruence(first: Term, second: Term) -> Instance:
+    """Equal arrays have equal norms, determinants, eigenvalues and values of a function."""
+    (x, *rest), (y, *same) = first.args, second.args
+    is_one = (first.op, first.value, rest, x.shape) == (second.op, second.value, same, y.shape)
+    require(is_one and first.op in (*NORMS, *terms.OF_SQUARE_MATRIX, "call"), "the terms differ")
+    return Instance([equal(x, y)], [equal(first, second)])
 
 
 def candidates(term: Term, op: str = "max") -> list[Term]:
@@ -268,6 +275,13 @@ def minkowski(a: Term, b: Term) -> Instance:
     return Instance(premises, [at_most(p + q, total), at_most(p**share + q**share, total**share)])
 
 
+def rank_two(matrix: Term, u: Term, v: Term, x: Term, y: Term) -> Instance:
+    """Sylvester's identity, for the identity plus u v' + x y'."""
+    parts = terms.identity(matrix.shape[0]) + terms.outer(u, v) + terms.outer(x, y)
+    small = (1 + u @ v) * (1 + x @ y) - (u @ y) * (x @ v)
+    return Instance([equal(matrix, parts)], [equal(of_matrix("det", matrix), small)])
+
+
 def inverse(a: Term) -> Instance:
     (det, other), unit = _of(a, "det inverse"), terms.identity(a.shape[0])
     return Instance([Relation(det, "!=", ZERO)], [equal(a @ other, unit), equal(other @ a, unit)])
@@ -309,8 +323,19 @@ def interpolation(known: Functions, first: Term, second: Term) -> Instance:
     if steep:
         found += [at_most(first - second, steep * length_of(step)), at_most(ZERO, steep)]
         found += [at_most(square(slope), steep**2)] * bool(mu or known.differentiable)
+    if isinstance(known, Norms):
+        found += [equal(first, inner(slope, first.args[0])), at_most(ZERO, first)]
+        found += [at_most(side * inner(other, first.args[0]), first) for side in (1, -1)]
     premises = [at_most(*pair) for k in member for pair in ((ONE, k), (k, known.count or ZERO))]
     return Instance(premises, found)
+
+
+def monotone(known: Functions, first: Term, second: Term) -> Instance:
+    is_one = first.op == second.op == "call" and first.value == second.value
+    require(is_one and isinstance(known, Norms) and known.monotone, "no norm is monotone")
+    require(not known.count, "the rule needs one norm")
+    (x,), (y,) = first.args, second.args
+    return Instance([at_most(ZERO, x), at_most(x, y)], [at_most(first, second)])
 
 
 def minimiser(known: Functions, least: Minimises) -> list[Relation | Fact]:
@@ -340,12 +365,13 @@ def _named(*rules: Callable[..., Instance]) -> dict[str, Callable[..., Instance]
 
 
 KINDS = {
-    "": _named(have, cases, parts, to_squares, from_squares, power),
-    "interpolation inequalities": _named(interpolation),
+    "": _named(have, cases, congruence, parts, to_squares, from_squares, power),
+    "interpolation inequalities": _named(interpolation, monotone),
+    "calculus": _named(integrals, converges),
     "induction": _named(induction),
     "termwise sums": _named(termwise, cauchy, peel, extreme, logarithms),
     "spectral facts": _named(eigenvalue, operator_norm, product, symmetric, semidefinite, root)
-    | _named(trace_of_product, determinant, minkowski, inverse, definite),
+    | _named(trace_of_product, determinant, minkowski, rank_two, inverse, definite),
     "norm inequalities": _named(holder, triangle),
     "Gram matrix": _named(gram, weighted_gram),
 }

@@ -6,10 +6,9 @@ from typing import Any
 
 from lemmalab.kernel.polynomials import Meter, require
 from lemmalab.kernel.typed import facts, rules
-from lemmalab.kernel.typed.facts import Fact, definedness, in_numbers, membership
+from lemmalab.kernel.typed.facts import Fact, Gram, Instance, definedness, in_numbers, membership
 from lemmalab.kernel.typed.lowering import Lowering
 from lemmalab.kernel.typed.normal import Normaliser, picked
-from lemmalab.kernel.typed.rules import Gram, Instance
 from lemmalab.statements import terms
 from lemmalab.statements.statement import (
     Functions,
@@ -173,8 +172,8 @@ class Scope:
             ends = term.args[1:3] if term.op in terms.INDEXED else ()
             places = (*ends, *term.args[1:] * (term.op == "call"))
             require(all(map(self.normal.is_whole, places)), "an index may not be whole")
-        if rule == "interpolation":
-            return rules.interpolation(self._functions()[args[0].value], *args)
+        if rule in ("interpolation", "monotone"):
+            return rules.RULES[rule](self._functions()[args[0].value], *args)
         require(isinstance(of, str | None), "a step is malformed")
         return rules.RULES[rule](*[of] * (of is not None), *args)
 

@@ -8,6 +8,7 @@ from lemmalab.kernel.typed import is_chain
 from lemmalab.kernel.typed.facts import ZERO
 from lemmalab.kernel.typed.scopes import Scope
 from lemmalab.proving.effort import Effort
+from lemmalab.proving.typed import means
 from lemmalab.proving.typed.combinations import Charged
 from lemmalab.proving.typed.drafts import Draft, Proof, needed, recorded
 from lemmalab.proving.typed.matrices import declared_cones
@@ -57,6 +58,7 @@ def prove(
             work = effort.left * 0.7
             found = draft.add("have", *step.terms, of=step.op, reach=REACH, work=work, solve=_step)
             draft.claims += found or []
+    means.ranges(draft, statement.goal)
     *beneath, goal = draft.scope.goals()
     proofs = []
     for fact in (*beneath, goal):

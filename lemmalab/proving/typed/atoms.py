@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from lemmalab.kernel.typed.forms import factors, ordered, written
@@ -75,23 +75,35 @@ def network(atom: Term) -> Network:
 
 def halves(normal: Normaliser, atom: Term) -> Iterator[tuple[Term, Term]]:
     """Yield the evenest ways to read a sum as the inner product of two vectors or matrices."""
+    normal.meter.charge(1000)
+    return ((normal.array(left), normal.array(right)) for left, right in _cuts(atom))
+
+
+@lru_cache(maxsize=2**12)
+def _cuts(atom: Term) -> list[list[Term]]:
     net = network(atom)
     if not 2 <= len(net.parts) <= 8 or any(low != ONE for low, _ in net.ranges.values()):
-        return
+        return []
+    users = {i: [i.value in part.free for part in net.parts] for i in net.ranges}
     cuts = []
-    for sides in itertools.product((True, False), repeat=len(net.parts) - 1):
-        left = [net.parts[0], *itertools.compress(net.parts[1:], sides)]
-        right = [part for part, side in zip(net.parts[1:], sides, strict=True) if not side]
-        shared = [i for i in net.ranges if all(i.value in product(s).free for s in (left, right))]
-        is_pair = all(sum(i.value in part.free for part in net.parts) == 2 for i in shared)
-        if (len(shared) == 1 and is_pair) or len(shared) == 2:
-            cuts.append(((len(shared), abs(len(left) - len(right))), left, right, shared))
-    for quality, left, right, shared in cuts:
-        if quality == min(cut[0] for cut in cuts):
-            arrays = [net.summed(side, shared) for side in (left, right)]
-            for index in reversed(shared):
-                arrays = [over("stack", index, *net.ranges[index], each) for each in arrays]
-            yield normal.array(arrays[0]), normal.array(arrays[1])
+    for others in itertools.product((True, False), repeat=len(net.parts) - 1):
+        sides = (True, *others)
+        shared = [i for i in net.ranges if len({*itertools.compress(sides, users[i])}) == 2]
+        if len(shared) == 2 or [sum(users[i]) for i in shared] == [2]:
+            cuts.append(((len(shared), abs(2 * sum(sides) - len(sides))), sides, shared))
+
+    def half(sides: Iterable[bool], shared: list[Term]) -> Term:
+        array = net.summed([*itertools.compress(net.parts, sides)], shared)
+        for index in reversed(shared):
+            array = over("stack", index, *net.ranges[index], array)
+        return array
+
+    best = min((cut[0] for cut in cuts), default=None)
+    return [
+        [half(sides, shared), half((not side for side in sides), shared)]
+        for quality, sides, shared in cuts
+        if quality == best
+    ]
 
 
 def components(normal: Normaliser, array: Term) -> list[Term]:

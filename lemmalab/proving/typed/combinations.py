@@ -113,6 +113,8 @@ def _opened(
                 if needed == NONZERO:
                     is_defined = bool(core.sign(case, args[0], strict=True))
                 else:
+                    if kind == "root" and level == "sum":  # it may be divided by
+                        core.show(case, args[0], POSITIVE)
                     is_defined = needed == ANY or core.show(case, args[0], needed)
             sides = (1, -1) if needed == NONZERO else (1,)
             if not (

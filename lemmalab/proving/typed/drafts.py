@@ -168,8 +168,9 @@ class Draft:
         found, tried = self.effort.memory.get(statement, (None, 0))
         work = min(work, self.effort.left)
         if not found and work > 1.5 * tried and not self._is_false(statement):
-            # Branch and bound is slow to give up, and on polynomials it seldom helps.
-            is_apt = (is_curved := boxes.is_transcendental(statement)) or not self.has_arrays
+            # Branch and bound is slow to give up, and on smooth polynomials it seldom helps.
+            is_curved = boxes.is_transcendental(statement)
+            is_apt = scalars.prefers_intervals(statement) or not self.has_arrays
             granted = min(int(work * RATE), boxes.WORK // (1 if is_curved else 5)) * is_apt
             effort = Effort(min(work, 500) if is_curved else work)
             intervals, before = boxes.Budget(granted), effort.left
@@ -183,12 +184,27 @@ class Draft:
             return None
         return self._finished(Proof((), tuple(uses), roots, found["checker"], found["steps"]))
 
+    def seems_false(self, goal: Relation, uses: Sequence[str]) -> bool:
+        return self._is_false(self.scope.lowered(uses, goal, False, ()).statement)
+
     def _is_false(self, statement: Statement) -> bool:
         self.effort.spend(0.3 + len(statement.nodes) / 200)
         return screening.is_false(statement)
 
     def _finished(self, proof: Proof) -> Proof:
         return proof._replace(steps=needed(self.steps, [proof]))
+
+
+def by_combination_of(names: Sequence[str]) -> Solver:
+    return lambda draft, goal: draft.by_combination(goal, names)
+
+
+def by_scalars_from(names: Sequence[str]) -> Solver:
+    def solve(draft: Draft, goal: Relation) -> Proof | None:
+        proof = draft.by_combination(goal, names, "sum") or draft.by_combination(goal, names)
+        return proof or draft.by_scalars(goal, names, draft.effort.left)
+
+    return solve
 
 
 def needed(steps: Sequence[Step], proofs: Sequence[Proof]) -> tuple[Step, ...]:

@@ -10,7 +10,7 @@ from lemmalab.kernel.typed.rules import square, squared
 from lemmalab.proving.typed.atoms import arrays_in, closed, network
 from lemmalab.proving.typed.drafts import Draft, Proof
 from lemmalab.statements import terms
-from lemmalab.statements.statement import Functions, Minimises, Relation, Symmetric
+from lemmalab.statements.statement import Functions, Minimises, Norms, Relation, Symmetric
 from lemmalab.statements.terms import Term
 
 MAX_VECTORS, MAX_POINTS, MAX_PLACES = 14, 9, 30
@@ -223,6 +223,9 @@ def of_functions(draft: Draft, roots: Sequence[Term]) -> None:
         is_needless = (name, y) in lowest and (name, y) not in slopes and not kind.smoothness
         if (name, x[1:]) == (other, y[1:]) and not (is_needless and not kind.lipschitz):
             found = draft.add("interpolation", terms.call(name, *x), terms.call(name, *y)) or []
+            pair = terms.call(name, *x), terms.call(name, *y)
+            if isinstance(kind, Norms) and kind.monotone and [*pair] == draft.leaves(*roots[:2]):
+                draft.add("monotone", *pair, work=300)
             if found and kind.smoothness and len(places) > 2:
                 # The others follow from the second, unless the modulus may equal the smoothness.
                 is_apart = not (kind.modulus and kind.modulus.free) and normal.sign(kind.smoothness)

@@ -3,6 +3,9 @@
 import itertools
 from collections.abc import Sequence
 
+from lemmalab.kernel.typed.facts import ZERO
+from lemmalab.kernel.typed.forms import ordered, written
+from lemmalab.kernel.typed.normal import ONE
 from lemmalab.proving.typed.atoms import closed, components, halves, network
 from lemmalab.proving.typed.drafts import Draft
 from lemmalab.proving.typed.instances import by_order
@@ -27,6 +30,26 @@ def declared_cones(statement: Statement) -> list[Term]:
     return found + [each.right - each.left for each in orders]
 
 
+def as_written(draft: Draft, goal: Relation) -> list[Term]:
+    """List vectors that expanding would hide: sums beside eigenvalues, and ends of a form."""
+    is_spectral = any(atom.op in ("eigmax", "operator") for atom in draft.leaves(*goal.terms))
+    parts = (arg for each in closed(draft.normal, goal.terms, "dot", "norm") for arg in each.args)
+    found = [each for each in parts if is_spectral and each.op in ("add", "sub")]
+    found += closed(draft.normal, goal.terms, "var")
+    return [each for each in dict.fromkeys(found) if len(each.shape) == 1][:4]
+
+
+def images(draft: Draft, goal: Relation) -> list[str]:
+    """Bound each length of a matrix times a vector, where the goal has that matrix's norm."""
+    atoms, names = set(draft.leaves(*goal.terms)), list[str]()
+    for vector in (each.args[0] for each in closed(draft.normal, goal.terms, "norm")):
+        if vector.op == "dot" and len((matrix := vector.args[0]).shape) == 2:
+            is_there = set(draft.leaves(of_matrix("operator", matrix))) <= atoms
+            if is_there and (found := draft.add("operator_norm", matrix)):
+                names += draft.add("at", vector.args[1], of=found[0]) or []
+    return names
+
+
 def of_matrices(draft: Draft, roots: Sequence[Term]) -> list[Term]:
     """Take the rules, and return the vectors at which extreme values are attained."""
     normal, atoms = draft.normal, draft.leaves(*roots)
@@ -40,6 +63,8 @@ def of_matrices(draft: Draft, roots: Sequence[Term]) -> list[Term]:
     for matrix in by_op["root"]:
         _if_ordered(draft, "root", matrix)
     for matrix in by_op["det"]:
+        if of_rank_two(draft, matrix):
+            continue
         _if_ordered(draft, "determinant", matrix)
     for matrix in dict.fromkeys(by_op["inverse"] + by_op["det"]):
         if _is_symmetric(draft, matrix) and draft.add("definite", matrix, work=300):
@@ -52,6 +77,9 @@ def of_matrices(draft: Draft, roots: Sequence[Term]) -> list[Term]:
             "operator", matrix
         ) in draft.leaves(roots[0]):
             witnesses.append(attaining)
+    for matrix in (each for each in by_op["eigmax"] if each in draft.cones):
+        is_squared = any(len(network(atom).parts) > 3 for atom in atoms)
+        _ = is_squared and _if_ordered(draft, "semidefinite", matrix)
     for matrix in dict.fromkeys(by_op["operator"] + by_op["nuclear"] + traced):
         if _is_symmetric(draft, matrix):
             _ = _if_ordered(draft, "semidefinite", matrix) or draft.add("symmetric", matrix)
@@ -62,6 +90,31 @@ def of_matrices(draft: Draft, roots: Sequence[Term]) -> list[Term]:
     for first, second in pairs + [pair[::-1] for pair in pairs if pair[0] != pair[1]]:
         _of_trace(draft, first, second, bool(by_op["eigmax"] or by_op["operator"] or traced))
     return [each for each in witnesses if each]
+
+
+def of_rank_two(draft: Draft, matrix: Term) -> list[str] | None:
+    """Take the determinant of the identity plus one or two outer products."""
+    (i, j), form = draft.normal.entries(matrix)
+    columns: dict[Term, Term] = {}
+    for monomial, coefficient in ordered(form):
+        right = frozenset(factor for factor in monomial if j.value in factor[0].free)
+        if i.value not in (row := written({right: coefficient**0})).free:
+            columns[row] = columns.get(row, ZERO) + written({monomial - right: coefficient})
+        elif not any(part.op == "identity" for part in terms.walk(row)):
+            return None
+    if not 0 < len(columns) <= 2:
+        return None
+    pairs = [
+        (
+            terms.over("stack", i, ONE, matrix.shape[0], column),
+            terms.over("stack", j, ONE, matrix.shape[0], row),
+        )
+        for row, column in columns.items()
+    ]
+    vectors = [draft.normal.array(each) for pair in pairs for each in pair]
+    found = draft.add("rank_two", matrix, *[*vectors, 0 * vectors[0], vectors[1]][:4])
+    draft.claims += [name for name in found or () if name not in draft.claims]
+    return found
 
 
 def _spare_other_powers(draft: Draft, roots: Sequence[Term]) -> None:

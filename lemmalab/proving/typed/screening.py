@@ -34,10 +34,14 @@ def fails_somewhere(statement: typed.Statement) -> bool:
 
 def is_false(statement: Statement) -> bool:
     """Say whether the goal fails clearly at some random point that meets the assumptions."""
-    if statement.semidefinite or any(op == "==" for _, op, _ in statement.assumptions):
+    if statement.semidefinite:
         return False
     rng = np.random.default_rng(0)
     values = [_drawn(variable, rng) for variable in statement.variables]
+    for left, _, right in (each for each in statement.assumptions if each.op == "=="):
+        if left >= len(values) or (value := statement.nodes[right].value) is None:
+            return False
+        values[left] = np.full(POINTS, float(value))
     with np.errstate(all="ignore"):
         for op, args, value in statement.nodes[len(values) :]:
             given = [value] if op == "const" else [values[each] for each in args]
@@ -46,8 +50,9 @@ def is_false(statement: Statement) -> bool:
         [(left, op, right)] = statement.goals
         excess = values[left] - values[right]
         fails = (abs(excess) if op == "==" else excess) > noise
-        for left, _, right in statement.assumptions:
-            fails &= values[left] + noise < values[right]
+        for left, op, right in statement.assumptions:
+            gap = values[right] - values[left]
+            fails &= gap == 0 if op == "==" else gap > noise
     return bool(fails.any())
 
 

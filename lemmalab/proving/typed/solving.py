@@ -6,11 +6,11 @@ from functools import wraps
 
 from lemmalab.kernel.typed.facts import at_most
 from lemmalab.kernel.typed.rules import candidates, square
-from lemmalab.proving.typed import instances, sums, triples
+from lemmalab.proving.typed import instances, integrals, inverses, means, sums, triples
 from lemmalab.proving.typed.atoms import arrays_in, halves
 from lemmalab.proving.typed.drafts import Draft, Proof
 from lemmalab.proving.typed.instances import claimed, is_plain, known, near, sides
-from lemmalab.proving.typed.matrices import of_matrices
+from lemmalab.proving.typed.matrices import as_written, images, of_matrices
 from lemmalab.statements.statement import Functions, Relation
 from lemmalab.statements.terms import INDEXED, Term, walk
 
@@ -53,6 +53,8 @@ def _from(draft: Draft, goal: Relation, names: list[str] | None, work: float = 2
 
 def _directly(draft: Draft, goal: Relation) -> Proof | None:
     """In a claim about one term of a sum, the whole sums are numbers like any other."""
+    if not draft.normal.variables:
+        return None
     own, last = draft.leaves(*goal.terms), [*draft.normal.variables.values()][-1]
     is_new = last not in draft.scope.statement.variables
     instances.at_arrays(draft, [last.term] * (is_new and len(last.shape) == 1), own)
@@ -87,7 +89,11 @@ def _by_rules(draft: Draft, goal: Relation) -> Proof | None:
     sums.summed_claims(draft, goal.terms if draft.reach else [])
     instances.of_functions(draft, roots())
     witnesses = of_matrices(draft, roots())
-    arrays = witnesses + arrays_in(draft.normal, _central(draft, goal, roots()))
+    arrays = (
+        witnesses
+        + as_written(draft, goal)
+        + arrays_in(draft.normal, _central(draft, goal, roots()))
+    )
     for _ in range(2):
         instances.at_arrays(draft, [*dict.fromkeys(arrays)], draft.leaves(*everything()))
     instances.of_norms(draft, roots(), everything())
@@ -237,13 +243,27 @@ def _by_triples(draft: Draft, goal: Relation) -> Proof | None:
     return _from(draft, goal, triples.lemmas(draft, goal), draft.effort.left)
 
 
+def _by_calculus(draft: Draft, goal: Relation) -> Proof | None:
+    proofs = (_from(draft, goal, names, 400) for names in integrals.bounds(draft, goal))
+    return next(filter(None, proofs), None)
+
+
+def _by_images(draft: Draft, goal: Relation) -> Proof | None:
+    names = images(draft, goal)
+    return draft.by_combination(goal, near(draft, goal) + names) if names else None
+
+
+def _by_resolvent(draft: Draft, goal: Relation) -> Proof | None:
+    return _from(draft, goal, inverses.lemmas(draft, goal), 400)
+
+
 def _by_increment(draft: Draft, goal: Relation) -> Proof | None:
     def in_numbers(inner: Draft, claim: Relation) -> Proof | None:
         return inner.by_scalars(claim, near(inner, claim), inner.effort.left)
 
     if not (rise := sums.increment(draft, goal)):
         return None
-    found = draft.add("have", *rise.terms, of="<=", work=draft.effort.left, solve=in_numbers)
+    found = draft.add("have", *rise.terms, of="<=", work=draft.effort.left - 30, solve=in_numbers)
     return found and draft.by_combination(goal, claimed(draft, goal) + found, "sum")  # type: ignore[return-value]
 
 
@@ -258,12 +278,17 @@ def _by_induction(draft: Draft, goal: Relation) -> Proof | None:
 
 _STRATEGIES: tuple[tuple[Strategy, int, float], ...] = (
     (_when(_is_a_maximum, True, _by_parts), 3, 0.7),
+    (_by_calculus, 1, 1),
+    (_by_resolvent, 3, 0.7),
+    (means.by_logarithms, 3, 0.7),
     (_directly, 0, 0.85),
     (_from_claims, 3, 0.3),
+    (_when(means.has_a_mean, True, _termwise), 3, 0.5),
+    (_by_images, 1, 0.3),
     (_by_one_length, 1, 0.3),
     (_by_rules, 0, 0.8),
     (_when(sums.is_recursive, True, _by_induction), 3, 0.7),
-    (_by_increment, 1, 0.6),
+    (_by_increment, 1, 0.8),
     (_when(_is_a_maximum, False, _by_parts), 1, 0.7),
     (_by_squaring, 1, 0.85),
     (_when(_is_euclidean, False, _by_cauchy), 1, 0.3),

@@ -100,14 +100,17 @@ def signs(draft: Draft, roots: Sequence[Term]) -> None:
 
 
 def is_recursive(draft: Draft, goal: Relation) -> bool:
-    """Say whether a sum ends at another's index, or an index is shifted or is a count itself."""
+    """Say whether a sum is a series or ends at an index, or an index is shifted or is a count."""
     parts = [*terms.walk(*draft.leaves(*goal.terms))]
     known = draft.normal.variables.keys()
     sizes = {name for v in draft.scope.statement.variables for name in v.term.free}
     is_nested = any(not part.args[2].free <= known for part in parts if part.op == "sum")
     places = [part.args[1] for part in parts if part.op == "entry"]
-    return is_nested or any(
-        each.op == "add" or (each.free and each.free <= sizes) for each in places
+    is_series = not draft.has_arrays and any(part.op == "sum" for part in parts)
+    return (
+        is_series
+        or is_nested
+        or any(each.op == "add" or (each.free and each.free <= sizes) for each in places)
     )
 
 
@@ -126,7 +129,7 @@ def termwise_claims(draft: Draft, goal: Relation, names: Sequence[str]) -> Itera
     atoms = draft.leaves(slack)
     for ends in _ranges(draft, atoms):
         ways = {atom: found for atom in atoms if (found := terms_of(atom, ends, INDEX))}
-        weights, plans = _weights(draft, names, ends), []
+        weights, plans = unit_sums(draft, names, ends), []
         for side in (0, -1):
             plans.append([(s, a, ways[a][0]) for a, s in _linear(draft, slack, ways, side).items()])
         slopes = {atom: written(normal.value(_slope(draft, slack, atom))) for atom in ways}
@@ -136,14 +139,15 @@ def termwise_claims(draft: Draft, goal: Relation, names: Sequence[str]) -> Itera
         for plan in [*{frozenset(each): each for each in plans if each}.values()]:
             body = sum((slope * term for slope, _, term in plan), ZERO)
             rest = written(normal.value(slack - sum((s * atom for s, atom, _ in plan), ZERO)))
-            shares = [*weights, 1 / (ends[1] - ends[0] + 1)] if rest != ZERO else [ZERO]
-            shifts = [ZERO, *(a - b for a, b in itertools.permutations(weights[:2], 2))]
+            units = [*weights, 1 / (ends[1] - ends[0] + 1)]
+            shares = units if rest != ZERO else [ZERO]
+            shifts = [ZERO, *(a - b for a, b in itertools.permutations(units[:2], 2))]
             for share, shift in itertools.product(shares, shifts):
                 whole = body + rest * share + shift - share * _tangents(draft, rest, body)
                 yield total(ends, INDEX, written(normal.value(whole)))
 
 
-def _weights(draft: Draft, names: Sequence[str], ends: Ends) -> list[Term]:
+def unit_sums(draft: Draft, names: Sequence[str], ends: Ends) -> list[Term]:
     """List the terms of the sums over this range that are known to be 1."""
     found = []
     for fact in (draft.scope.known[name] for name in names):

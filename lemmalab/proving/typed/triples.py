@@ -1,18 +1,26 @@
-"""Two constructions for products of the lengths of three vectors, which no program finds.
+"""Three constructions for products of the lengths of three vectors, which no program finds.
 
 Reflecting one vector in another keeps its length, which gives Buzano's inequality. Inverting
-three points in the unit sphere turns the triangle inequality into Ptolemy's.
+three points in the unit sphere turns the triangle inequality into Ptolemy's. Products of triangle
+inequalities, with an identity between the squared lengths, give Hlawka's.
 """
 
 import itertools
 from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
 
 from lemmalab.kernel.typed.facts import ZERO
+from lemmalab.kernel.typed.forms import written
 from lemmalab.kernel.typed.rules import length_of, square
+from lemmalab.proving import solvers
 from lemmalab.proving.typed.atoms import arrays_in
-from lemmalab.proving.typed.drafts import Draft, Solver
+from lemmalab.proving.typed.drafts import Draft, Proof, by_combination_of
 from lemmalab.statements.statement import Relation
 from lemmalab.statements.terms import Term
+
+MAX_LENGTHS = 8
 
 
 def lemmas(draft: Draft, goal: Relation) -> list[str] | None:
@@ -29,6 +37,8 @@ def lemmas(draft: Draft, goal: Relation) -> list[str] | None:
         for s, t in itertools.product((1, -1), repeat=2):
             if occur(*map(length_of, (x - s * y, x - t * z, s * y - t * z))):
                 return _inverted(draft, (x, s * y, t * z), goal)
+    if 4 < len(measured) == len(atoms) <= MAX_LENGTHS:
+        return _multiplied(draft, atoms, goal)
     for a, b in itertools.combinations(measured, 2) if len(measured) <= 3 else ():
         for x in arrays_in(draft.normal, atoms):
             if x not in (a, b) and x.shape == a.shape and occur(a @ x, b @ x, a @ b):
@@ -60,12 +70,45 @@ def _inverted(draft: Draft, points: Sequence[Term], goal: Relation) -> list[str]
         names += _length(draft, u - w, a * b * c * b * length_of(z - x))
         names += _length(draft, w - v, a * b * c * a * length_of(y - z))
         names += draft.add("from_squares", a * b * c * c * length_of(x - y), length_of(u - v)) or []
-        scaled = draft.add("have", ZERO, a * b * c * slack, of="<=", solve=_only(names))
+        scaled = draft.add("have", ZERO, a * b * c * slack, of="<=", solve=by_combination_of(names))
         names = scaled or []
     for p, q, r in itertools.permutations((0 * points[0], *points), 3) if names else ():
         names += draft.add("triangle", length_of(p - q), length_of(q - r)) or []
     return names or None
 
 
-def _only(names: Sequence[str]) -> Solver:
-    return lambda draft, goal: draft.by_combination(goal, names)
+def _multiplied(draft: Draft, lengths: Sequence[Term], goal: Relation) -> list[str] | None:
+    """Write the slack, times its larger side, as a sum of products of triangle inequalities."""
+    normal, triangles = draft.normal, dict[Term, tuple[Term, Term]]()
+    for (a, b), side in itertools.product(itertools.combinations(lengths, 2), (1, -1)):
+        x, y = a.args[0], side * b.args[0]
+        if set(draft.leaves(length_of(x + y))) <= set(lengths):
+            triangles[written(normal.value(a + b - length_of(x + y)))] = a, length_of(y)
+    slack = normal.value(goal.right - goal.left)
+    larger = written({m: c for m, c in slack.items() if c > 0})
+    scaled = (goal.right - goal.left) * larger
+    products = [a * b for a, b in itertools.combinations([*triangles, *lengths], 2)]
+    *columns, target = (normal.value(each) for each in (*products, scaled))
+    rows = {m: k for k, m in enumerate(dict.fromkeys(itertools.chain(target, *columns)))}
+    cells = [(float(c), rows[m], k) for k, form in enumerate(columns) for m, c in form.items()]
+    matrix = solvers.Sparse(*map(np.array, zip(*cells, strict=True)), (len(rows), len(columns)))  # type: ignore[call-arg]
+    right = np.array([float(target.get(m, 0)) for m in rows])
+    if (weights := solvers.cheapest([1] * len(columns), matrix, right)) is None:
+        return None
+    parts = [
+        (Fraction(w).limit_denominator(100), p) for w, p in zip(weights, products, strict=True)
+    ]
+    parts = [(w, p) for w, p in parts if w]
+    facts = {each: draft.add("triangle", *pair) or [] for each, pair in triangles.items()}
+    names = draft.add("have", sum((w * p for w, p in parts), ZERO), scaled, of="==") or []
+    for _, product in parts:
+        own = [name for factor in product.args for name in facts.get(factor, ())]
+        names += draft.add("have", ZERO, product, of="<=", solve=by_combination_of(own)) or []
+    names = draft.add("have", ZERO, scaled, of="<=", solve=by_combination_of(names)) or []
+
+    def in_each_case(inner: Draft, claim: Relation) -> Proof | None:
+        given, linear = inner.claims[-1:], [name for each in facts.values() for name in each]
+        proof = inner.by_combination(claim, given + linear, "sum")
+        return proof or inner.by_scalars(claim, given + names, inner.effort.left)
+
+    return names and draft.add("cases", *goal.terms, larger, of="<=", solve=in_each_case)

@@ -57,7 +57,27 @@ def clipping_contracts(x, y):
     return norm(np.clip(x, -1, 1) - np.clip(y, -1, 1)), norm(x - y)
 
 
+@inequality(x=vector, y=vector, z=vector)
+def hlawka(x, y, z):
+    return norm(x + y) + norm(y + z) + norm(z + x), norm(x) + norm(y) + norm(z) + norm(x + y + z)
+
+
 # Sums
+
+
+@inequality(w=weights, x=positive)
+def jensen_for_entropy(w, x):
+    return (w @ x) * np.log(w @ x), w @ (x * np.log(x))
+
+
+@inequality(w=weights, x=spaces.vector(d, 0.1, 3))
+def jensen_for_reciprocals(w, x):
+    return 1 / (w @ x), w @ (1 / x)
+
+
+@inequality(x=positive)
+def geometric_mean(x):
+    return np.prod(x) ** (1 / len(x)), x.mean()
 
 
 @inequality(x=vector)
@@ -136,6 +156,16 @@ def weierstrass(a):
 
 
 # Matrices
+
+
+@inequality(a=definite, b=definite)
+def distance_of_inverses(a, b):
+    return norm(inv(a) - inv(b), 2), norm(a - b, 2) / (eigvalsh(a)[0] * eigvalsh(b)[0])
+
+
+@identity(x=vector, y=vector)
+def sylvester(x, y):
+    return det(np.eye(len(x)) + np.outer(x, y)), 1 + x @ y
 
 
 @inequality(a=definite, b=definite)
@@ -252,3 +282,16 @@ def jensen(f, w, rows):
 @inequality(G=constant, f=spaces.lipschitz(d, "G"), x=vector, y=vector, z=vector)
 def detour(G, f, x, y, z):
     return f(x) - f(y), G * (norm(x - z) + norm(z - y))
+
+
+# Norms
+
+
+@inequality(size=spaces.norm(d), x=vector, y=vector)
+def any_reverse_triangle(size, x, y):
+    return abs(size(x) - size(y)), size(x - y)
+
+
+@inequality(size=spaces.norm(d, monotone=True), x=positive, y=positive)
+def monotone_norms_grow(size, x, y):
+    return size(x), size(x + y)

@@ -34,6 +34,7 @@ TIGHT = (
     *("young", "buzano", "ptolemy", "projection_contracts", "norms_interpolate", "holder"),
     *("harmonic_mean", "jensen_for_vectors", "weyl", "trace_of_a_product", "log_determinant"),
     *("one_step", "best_contraction", "jensen"),
+    *("hlawka", "distance_of_inverses", "any_reverse_triangle", "monotone_norms_grow"),
 )
 ZERO, ONE, TINY = const(0), const(1), const(Fraction(1, 10**12))
 d, k, s, t = map(var, "dkst")

@@ -17,6 +17,7 @@ from lemmalab.statements import terms
 from lemmalab.statements.statement import (
     Functions,
     Minimises,
+    Norms,
     Numbers,
     Relation,
     Statement,
@@ -146,12 +147,21 @@ NORMS = [
 NORMS += [
     (of_matrix(a, A), of_matrix(b, B)) for a in terms.MATRIX_NORMS for b in terms.MATRIX_NORMS
 ]
+TWO_PARTS = terms.identity(d) + terms.outer(x, y) + terms.outer(p, x)
 ARGUMENTS = {
     "have": [("<=", s, t)],
     "cases": [("<=", s, t, x @ y)],
     "parts": [(abs(s), apply("min", t + 2, x @ x)), (apply("max", s, t), ONE)],
     "to_squares": [(s, t), (abs(s), t + 2)],
     "from_squares": [(s, t), (s, t + 2)],
+    "congruence": [
+        (norm(x + y - y, ONE), norm(x, ONE)),
+        (norm(x, ONE), norm(y, ONE)),
+        (norm(x, ONE), norm(x, None)),
+        (of_matrix("det", S), of_matrix("det", terms.transpose(S))),
+        (of_matrix("det", A), of_matrix("trace", A)),
+    ],
+    "rank_two": [(TWO_PARTS, x, y, p, x), (TWO_PARTS, x, y, x, p), (A, x, y, p, x)],
     "power": [(abs(s), t)],
     "gram": [(x, y, A @ x), (A, B)],
     "weighted_gram": [(S, x, y), (P + A - terms.transpose(A), x, y)],
@@ -171,13 +181,16 @@ ARGUMENTS = {
 }
 
 
+TESTED_APART = {"interpolation", "monotone", "integrals", "converges"}
+
+
 def with_exact_orders(premises, values):
     """Six random vectors would let an indefinite matrix pass."""
     orders = [each for each in premises if isinstance(each, Relation) and each.op == "<<"]
     return all(evaluate(of_matrix("eigmin", e.right - e.left), values) >= 0 for e in orders)
 
 
-@pytest.mark.parametrize("name", sorted(rules.RULES.keys() - {"interpolation"}))
+@pytest.mark.parametrize("name", sorted(rules.RULES.keys() - TESTED_APART))
 def test_a_rule_gives_what_is_true(name):
     rng, used = np.random.default_rng(0), 0
     for arguments, values in itertools.product(ARGUMENTS[name], map(drawn, range(9))):
@@ -204,6 +217,7 @@ def test_a_rule_gives_what_is_true(name):
         (spaces.strongly_convex(2, 2, 3), Functions(const(2), const(3))),
         (spaces.smooth(2, 3), Functions(None, const(3))),
         (spaces.lipschitz(2, 2), Functions(None, None, const(2))),
+        (spaces.norm(2), Norms(const(0))),
     ],
     ids=repr,
 )
@@ -221,3 +235,20 @@ def test_each_class_obeys_what_is_said_of_it(space, known):
             "y": rng.normal(size=2),
         }
         assert all(is_true(each, values, rng) for each in claims)
+
+
+def test_only_a_monotone_norm_is_said_to_keep_the_order():
+    rng, pair = np.random.default_rng(0), (call("f", x), call("f", y))
+    premises, [claim], _ = rules.monotone(Norms(const(0), monotone=True), *pair)
+    kept = {}
+    for is_monotone in (True, False):
+        space, kept[is_monotone] = spaces.norm(2, monotone=is_monotone), []
+        for _ in range(200):
+            f = space.build(rng.uniform(*np.transpose(space.box(2))), 2)
+            values = {"d": 2, "f": f, "x": rng.random(2) - 0.2, "y": rng.random(2)}
+            if all(is_true(each, values, rng) for each in premises):
+                kept[is_monotone].append(is_true(claim, values, rng))
+    assert (set(kept[True]), set(kept[False])) == ({True}, {True, False})
+    for known in (Norms(const(0)), Functions(const(0))):
+        with pytest.raises(ValueError, match="no norm is monotone"):
+            rules.monotone(known, *pair)
