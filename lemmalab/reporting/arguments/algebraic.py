@@ -1,38 +1,34 @@
-"""A proof of kernel/algebra.py in words."""
+"""A proof of kernel/algebra.py in words.
 
-from collections.abc import Iterator, Sequence
+The certificate supposes that the claim fails. The words do so only where that is used, and so
+most proofs come out direct.
+"""
+
+import copy
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any
 
 from lemmalab.kernel.algebra import SIGNS, Branch, Steps
-from lemmalab.kernel.atoms import ANY, NONNEGATIVE, NONPOSITIVE, Signs
+from lemmalab.kernel.atoms import ANY, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
 from lemmalab.kernel.polynomials import Meter, Polynomial, number
 from lemmalab.kernel.statement import Statement
-from lemmalab.reporting.arguments.outline import Step, formula, joined
-
-_RELATIONS = {(-1,): "<", (0,): "=", (1,): ">", (-1, 0): r"\le", (0, 1): r"\ge", (-1, 1): r"\ne"}
-_ATOMS = {
-    "abs": "|@|",
-    "floor": r"\lfloor @ \rfloor",
-    "inverse": r"\left(\frac{1}{@}\right)",
-    "exp": r"\exp(@)",
-    "log": r"\log(@)",
-    "pi": r"\pi",
-}
+from lemmalab.reporting.arguments.outline import Detail, formula
+from lemmalab.reporting.arguments.polynomials import Product, Writer, relation
 
 
-def outline(statement: Statement, steps: Steps, names: Sequence[str]) -> list[Step]:
+def told(
+    statement: Statement,
+    steps: Steps,
+    names: Sequence[str],
+    detail: Detail,
+    needed: Container[int] | None,
+) -> Iterator[str]:
     branch = Branch(statement, Meter())
-    return list(_Writer(branch, names).of(branch, steps))
-
-
-def _multiple(value: Any, text: str) -> tuple[bool, str]:
-    size = abs(value)
-    written = str(size.p) if size.q == 1 else rf"\tfrac{{{size.p}}}{{{size.q}}}"
-    return value < 0, text if size == 1 and text else rf"{written}\, {text}" if text else written
-
-
-def _relation(signs: Signs) -> str:
-    return _RELATIONS.get(tuple(sorted(signs)), "")
+    write = Writer(branch, names, detail.width)
+    for sentence in _Case(branch, write, detail, needed).of(steps):
+        yield from (*write.introductions(), sentence)
 
 
 def _signs(branch: Branch, coefficient: Any, powers: Sequence[tuple[Polynomial, int]]) -> Signs:
@@ -42,172 +38,190 @@ def _signs(branch: Branch, coefficient: Any, powers: Sequence[tuple[Polynomial, 
     return signs
 
 
-class _Writer:
-    def __init__(self, branch: Branch, names: Sequence[str]) -> None:
-        self.ring, self.atoms, self.names = branch.ring, branch.translation.atoms, names
+def _ratio(first: Polynomial, second: Polynomial) -> Any:
+    """Return the number by which the second is multiplied to give the first, or 0."""
+    if len(first) != len(second) or second.is_zero():
+        return 0
+    ratio = first.leading_coefficient() / second.leading_coefficient()
+    return ratio if first == ratio * second else 0
 
-    def of(self, branch: Branch, steps: Steps) -> Iterator[Step]:
+
+@dataclass
+class _Case:
+    """claim: what must not be negative, or must be zero. name: its symbol, if it has one.
+
+    is_denied: the words have supposed that the claim fails.
+    """
+
+    branch: Branch
+    write: Writer
+    detail: Detail
+    needed: Container[int] | None
+    label: str = ""
+    claim: Polynomial | None = None
+    name: str = ""
+    is_denied: bool = False
+
+    def of(self, steps: Steps) -> Iterator[str]:
         """Follow the steps, and tell those that a reader would not take for granted."""
-        for place, (rule, *arguments) in enumerate(steps, start=1):
+        branch, numbers = self.branch, count(1)
+        for step in steps:
+            rule, *arguments = step
             if branch.absurd:
                 break
-            if rule in ("goal", "split", "whole", "integer"):
-                yield from self._cases(branch, rule, *arguments)
-                continue
-            if rule == "sum":
-                yield from self._sum(branch, arguments[0], arguments[1], place == len(steps))
-            getattr(branch, rule)(*arguments)
-            if step := self._plain(branch, rule, arguments):
-                yield step
-
-    def _plain(self, branch: Branch, rule: str, arguments: Sequence[Any]) -> Step | None:
-        if rule == "cholesky":
-            rows = branch.matrix(arguments[0])
-            rows = [[rows[i][j] for j in arguments[1]] for i in arguments[1]]
-            return Step(lambda width: self._factorised(rows, width))
-        if rule == "solve" and not arguments[0].startswith("w"):
-            name, top, bottom = branch.solved[-1]
-            is_factored = any(each[0] == "l" for each in str(top).replace("-", " ").split())
-            is_kink = name in self.atoms and self.atoms[name].kind in ("abs", "where")
-            if not (is_factored or is_kink):
-                return Step(lambda width: self._substituted(name, top, bottom, width))
-        said = {
-            "squares": "The certificate gives a positive definite matrix, and so a sum of squares.",
-            "form": "The quadratic forms of semidefinite matrices that commute are not negative.",
-            "logs": "The logarithm is increasing, and turns products into sums.",
-        }
-        return Step(said[rule]) if rule in said else None
-
-    def _factorised(self, rows: Sequence[Sequence[Polynomial]], width: int) -> str:
-        if len(rows) ** 2 > 1.5 * width:
-            return rf"Write the semidefinite matrix of order {len(rows)} as $\ell \ell^\top$."
-        cells = r" \\ ".join(" & ".join(self.text(e, width) for e in row) for row in rows)
-        matrix = rf"\begin{{pmatrix}} {cells} \end{{pmatrix}} = \ell \ell^\top"
-        return rf"With $\ell$ lower triangular, write {formula(matrix, '.')}"
-
-    def _substituted(self, name: str, top: Polynomial, bottom: Polynomial, width: int) -> str:
-        value = rf"\frac{{{self.text(top, width)}}}{{{self.text(bottom, width)}}}"
-        value = self.text(top / bottom, width) if bottom.is_constant() else value
-        return f"Substitute {formula(f'{self._variable(name, width)} = {value}', '.')}"
-
-    def _cases(self, branch: Branch, rule: str, *arguments: Any) -> Iterator[Step]:
-        *given, otherwise = arguments
-        if rule == "goal":
-            left, op, right = branch.statement.goals[given[0]]
-            value, signs = branch.values[right] - branch.values[left], SIGNS[op]
-        elif rule == "split":
-            value, signs = self.ring.read(given[0]), frozenset("-0+".index(s) - 1 for s in given[1])
-        else:
-            whole = f"x{given[0]} + {-number(given[1])}" if rule == "whole" else given[0]
-            value, signs = self.ring.read(whole), ANY - NONPOSITIVE
-        other, (monic, sign) = branch.given(value, ANY - signs), branch.normal(value)
-        shown = value if rule != "goal" or not branch.solved else sign * monic
-        reasons = list(self.of(other, otherwise))
-        is_direct = len(otherwise) == 1 and otherwise[0][0] == "sum" and rule in ("goal", "split")
-        if rule in ("goal", "split"):
-            branch.learn(value, signs)
-        else:
-            branch.learn(value - 1, NONNEGATIVE)
-            value, signs = value - 1, NONNEGATIVE
-
-        def claim(width: int, stop: str = ".") -> str:
-            subject = shown if rule == "goal" else value
-            return formula(f"{self.text(subject, width)} {_relation(signs)} 0", stop)
-
-        def denial(width: int) -> str:
-            wrong = ANY - signs if rule in ("goal", "split") else NONPOSITIVE
-            return formula(f"{self.text(shown, width)} {_relation(wrong)} 0", ".")
-
-        if rule == "goal":
-            cleared = (
-                "After clearing denominators and substituting, the" if shown != value else "The"
-            )
-            if not otherwise and shown.is_constant():
-                yield Step(f"{cleared} two sides {'differ by a constant' if sign else 'agree'}.")
-            elif is_direct or not reasons:
-                yield Step(lambda width: f"{cleared} claim is that {claim(width)}")
-                yield from reasons or [Step("That is known by now.")]
+            if (
+                self.needed is not None
+                and rule in ("sum", "solve", "split", "form")
+                and id(step) not in self.needed
+            ):
+                getattr(branch, rule)(*arguments)
+            elif rule == "goal":
+                yield from self._goal(*arguments)
+            elif rule in ("split", "whole", "integer"):
+                yield from self._split(numbers, rule, *arguments)
+            elif rule == "sum":
+                yield from self._sum(*arguments)
             else:
-                yield Step(lambda width: f"{cleared} claim is that {claim(width)} Suppose not.")
-                yield from (*reasons, Step("This is a contradiction."))
-        elif is_direct:
-            yield from reasons if len(value) > 1 else ()
-        elif reasons or len(value) > 1:
-            lead = "Ruling out the opposite," if other.absurd else "We may assume"
-            ending = "This is a contradiction, so" if other.absurd else "That leaves the case"
-            ending += " for a whole number" * (rule in ("whole", "integer"))
-            yield Step(
-                lambda width: f"{lead} {claim(width)}",
-                lambda width: f"Suppose that {denial(width)}",
-                reasons,
-                lambda width: f"{ending} {claim(width)}",
+                getattr(branch, rule)(*arguments)
+                yield from filter(None, [self._plain(rule, arguments)])
+                if branch.absurd and self.claim is not None:
+                    yield "That is a contradiction." if self.is_denied else "The claim follows."
+
+    def _plain(self, rule: str, arguments: Sequence[Any]) -> str | None:
+        write = self.write
+        if rule == "cholesky":
+            rows = self.branch.matrix(arguments[0])
+            return write.factorised([[rows[i][j] for j in arguments[1]] for i in arguments[1]])
+        if rule == "solve" and not arguments[0].startswith("w"):
+            name, top, bottom = self.branch.solved[-1]
+            is_factored = any(each[0] == "l" for each in str(top).replace("-", " ").split())
+            is_kink = name in write.atoms and write.atoms[name].kind in ("abs", "where")
+            return None if is_factored or is_kink else write.substituted(name, top, bottom)
+        if rule == "squares":
+            self.detail.omitted.add(True)
+            return f"Take a positive definite quadratic form in {write.vector(arguments[0])}"
+        if rule == "form" and arguments[0]:
+            subject = "matrix" if len(arguments[0]) == 1 else "matrices' product, as they commute,"
+            return f"Take the form of the semidefinite {subject} at {write.vector(arguments[1])}"
+        return "The logarithm is increasing, and turns products into sums." * (rule == "logs")
+
+    def _goal(self, place: int, otherwise: Steps) -> Iterator[str]:
+        branch, (left, op, right) = self.branch, self.branch.statement.goals[place]
+        value, signs = branch.values[right] - branch.values[left], SIGNS[op]
+        (monic, sign), other = branch.normal(value), branch.given(value, ANY - signs)
+        shown = sign * monic if sign * monic != value and not _ratio(value, monic) else value
+        lead = "After substituting and clearing denominators, the" if shown != value else "The"
+        is_absurd = [branch.statement.nodes[side].value for side in (left, right)] == [1, 0]
+        case = replace(self, branch=other, claim=shown)
+        if is_absurd:
+            yield from replace(case, claim=None).of(otherwise)
+        elif shown.is_constant():
+            yield f"{lead} two sides {'differ by a constant' if sign else 'agree'}."
+        elif not otherwise:
+            yield f"{lead} claim reads {self.write.relation(shown, signs, ',')} which is known."
+        else:
+            if [rule for rule, *_ in otherwise] == ["sum"]:
+                yield "Substitute, and clear denominators." * (shown != value)
+            else:
+                case.name = next(self.write.symbols) if len(shown) > 3 else ""
+                text = f"{case.name} = " * bool(case.name) + self.write.text(shown)
+                yield f"{lead} claim is that {formula(f'{text} {relation(signs)} 0', '.')}"
+            yield from case.of(otherwise)
+        branch.waiting -= {place}
+        branch.learn(value, signs)
+
+    def _split(self, numbers: Iterator[int], rule: str, *arguments: Any) -> Iterator[str]:
+        (*given, otherwise), ring = arguments, self.write.ring
+        if rule == "split":
+            value, signs = ring.read(given[0]), frozenset("-0+".index(s) - 1 for s in given[1])
+            opposite = value, ANY - signs
+        else:
+            whole = ring.read(f"x{given[0]} + {-number(given[1])}" if rule == "whole" else given[0])
+            (value, signs), opposite = (whole - 1, NONNEGATIVE), (whole, NONPOSITIVE)
+        other, rules = self.branch.given(*opposite), [each for each, *_ in otherwise]
+        self.branch.learn(value, signs)
+        if other.absurd or not rules:
+            return
+        if rules == ["sum"] and rule == "split":
+            total, products = self.write.products(*otherwise[0][1:])
+            lemma = replace(self, branch=copy.copy(other), claim=value, name="", is_denied=False)
+            said = [*lemma.of(otherwise)]
+            parts = [total, *(factor for _, powers in products for factor, _ in powers)]
+            is_apart = self.claim is None or not any(_ratio(e, self.claim) for e in parts)
+            if is_apart and (len(value) == 1 or (len(products) == 1 and not _ratio(total, value))):
+                return
+            if _ratio(total, value) or (is_apart and total.is_zero() and not lemma.is_denied):
+                yield from said
+                return
+        label = f"{self.label}{next(numbers)}"
+        if detail := self.detail.deeper():
+            yield f"Case {label}: {self.write.relation(*opposite, '.')}"
+            yield from replace(self, branch=other, detail=detail, label=f"{label}.").of(otherwise)
+        else:
+            yield f"The case {self.write.relation(*opposite)} is settled separately."
+        rest = f"In the rest of case {self.label[:-1]}," if self.label else "From now on"
+        reason = ", as these are whole numbers." if rule != "split" else "."
+        yield f"{rest} {self.write.relation(value, signs, reason[0])}{reason[1:]}"
+        if self.branch.absurd:
+            yield (
+                "That is impossible."
+                if self.claim is None or self.is_denied
+                else "The claim follows."
             )
 
-    def _sum(
-        self, branch: Branch, texts: Sequence[str], terms: Sequence[str], is_last: bool
-    ) -> Iterator[Step]:
-        factors, total, products = (
-            [self.ring.read(text) for text in texts],
-            self.ring.constant(0),
-            [],
-        )
-        for text, *indices in map(str.split, terms):
-            places = [*map(int, indices)]
-            total += number(text) * self.ring.product(*(factors[place] for place in places))
-            products.append(
-                (number(text), [(factors[p], places.count(p)) for p in dict.fromkeys(places)])
-            )
-        if total.is_zero() and not is_last:
+    def _sum(self, texts: Sequence[str], terms: Sequence[str]) -> Iterator[str]:
+        branch, write = self.branch, self.write
+        total, products = write.products(texts, terms)
+        each = [_signs(branch, c, powers) for c, powers in products]
+        claim = None if self.claim is None else branch.normal(self.claim)[0]
+        denying = [
+            k
+            for k, (_, powers) in enumerate(products)
+            if any(power % 2 and branch.normal(factor)[0] == claim for factor, power in powers)
+        ]
+        is_claim, direct = branch.normal(total)[0] == claim, None
+        if len(denying) == 1 and len(products) > 1 and branch.normal(total)[0].is_zero():
+            direct = self._turned(products, each, *denying)
+        branch.sum(texts, terms)
+        if direct:
+            yield direct
             return
         is_plain = all(len(factor) == 1 for _, powers in products for factor, _ in powers)
         is_plain |= len(products) == 1 and [k for _, k in products[0][1]] == [1]
-        if is_plain and not is_last:
+        if not branch.absurd and (is_plain or total.is_zero()):
             return
-        each = [_signs(branch, c, powers) for c, powers in products]
+        if denying and not self.is_denied:
+            self.is_denied = True
+            yield "Suppose that the claim fails."
         signs = frozenset[int]().union(*each) - (set() if all(0 in s for s in each) else {0})
-        relation = _relation(signs) or r"\ge"
+        ratio = _ratio(total, self.claim) if is_claim and self.claim is not None else 0
+        if ratio:
+            total, products = total / ratio, [(c / ratio, powers) for c, powers in products]
+            signs = frozenset(s if ratio > 0 else -s for s in signs)
+        sides = [self.name if ratio and self.name else write.text(total)]
+        sides += [write.sum(products)] * (not is_plain or bool(ratio and self.name))
+        identity = f"{' = '.join(sides)} {relation(signs) or relation(NONNEGATIVE)} 0"
+        if not branch.absurd or (ratio and not self.is_denied):
+            yield f"By the signs of the factors, {formula(identity, '.')}"
+        elif is_claim and not self.is_denied:
+            yield f"In these terms the claim reads {formula(identity, ',')} which is true."
+        else:
+            yield f"Then {formula(identity, ',')} which is impossible."
 
-        def words(width: int) -> str:
-            parts = [
-                _multiple(c, r"\, ".join(self._power(*p, width) for p in ps))
-                for c, ps in products[: width + 1]
-            ]
-            sides = [self.text(total, width), *[joined(parts, width)] * (not is_plain)]
-            identity = formula(f"{' = '.join(sides)} {relation} 0", ".")
-            count = f" in its {len(products)} terms" if len(products) > width else ""
-            return f"By the signs of the factors{count}, {identity}"
-
-        yield Step(words)
-
-    def _power(self, base: Polynomial, power: int, width: int) -> str:
-        text = self.text(base, width)
-        is_bare = len(base) == 1 and base.leading_coefficient() == 1
-        is_bare = is_bare and (power == 1 or (base.total_degree() == 1 and "^" not in text))
-        return (text if is_bare else f"({text})") + f"^{{{power}}}" * (power > 1)
-
-    def text(self, polynomial: Polynomial, width: int) -> str:
-        found = sorted(polynomial.terms(), key=lambda term: (term[1] < 0, term[0]))
-        terms = []
-        for powers, value in found[: width + 1]:
-            used = [(name, k) for name, k in zip(self.ring.places, powers, strict=True) if k]
-            factors = [(self._variable(name, width), k) for name, k in reversed(used)]
-            texts = [
-                t if k == 1 else f"({t})^{{{k}}}" if "^" in t else f"{t}^{{{k}}}"
-                for t, k in factors
-            ]
-            terms.append(_multiple(value, r"\, ".join(texts)))
-        return joined(terms, width)
-
-    def _variable(self, name: str, width: int) -> str:
-        if name.startswith("l"):
-            _, row, column = name.split("_")
-            return rf"\ell_{{{int(row) + 1}{int(column) + 1}}}"
-        if name not in self.atoms:
-            return self.names[int(name[1:])]
-        kind, args, order = self.atoms[name]
-        inside = [self.text(each, max(2, width // 2)) for each in args]
-        if kind == "pow":
-            return "({})^{{{}}}".format(*inside)
-        root = r"\sqrt" + f"[{order}]" * (order != 2) + "{@}"
-        shape = root if kind == "root" else _ATOMS.get(kind, rf"\operatorname{{{kind}}}(@)")
-        return shape.replace("@", ", ".join(inside))
+    def _turned(self, products: list[Product], signs: list[Signs], denying: int) -> str | None:
+        """Where terms of one sign add up to 0 and one holds the denial, solve for the claim."""
+        coefficient, powers = products[denying]
+        found = [k for k, (f, p) in enumerate(powers) if p == 1 and _ratio(f, self.claim)]
+        others = [each for k, each in enumerate(powers) if k not in found[:1]]
+        if self.is_denied or not found or _signs(self.branch, 1, others) != POSITIVE:
+            return None
+        scale = -coefficient * _ratio(powers[found[0]][0], self.claim)
+        rest = [(c / scale, factors) for k, (c, factors) in enumerate(products) if k != denying]
+        sign = frozenset(
+            s if scale > 0 else -s for k, e in enumerate(signs) if k != denying for s in e
+        )
+        claim = self.name or self.write.text(self.claim)
+        held = claim if self.name else f"({claim})"
+        left = self.write.sum([(number("1"), others)]) + rf"\, {held}" if others else claim
+        identity = f"{left} = {self.write.sum(rest)} {relation(sign | {0})} 0"
+        return f"By the signs of the factors, {formula(identity, '.')}"

@@ -7,7 +7,7 @@ from typing import Any
 from lemmalab.kernel.boxes.reading import read_terms
 from lemmalab.kernel.boxes.terms import Terms
 from lemmalab.kernel.statement import Statement
-from lemmalab.reporting.arguments.outline import Step, Words, formula, joined
+from lemmalab.reporting.arguments.outline import Detail, formula, joined, letters
 
 _FUNCTIONS = {
     **{name: f"\\{name}" for name in ("exp", "log", "sin", "cos")},
@@ -21,96 +21,113 @@ _KNOWN = {
     "digamma": r"By the asymptotic series of $\psi$,",
     "erfc": "By the asymptotic series of the error function,",
 }
+_BY_PARTS = "as the ranges of its parts show."
 _EVIDENT = [["boxes", "n", []]]
 
 
-def outline(statement: Statement, certificate: Any, names: Sequence[str]) -> list[Step]:
+def told(
+    statement: Statement, certificate: Any, names: Sequence[str], detail: Detail
+) -> Iterator[str]:
     floors = sum(node.op == "floor" for node in statement.nodes) * bool(certificate.get("floors"))
     writer = _Writer([*names, *(f"r_{{{k + 1}}}" for k in range(floors))], certificate["terms"])
-    steps = [Step(r"Write each $\lfloor a \rfloor$ as $a - r_k$, with $0 \le r_k < 1$.")] * bool(
-        floors
-    )
-    for place, proof in enumerate(certificate["proofs"]):
-        subject = "The right side less the left"
+    if floors:
+        yield r"Write each $\lfloor a \rfloor$ as $a - r_k$, with $0 \le r_k < 1$."
+    for place, proof in enumerate(certificate["proofs"], start=1):
+        subject, which = next(writer.symbols), "the right side less the left"
         if len(certificate["proofs"]) > 1:
-            subject = f"In inequality {place + 1}, the larger side less the smaller"
-        steps += writer.of(proof, subject, False)
-    return steps
+            which = f"the larger side less the smaller in inequality {place}"
+        yield f"Let ${subject}$ be {which}."
+        yield from writer.of(proof, subject, False, detail)
 
 
 class _Writer:
     def __init__(self, names: Sequence[str], records: Any) -> None:
         self.names, self.table = names, Terms(len(names))
-        self.given = read_terms(self.table, records)
+        self.given, self.symbols = read_terms(self.table, records), letters("hgF", names)
 
-    def said(self, before: str, g: int, after: str = "", stop: str = ".") -> Words:
-        return lambda width: f"{before} {formula(self.text(self.given[g], width) + after, stop)}"
+    def of(
+        self, steps: Sequence[Any], subject: str, strict: bool, detail: Detail, label: str = ""
+    ) -> Iterator[str]:
+        """Tell why the quantity with the symbol `subject` is positive, or else not negative."""
 
-    def of(self, steps: Sequence[Any], subject: str, strict: bool) -> Iterator[Step]:
-        """Tell why a quantity, which a sentence may begin with as `subject`, has its sign."""
-        sign = "positive" if strict else "not negative"
-        for step in steps:
+        def text(g: int) -> str:
+            return self.text(self.given[g], detail.width)
+
+        sign = "> 0" if strict else r"\ge 0"
+        for place, step in enumerate(steps):
             match step:
                 case ["have", g, is_strict, inner] if not _is_evident(inner):
-                    fact = " > 0" if is_strict else r" \ge 0"
-                    reasons = list(self.of(inner, "This", is_strict))
-                    yield Step(
-                        self.said("We have", g, fact), self.said("We first show", g, fact), reasons
-                    )
+                    fact = text(g) + (" > 0" if is_strict else r" \ge 0")
+                    if deeper := detail.deeper():
+                        name = next(self.symbols)
+                        yield f"We first show that {formula(f'{name} = {fact}', '.')}"
+                        yield from self.of(inner, name, is_strict, deeper)
+                        yield f"Now return to ${subject}$."
+                    else:
+                        yield f"One shows that {formula(fact, '.')}"
                 case ["known", name, *_, h]:
-                    yield Step(self.said(_KNOWN[name], h, r" \ge 0"))
+                    yield f"{_KNOWN[name]} " + formula(text(h) + r" \ge 0", ".")
                 case ["same", g]:
-                    yield Step(self.said(f"{subject} equals", g))
-                    subject = "This"
-                    if (
-                        self.table.nodes[self.given[g]].op == "const"
-                        or self.text(self.given[g], 1) == "0"
-                    ):
+                    is_number = self.table.nodes[self.given[g]].op == "const" or text(g) == "0"
+                    if not is_number and _is_evident(steps[place + 1 :]):
+                        yield f"Then {formula(f'{subject} = {text(g)} {sign}', ',')} {_BY_PARTS}"
+                        return
+                    yield f"Then {formula(f'{subject} = {text(g)}', '.')}"
+                    if is_number:
                         return
                 case ["equal", x, g, *_]:
-                    yield Step(self.said(f"Here ${self.names[x]}$ is", g))
+                    yield f"Here {formula(f'{self.names[x]} = {text(g)}', '.')}"
                 case ["invert", x]:
-                    yield Step(f"Replace ${self.names[x]}$ by its reciprocal.")
-                case ["log" | "square" as rule, *_]:
-                    kind = "logarithms" if rule == "log" else "squares"
-                    yield Step(f"Put terms on both sides, and compare their {kind}.")
-                    subject = "The difference"
-                case ["zero"]:
-                    yield Step(f"{subject} is zero.")
-                case ["boxes", tree, _]:
-                    yield Step(_boxes(tree.split(), subject, sign))
-                case ["cases", g, above, below]:
-                    for test, inner in ((" > 0", above), (r" \le 0", below)):
-                        yield self._case(self.said("Let", g, test), inner, subject, strict)
-                case ["whole", x, k, below, above]:
-                    for test, inner in ((rf"\le {k}", below), (rf"\ge {k + 1}", above)):
-                        yield self._case(f"Let ${self.names[x]} {test}$.", inner, subject, strict)
-                case ["mean", x, g, direction, moves, _, start, slope]:
-                    yield self._mean(
-                        x, g, direction, start, slope, strict and moves, strict and not moves
+                    yield f"Replace ${self.names[x]}$ by its reciprocal."
+                case ["log" | "square" as rule, a, b, *_]:
+                    shape = r"\log\left({}\right)" if rule == "log" else r"\left({}\right)^{{2}}"
+                    name, sides = next(self.symbols), (shape.format(text(each)) for each in (a, b))
+                    yield f"So ${subject}$ has the sign of " + formula(
+                        f"{name} = {' - '.join(sides)}", "."
                     )
+                    subject = name
+                case ["zero"]:
+                    yield f"Then ${subject} = 0$."
+                case ["boxes", tree, _]:
+                    yield _boxes(tree.split(), f"${subject} {sign}$")
+                case ["cases", g, above, below]:
+                    tests = [(f"{text(g)} > 0", above), (rf"{text(g)} \le 0", below)]
+                    yield from self._cases(tests, subject, strict, detail, label)
+                case ["whole", x, k, below, above]:
+                    name = self.names[x]
+                    tests = [(rf"{name} \le {k}", below), (rf"{name} \ge {k + 1}", above)]
+                    yield from self._cases(tests, subject, strict, detail, label)
+                case ["mean", x, g, direction, moves, _, start, slope]:
+                    name, place_text = self.names[x], formula(f"{self.names[x]} = {text(g)}")
+                    if deeper := detail.deeper():
+                        yield f"Start from {place_text}."
+                        yield from self.of(start, subject, strict and not moves, deeper)
+                        derivative = "-" * (direction < 0) + rf"\partial_{{{name}}} ({subject})"
+                        derivative = derivative.replace(
+                            f"({subject})", subject, "partial" not in subject
+                        )
+                        yield f"Next let ${name}$ {'rise' if direction > 0 else 'fall'} from there."
+                        yield from self.of(slope, derivative, strict and moves, deeper)
+                        yield f"So ${subject} {sign}$, by the mean value theorem."
+                    else:
+                        way = "rises" if direction > 0 else "falls"
+                        yield f"We have ${subject} {sign}$ at {place_text}."
+                        yield f"It does not decrease as ${name}$ {way} from there."
 
-    def _case(self, opening: Words, steps: Any, subject: str, strict: bool) -> Step:
-        def brief(width: int) -> str:
-            return (
-                f"{opening if isinstance(opening, str) else opening(width)} Then the claim holds."
-            )
-
-        subject = "The expression" if subject == "This" else subject
-        return Step(brief, opening, list(self.of(steps, subject, strict)))
-
-    def _mean(
-        self, x: int, g: int, direction: int, start: Any, slope: Any, rises: bool, is_above: bool
-    ) -> Step:
-        name, way = self.names[x], "rises" if direction > 0 else "falls"
-        derivative = f"{'Its' if direction > 0 else 'Minus its'} derivative in ${name}$"
-        reasons = [*self.of(start, "There it", is_above), *self.of(slope, derivative, rises)]
-        return Step(
-            self.said(f"By its derivative, it does not decrease as ${name}$ {way} from", g),
-            self.said(f"Let ${name}$ {way[:-1]} from", g),
-            reasons,
-            "The mean value theorem gives the claim.",
-        )
+    def _cases(
+        self,
+        tests: Sequence[tuple[str, Any]],
+        subject: str,
+        strict: bool,
+        detail: Detail,
+        label: str,
+    ) -> Iterator[str]:
+        if not (deeper := detail.deeper()):
+            yield f"The cases {' and '.join(formula(e) for e, _ in tests)} are settled separately."
+            return
+        for number, (test, steps) in enumerate(tests, start=1):
+            yield f"Case {label}{number}: {formula(test, '.')}"
+            yield from self.of(steps, subject, strict, deeper, f"{label}{number}.")
 
     def text(self, place: int, width: int) -> str:
         op, args, _ = self.table.nodes[place]
@@ -135,6 +152,8 @@ class _Writer:
             else:
                 above.append((part, Fraction(1)))
 
+        above.sort(key=lambda factor: self.table.nodes[factor[0]].op not in ("var", "pi"))
+
         def side(whole: int, factors: Sequence[tuple[int, Fraction]], is_alone: bool) -> str:
             if is_alone and whole == 1 and [k for _, k in factors] == [1]:
                 return self.text(factors[0][0], width)
@@ -156,7 +175,8 @@ class _Writer:
             base = self.names[place] if op == "var" else r"\pi"
             base = f"({base})" if "^" in base and power != 1 else base
         elif op in _FUNCTIONS:
-            base = f"{_FUNCTIONS[op]}({f'{value}, ' * (op == 'zeta')}{self.text(args[0], width)})"
+            inside = f"{value}, " * (op == "zeta") + self.text(args[0], width)
+            base = rf"{_FUNCTIONS[op]}\left({inside}\right)"
         else:
             base = rf"\left({self.text(place, width)}\right)"
         return base + f"^{{{power}}}" * (power != 1)
@@ -166,12 +186,12 @@ def _is_evident(steps: Sequence[Any]) -> bool:
     return list(steps) == _EVIDENT
 
 
-def _boxes(tree: Sequence[str], subject: str, sign: str) -> str:
+def _boxes(tree: Sequence[str], claim: str) -> str:
     leaves = [each for each in tree if ":" not in each]
     if set(leaves) == {"e"}:
         return "No point meets the hypotheses of this case."
     if leaves == ["n"]:
-        return f"{subject} is {sign}, by the bounds on its parts."
+        return f"So {claim}, {_BY_PARTS}"
     count = f"{len(leaves)} boxes that cover the range" if leaves[1:] else "the whole range"
     means = "interval arithmetic" + " and the mean value theorem" * ("m" in leaves)
-    return f"{subject} is {sign}, by {means} on {count}."
+    return f"On {count}, {means} give{'s' * ('m' not in leaves)} {claim}."

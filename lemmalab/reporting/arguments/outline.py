@@ -1,53 +1,46 @@
-"""An argument as a tree of sentences, which can be told in more or less detail."""
+"""What all arguments share: how much is told, and how names and formulas are set."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
-
-Words = str | Callable[[int], str]
-"""Text with $formulas$, or a function from the most terms that a formula may have to that."""
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau "
     "phi psi omega"
 )
+_FENCED = re.compile(r"\\left(?![a-z])((?:(?!\\left(?![a-z])).)*?)\\right(?![a-z])")
 
 
-class Step(NamedTuple):
-    """A sentence. If it needs `reasons`, they stand between `opening` and `closing`.
+@dataclass(frozen=True)
+class Detail:
+    """depth: how far reasons for reasons go. width: how many terms a formula may have.
 
-    Where there is no room for those, `words` stands in for all three. An aside goes first
-    when the sentences themselves are too many.
+    omitted: is not empty once anything has been left out.
     """
 
-    words: Words
-    opening: Words = ""
-    reasons: Sequence["Step"] = ()
-    closing: Words = ""
-    is_aside: bool = False
+    depth: int
+    width: int
+    omitted: set[bool] = field(default_factory=set)
+
+    def deeper(self, cost: int = 1) -> "Detail | None":
+        """Return the detail for a step's reasons, or None if they must be left out."""
+        if self.depth < cost:
+            self.omitted.add(True)
+            return None
+        return replace(self, depth=self.depth - cost)
 
 
-def told(steps: Sequence[Step], depth: int, width: int) -> list[str]:
-    def said(words: Words) -> str:
-        return words if isinstance(words, str) else words(width)
+def letters(stem: str, taken: Iterable[str], first: int = 0) -> Iterator[str]:
+    """Yield new symbols, such as h, h_1 and h_2, from the first letter that is not taken."""
+    text = " ".join(taken)
+    free = [each for each in stem if not re.search(rf"(?<![A-Za-z\\]){each}(?![A-Za-z])", text)]
+    letter = free[0] if free else rf"\tilde{{{stem[0]}}}"
+    return (f"{letter}_{{{k}}}" if k else letter for k in count(first))
 
-    sentences = []
-    for words, opening, reasons, closing, _ in steps:
-        if not reasons:
-            sentences.append(said(words))
-        elif depth:
-            sentences += [said(opening), *told(reasons, depth - 1, width), said(closing)]
-        else:
-            text = said(words)
-            is_display = text.endswith("$$")
-            sentences.append(
-                f"{text} Details omitted." if is_display else f"{text[:-1]} (details omitted)."
-            )
-    return [
-        each
-        for place, each in enumerate(sentences)
-        if each and [each] != sentences[place - 1 : place]
-    ]
+
+def listed(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def symbol(name: str) -> str:
@@ -58,7 +51,7 @@ def symbol(name: str) -> str:
     index = re.sub("[^0-9,]", "", index)
     if not (re.fullmatch(r"[\\A-Za-z0-9_^{}'*, ]+", base) and re.search(r"[\\{^']|^._.$", base)):
         base = re.sub("[^A-Za-z0-9]+", " ", base).strip() or "v"
-        word = rf"\mathrm{{{base}}}".replace(" ", r"\_") if base[1:] else base
+        word = rf"\mathrm{{{base}}}".replace(" ", r"\,") if base[1:] else base
         base = f"\\{base}" if base in _GREEK.split() else word
     return (
         f"{{{base}}}_{{{index}}}"
@@ -69,14 +62,29 @@ def symbol(name: str) -> str:
     )
 
 
-def formula(latex: str, stop: str = "") -> str:
-    """Set a long formula on a line of its own, with the punctuation that follows it."""
+def length(latex: str) -> int:
+    """About how many signs a reader sees."""
+    latex = re.sub(r"(?i)\\(left|right|big[lr]|mathrm|t?frac)", "", latex)
+    return len(re.sub(r"[{}^_, \\]", "", re.sub(r"\\[A-Za-z]+", "x", latex)))
+
+
+def formula(latex: str, stop: str = "", label: str = "") -> str:
+    """Set a long or labelled formula on a line of its own, with the punctuation that follows it."""
     latex = re.sub("[$`]", "", latex).strip()
-    return (
-        f"$${latex}{stop}$$"
-        if len(re.sub(r"\\[a-z]+|[{}^_, \\]", "", latex)) > 30
-        else f"${latex}${stop}"
-    )
+    while (plain := _FENCED.sub(_fenced, latex)) != latex:
+        latex = plain
+    latex = latex.replace(r"\LEFT", r"\left").replace(r"\RIGHT", r"\right")
+    if label or length(latex) > 40:
+        return f"$${latex}{stop}" + rf" \qquad {label}" * bool(label) + "$$"
+    return f"${latex}${stop}"
+
+
+def _fenced(found: re.Match[str]) -> str:
+    """TeX breaks no line between \\left and \\right, so only a short and tall part keeps them."""
+    if not re.search(r"\\(frac|sum|prod)", found[1]):
+        return found[1]
+    left, right = ("LEFT", "RIGHT") if length(found[1]) < 25 else ("Bigl", "Bigr")
+    return f"\\{left}{found[1]}\\{right}"
 
 
 def joined(terms: Sequence[tuple[bool, str]], width: int) -> str:
