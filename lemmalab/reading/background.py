@@ -1,5 +1,6 @@
 """What the text between results says: notation, standing assumptions, update rules."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -17,16 +18,19 @@ from lemmalab.reading.facts import (
 )
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import names
+from lemmalab.reading.meaning import ranks
 from lemmalab.reading.prose import reaches
 from lemmalab.reading.prose.clauses import GIVING, Clause, clauses
 from lemmalab.reading.prose.conventions import conventions, is_convention
 from lemmalab.reading.prose.declarations import defined, is_declaration, subjects
 from lemmalab.reading.prose.givens import Given, givens, quantified
-from lemmalab.reading.prose.lexicon import SIGNALS, STANDING
+from lemmalab.reading.prose.lexicon import COPULAS, SIGNALS, STANDING
 from lemmalab.reading.prose.sentences import Sentence, quoted
 
 _SHAPELY = {"function", "real", "whole", "ranged", "map", "constrained", "vector", "matrix"}
 _CONDITIONAL = ("if", "for", "all", "some", "exists", "since")
+_FUNCTIONS = {*ranks.FUNCTION_LETTERS, *"LRDJV"}
+_ASSUMING = {"assume", "assumed", "suppose", "throughout", "fix", "normalise", "normalize"}
 _TERMS = {"say", "said", "called", "call"}
 
 
@@ -38,7 +42,12 @@ def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
     """
     where = sentence.where
     yield from (replace(each, where=where) for each in conventions(sentence))
-    if not sentence.names or is_convention(sentence):
+    if is_convention(sentence):
+        return
+    if not sentence.names:
+        if _ASSUMING.intersection(sentence.items) and "not" not in sentence.items:
+            reach, phrase = reaches.of_convention(sentence.items), quoted(sentence.items)
+            yield Doubt(frozenset({EVERYTHING}), phrase, standing=True, where=where, reach=reach)
         return
     items = tuple(sentence.items)
     standing = kind == "assumption" or bool(STANDING.within(items))
@@ -52,7 +61,9 @@ def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
         claims = any(each.role == "claim" and each.asserts for each in part) and not standing
         for clause in part:
             clause.inner |= clause.role in ("all", "for") and (kind == "assumption" or claims)
-        found = quantified(givens(part))
+            clause.inner &= COPULAS.isdisjoint(clause.words) or not clause.formulas
+        spoken = {k.head.text for e in part for f in e.formulas for k in subjects(f) if not e.inner}
+        found = quantified(givens(part), set().union(*map(_dummies, part)) - spoken)
         for given in found:
             if given.clause.inner:
                 continue
@@ -72,10 +83,16 @@ def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
                 else:
                     reach = NOTHING if given.clause.role in _CONDITIONAL else RANGE
                     taken = Doubt(fact.names, quoted(sentence.items), where=where, reach=reach)
+                if isinstance(taken, Doubt) and not taken.within:
+                    taken = replace(taken, names=taken.names - _dummies(given.clause))
                 if isinstance(taken, Doubt) and kind == "algorithm":
                     yield taken.at_most(reaches.of_instruction(given.clause.items))
                 elif isinstance(taken, Doubt) and kind == "text" and not standing:
-                    yield from _remarked(taken, given.clause, unsure)
+                    yield from _remarked(
+                        taken,
+                        given.clause,
+                        unsure or (claims and given.clause.role in _CONDITIONAL),
+                    )
                 else:
                     yield taken
 
@@ -85,14 +102,19 @@ def _remarked(doubt: Doubt, clause: Clause, unsure: bool) -> Iterator[Doubt]:
 
     unsure: its sentence denies something, gives an example or defines a term.
     """
-    if clause.role in _CONDITIONAL or (unsure and clause.role == "claim"):
+    if (clause.role in _CONDITIONAL and (unsure or clause.relations)) or (
+        unsure and clause.role == "claim"
+    ):
         doubt = replace(doubt, reach=NOTHING, within="")
     elif unsure:
         doubt = doubt.at_most(RANGE)
-    elif clause.role in ("let", "suppose", "such") or clause.said == ("where",):
+    else:
+        says = clause.said == ("where",) and (
+            COPULAS.intersection(clause.words) or clause.relations
+        )
+        if not (says or clause.role in ("let", "suppose", "such")):
+            doubt = doubt.at_most(reaches.in_passing(clause.items))
         doubt = replace(doubt, soft=reaches.STRUCTURES.isdisjoint(clause.words))
-    elif not doubt.within:
-        doubt = doubt.at_most(reaches.in_passing(clause.items))
     is_graded = len(clause.formulas) == 1 and "-" in clause.items
     if clause.role in ("let", "suppose", "with", "such") and (clause.relations or not is_graded):
         yield doubt
@@ -107,6 +129,21 @@ def _remarked(doubt: Doubt, clause: Clause, unsure: bool) -> Iterator[Doubt]:
     yield replace(doubt, names=doubt.names & named)
     others = doubt.names - named - clause.mentioned
     yield replace(doubt, names=others, remark=clause.names, reach=NOTHING, within="")
+
+
+def _dummies(clause: Clause) -> set[str]:
+    """Outside a statement, the x of f(x) stands for any point, unless it is spoken of itself."""
+    products = (n for f in clause.formulas for side in f.sides for n in side.walk())
+    pairs = (pair for each in products if each.kind == "product" for pair in pairwise(each.kids))
+    arguments = {
+        each.text
+        for head, after in pairs
+        if head.kind == "symbol" and after.text == "( )" and ranks.letter(head.text) in _FUNCTIONS
+        for each in after.kids
+        if each.kind == "symbol" and not each.kids and ranks.letter(each.text) in "xyzwuv\\theta"
+        if not {"*", "star", "hat", "bar", "tilde"} & set(re.findall(r"\*|[a-z]+", each.text))
+    }
+    return arguments - {kind.head.text for each in clause.formulas for kind in subjects(each)}
 
 
 def _bound(part: list[Clause]) -> frozenset[str]:
@@ -129,6 +166,8 @@ def _taken(fact: Fact, given: Given, kind: str, standing: bool, passing: bool) -
     if isinstance(fact, Doubt):
         return replace(fact, names=fact.names - {EVERYTHING}, level=Level.TEXT)
     if isinstance(fact, Kind):
+        if fact.soft:
+            return fact
         if "absolute" in fact.traits or ("constant" in fact.traits and fact.head.text in "cCK"):
             return replace(fact, traits=fact.traits | {"unnamed", "dependent"})
         is_loose = (conditional and not standing) or (
@@ -140,6 +179,8 @@ def _taken(fact: Fact, given: Given, kind: str, standing: bool, passing: bool) -
         marked = (
             not formula or formula.display or formula.signs[0] in (":=", "\\gets") or fact.head.kids
         )
+        if conditional and formula and formula.display and names(fact.body):
+            return replace(fact, soft=clause.role != "since" or not fact.head.kids)
         if conditional or not (
             marked or clause.role in GIVING or given.understood or kind != "text"
         ):

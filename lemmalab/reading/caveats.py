@@ -1,16 +1,18 @@
 """Not every formula is a claim. These are the words that say so, and how far they reach."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from lemmalab.reading.facts import EVERYTHING, Condition, Doubt, Fact, Force, Level, Reach
+from lemmalab.reading.facts import EVENT, EVERYTHING, Condition, Doubt, Fact, Force, Level, Reach
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import names
-from lemmalab.reading.meaning.context import Obstacle
+from lemmalab.reading.meaning.context import REASON, Obstacle, worst
+from lemmalab.reading.passages import Reference
+from lemmalab.reading.prose import reaches
 from lemmalab.reading.prose.clauses import Clause
-from lemmalab.reading.prose.declarations import ZERO, defined
+from lemmalab.reading.prose.declarations import ZERO, defined, is_declaration
 from lemmalab.reading.prose.givens import Given
-from lemmalab.reading.prose.lexicon import SIGNALS
+from lemmalab.reading.prose.lexicon import CUES, NEUTRAL, SIGNALS
 from lemmalab.reading.prose.sentences import Sentence, quoted
 
 _REASONS = {
@@ -88,7 +90,7 @@ def obstacle(said: dict[str, str], part: Sequence[Clause]) -> Obstacle | None:
         if kind in said
         for force in [_force(kind, said[kind], part)]
     ]
-    return max(found, key=lambda each: (each.firm, each.force), default=None)
+    return worst(found)
 
 
 def _force(kind: str, words: str, part: Sequence[Clause]) -> Force:
@@ -100,21 +102,61 @@ def _force(kind: str, words: str, part: Sequence[Clause]) -> Force:
             if words not in _SIZES and (supposes or words in _CHOOSING)
             else Force.BOUNDS
         )
-    if kind == "induction":  # its hypothesis is about a sum or a sequence, or else is a bound
-        formulas = (f for each in part if each.role == "claim" for f in each.relations)
-        return Force(1 + any(each.indices or "\\sum" in str(each) for each in formulas))
     return Force.BINDS if kind in _SUPPOSED else Force.BOUNDS
 
 
-def of_chain(
-    found: Obstacle | None, said: Collection[str], formula: Formula, sentence: Sentence
+def of_step(
+    said: dict[str, str],
+    part: Sequence[Clause],
+    clause: Clause,
+    formula: Formula,
+    sentence: Sentence,
 ) -> Obstacle | None:
-    """A displayed calculation of several links is neither denied nor an equation to solve."""
-    is_calculation = formula.display and len(formula.signs) > 1
+    """Why the words around a formula of a proof may make it no claim, or may excuse it."""
+    if clause.role == "since":  # a reason is no goal, and needs no induction
+        said = {kind: words for kind, words in said.items() if kind not in ("goal", "induction")}
+    found = [*filter(None, [obstacle(said, part)]), *_strange(part, clause, formula)]
+    # A displayed calculation of several links is neither denied nor an equation to solve.
     is_disowned = "contradiction" in said or _DISOWNING.intersection(sentence.items)
-    if found and is_calculation and not is_disowned:
-        return replace(found, firm=False)
-    return found
+    if formula.display and len(formula.signs) > 1 and not is_disowned:
+        found = [replace(each, firm=False) for each in found]
+    return worst(found)
+
+
+def _strange(part: Sequence[Clause], clause: Clause, formula: Formula) -> Iterator[Obstacle]:
+    if clause.implies:
+        yield Obstacle("it is the premise of an implication", force=Force.BINDS)
+    odd = [each for each in part if not each.relations and each.has_odd_words]
+    for each in odd if formula.signs == ("=",) else ():
+        if each.role != "since" and not each.formulas:
+            yield Obstacle(f"after {quoted(each.items)}, it may be an equation to solve")
+    ends = formula.display and clause.items[-1] is formula and clause.role != "since"
+    for each in [*odd, *[clause] * (clause.has_odd_words and not ends)]:
+        # A reason that is not understood may be a fact that was never seen.
+        if each is clause or each.role == "since":
+            force = reaches.of_reason(each.words)
+            yield Obstacle(
+                f"{quoted(each.items)} was not understood", "", False, True, force, REASON
+            )
+    for each in odd:
+        yield Obstacle(
+            f"{quoted(each.items)} was not understood", "", False, True, Force.NAMES, REASON
+        )
+    if any(isinstance(item, Reference) for each in part for item in each.items):
+        yield Obstacle("it may need more of what it cites", narrows=True, force=Force.NAMES)
+    if clause.role == "since" and is_declaration(formula):
+        yield Obstacle("it is given as a reason, and may be a standing assumption")
+
+
+def after(sentence: Sentence, proof: Sequence[Sentence]) -> Obstacle | None:
+    """A sentence of other words just before a step may be its reason."""
+    place = next(place for place, each in enumerate(proof) if each is sentence)
+    for last in proof[max(place - 1, 0) : place]:
+        words = [each for each in last.items if isinstance(each, str) and each.isalpha()]
+        if not any(f.signs for f in last.formulas) and len(set(words) - NEUTRAL - CUES.first) > 1:
+            reason, force = f"{quoted(last.items)} was not understood", reaches.of_reason(words)
+            return Obstacle(reason, "", False, True, force, REASON)
+    return None
 
 
 def is_outright(formula: Formula, sentence: Sentence, proof: Sequence[Sentence]) -> bool:
@@ -126,7 +168,7 @@ def is_outright(formula: Formula, sentence: Sentence, proof: Sequence[Sentence])
     if any(_FORCING.intersection(each.everything) for each in proof[max(place - 1, 0) : place + 2]):
         return False
     formulas = [f for each in proof[place : place + 2] for f in each.formulas]
-    own = next(k for k, each in enumerate(formulas) if each is formula)
+    own = next((k for k, each in enumerate(formulas) if each is formula), 0)
     # An equation just before it, that defines nothing, may be the case of equality.
     later = [each for each in formulas[:own] if not defined(each.sides[0])] + formulas[own + 1 :]
     return not any(
@@ -165,7 +207,15 @@ def lasting(sentence: Sentence, part: Sequence[Clause], said: dict[str, str]) ->
     if has_case and not any(each.relations for each in part if each.role != "claim"):
         forces.append(Force.BINDS)
     if forces and not (is_dismissed and cases and said.keys() & set(_LASTING) == {"property"}):
-        yield doubt(everything, max(forces), firm="contradiction" in said)
+        # "By rescaling x" is about x, and "on the event E" or "suppose not" about anything.
+        is_named = said.keys().isdisjoint({"contradiction", "otherwise", "range"}) and not has_case
+        is_named = is_named and not {"event", "events", "case", "regime"} & set(sentence.items)
+        given = [each.names for each in part if each.role != "claim" or not each.relations]
+        about = frozenset[str]().union(*given) if is_named else everything
+        if said.get("regime") in ("event", "events") and forces.count(Force.BINDS) == 1:
+            yield replace(doubt(everything, Force.BOUNDS), within=EVENT)
+        else:
+            yield doubt(about or everything, max(forces), firm="contradiction" in said)
     if any(each.role == "rider" and each.relations for each in part):
         yield doubt(sentence.names, Force.BOUNDS)
     if is_dismissed:

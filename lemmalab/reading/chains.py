@@ -1,12 +1,11 @@
 """The links of a chain of relations, and the earlier lines that each may lean on."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from itertools import count, islice
+from itertools import count
 from typing import Any
 
+from lemmalab.reading import leaning
 from lemmalab.reading.facts import Condition, Definition, Doubt, Fact, Kind, Level, Scope
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import Node, Unread, items, latex, names
@@ -19,8 +18,6 @@ from lemmalab.reading.meaning.weighing import Understood
 from lemmalab.reading.outline import Link
 from lemmalab.reading.prose import declarations
 from lemmalab.reading.tokens import Token
-
-_MOST_PREMISES = 4
 
 
 def conditions(formula: Formula) -> list[Condition]:
@@ -98,7 +95,8 @@ class Lines:
                 in_chain = len(formula.signs) > 1
                 one = replace(goal, left=left, sign=own, right=right, in_chain=in_chain)
                 one = replace(one, is_astray=_is_astray(sign, formula))
-                one = replace(one, premises=self._premises(one, cited)) if goal.is_step else one
+                earlier = self.earlier if goal.is_step else ()
+                one = replace(one, premises=leaning.premises(one, cited, earlier))
                 meaning = understood(one, self.prior, tried=self.tried)
                 identities = identities and meaning.is_identity
                 role = "step" if goal.is_step else "printed"
@@ -129,42 +127,11 @@ class Lines:
         )
         self.links.append(link)
 
-    def _premises(self, goal: Goal, cited: Sequence[Condition]) -> tuple[Condition, ...]:
-        """The latest lines that share a part with this link, and bring in little else."""
-        own = _underlying(names(goal.left) | names(goal.right), goal.scope)
-        parts, pool = _parts(goal.left) | _parts(goal.right), [*cited, *self.earlier[:-20:-1]]
-        sure = pool[: len(cited) + 2]
-        near = {
-            each: its - own
-            for each in pool
-            if (its := _underlying(each.names, goal.scope)) & own
-            and (each in sure or parts & (_parts(each.left) | _parts(each.right)))
-        }
-        others = Counter(name for each in list(near.values())[:8] for name in each)
-        fitting = (e for e, new in near.items() if e in cited or all(others[n] > 1 for n in new))
-        return tuple(islice(fitting, _MOST_PREMISES))
-
 
 def _is_astray(sign: str, formula: Formula) -> bool:
     """Whether it is the "<=" of "a >= b <= c", which together say nothing of a and c."""
     up, down = ([e for e in formula.signs if e in way] for way in (("\\le", "<"), ("\\ge", ">")))
     return any(own == [sign] and bool(other) for own, other in ((up, down), (down, up)))
-
-
-def _underlying(given: frozenset[str], scope: Scope) -> frozenset[str]:
-    """The symbols that are left once the definitions are put in."""
-    found: set[str] = set()
-    for name in given:
-        definition = next((each for each in scope.of(Definition, name) if not each.unsure), None)
-        found |= names(definition.body) - set(definition.arguments or ()) if definition else {name}
-    return frozenset(found)
-
-
-@lru_cache(maxsize=2000)
-def _parts(node: Node) -> set[Node]:
-    """Its compound parts, and its symbols too if it has few."""
-    few = len(names(node)) < 4
-    return {each for each in node.walk() if names(each) and (few or each.kind != "symbol")}
 
 
 def _relations(formula: Formula, place: int) -> list[tuple[Node, str, Node]]:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from lemmalab.reading import caveats, chains
+from lemmalab.reading import caveats, chains, leaning
 from lemmalab.reading.chains import Lines
 from lemmalab.reading.facts import (
     ANYTHING,
     EVERYTHING,
+    NOTHING,
     RANGE,
     Condition,
     Definition,
@@ -17,21 +18,22 @@ from lemmalab.reading.facts import (
     Level,
     Scope,
 )
-from lemmalab.reading.formulas.displays import Formula
-from lemmalab.reading.formulas.nodes import names, number
+from lemmalab.reading.formulas.nodes import Node, names, number
 from lemmalab.reading.meaning.assembly import Goal
-from lemmalab.reading.meaning.context import Obstacle
+from lemmalab.reading.meaning.context import worst
+from lemmalab.reading.meaning.symbols import COUNTERS
 from lemmalab.reading.passages import Passage, Reference
 from lemmalab.reading.prose import reaches
 from lemmalab.reading.prose.clauses import GIVING, Clause, clauses, is_heading
 from lemmalab.reading.prose.conventions import conventions, is_convention
-from lemmalab.reading.prose.declarations import is_declaration
+from lemmalab.reading.prose.declarations import defined
 from lemmalab.reading.prose.descriptions import described
 from lemmalab.reading.prose.lexicon import COPULAS, NEUTRAL
 from lemmalab.reading.prose.sentences import Sentence, quoted
 from lemmalab.reading.telling import Told, softened, tell
 
 _ZERO = number(0)
+_OF_ITS_CLAIM = ("equation", "induction", "property")
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,8 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
                 Level.STATEMENT,
                 again=claimed,
             )
-            told.facts += (doubts := list(_in_words(sentence, part, told)))
+            is_last = place == len(sentences) - 1 and not claimed
+            told.facts += (doubts := list(_in_words(sentence, part, told, is_last=is_last)))
             told.scope = told.scope.adding(doubts)
             result.parts.append((sentence, part, told))
             result.facts += borrowed + told.facts
@@ -123,12 +126,20 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
         taken = [
             f for _, _, told in result.parts[-1:] for f in told.facts if isinstance(f, Condition)
         ]
+        is_wordy = any(
+            e.role == "claim" and e.has_odd_words for _, p, _ in result.parts[-1:] for e in p
+        )
+        taken = [] if is_wordy else taken
         doubt = Doubt(
             result.names,
             "the statement",
             level=Level.STATEMENT,
             where=sentences[0].where if sentences else "",
-            reach=ANYTHING if any(each.sign == "=" for each in taken[-1:]) else RANGE,
+            reach=ANYTHING
+            if any(each.sign == "=" for each in taken[-1:])
+            else RANGE
+            if taken
+            else NOTHING,
         )
         result.scope = scope.changing(
             result.names, lambda f: None if f in taken[-1:] else f
@@ -142,7 +153,11 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
         parts = [fact for _, _, told in result.parts[first:] for fact in told.facts]
         cases = [softened(each) for each in parts if isinstance(each, Condition)]
         result.scope = _softening(scope, parts).adding(cases)
-    if blocked := next((told.obstacle for told in claiming if told.obstacle), None):
+    for told in claiming:
+        # Its proof may suppose either side of an "iff", and works in the regime that it names.
+        said = {kind: words for kind, words in told.signals.items() if kind not in _OF_ITS_CLAIM}
+        if not (blocked := caveats.obstacle(said, [])):
+            continue
         doubt = Doubt(
             result.names,
             f"the statement, where {blocked.reason},",
@@ -160,17 +175,22 @@ def _is_title(sentence: Sentence) -> bool:
     return plain and len(sentence.items) < 5
 
 
-def _in_words(sentence: Sentence, part: list[Clause], told: Told) -> Iterator[Doubt]:
-    """What a statement seems to claim in words may be a hypothesis, or may qualify the rest."""
+def _in_words(
+    sentence: Sentence, part: list[Clause], told: Told, *, is_last: bool
+) -> Iterator[Doubt]:
+    """What a statement seems to claim in words may be a hypothesis, or may qualify the rest.
+
+    is_last: it ends a statement that has claimed nothing yet, and so is its conclusion.
+    """
     for clause in part:
-        is_wordy = clause.role == "claim" and _has_odd_words(clause) and not clause.relations
+        is_wordy = clause.role == "claim" and clause.has_odd_words and not clause.relations
         if is_wordy and not told.claims:
             firm = not told.established
             doubted = clause.names if clause.names and not firm else frozenset({EVERYTHING})
             doubt = Doubt(doubted, quoted(clause.items), firm, reach=reaches.stated(clause.items))
             doubt = replace(doubt, level=Level.STATEMENT, where=sentence.where)
-            is_conclusion = any(each.cue in ("then", "hence") for each in part) and not firm
-            yield doubt.at_most(RANGE) if is_conclusion else doubt
+            is_conclusion = is_last or any(each.cue in ("then", "hence") for each in part)
+            yield doubt.at_most(NOTHING) if is_conclusion and not firm else doubt
 
 
 def _announces(part: list[Clause]) -> bool:
@@ -202,18 +222,22 @@ def _borrowed(sentence: Sentence, part: list[Clause], cite: Cite) -> Iterator[Fa
             if found := cite(label):
                 yield from found.facts
                 if clause.role in GIVING and not found.facts:
-                    yield from (
-                        replace(c, soft=False, generic=True, level=Level.STATEMENT)
-                        for c in found.conclusions
-                    )
+                    yield from map(_assumed, found.conclusions)
             elif label and (clause.role in GIVING or clause.relations):
                 phrase = f"the reference to {label}"
                 yield Doubt(
                     sentence.names or frozenset({EVERYTHING}),
                     phrase,
+                    reach=reaches.of_reference([*clause.words, *label.split()]),
                     level=Level.STATEMENT,
                     where=sentence.where,
                 )
+
+
+def _assumed(line: Condition) -> Fact:
+    if line.sign == "=" and (head := defined(line.left)) and line.left not in line.right.walk():
+        return Definition(*head, line.right, level=Level.STATEMENT, where=line.where)
+    return replace(line, soft=False, generic=True, level=Level.STATEMENT)
 
 
 def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], Scope]) -> None:
@@ -227,14 +251,15 @@ def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], S
         for clause in part:
             if clause.role == "rider":
                 lines.unread(sentence.start, f"{quoted(clause.items)} is not checked")
-            if clause.role != "claim" or not _has_odd_words(clause):
+            if clause.role != "claim" or not clause.has_odd_words:
                 continue
             reason = f"{quoted(clause.items)} was not understood"
             if not clause.relations and not _leads_on(clause, part):
                 lines.unread(sentence.start, reason)
             elif not _only_names(clause):
                 words = [each for each in clause.items if each not in clause.relations]
-                caveat = caveat or Obstacle(reason, narrows=True, force=max(reaches.stated(words)))
+                doubt = Doubt(frozenset({EVERYTHING}), quoted(words), reach=reaches.stated(words))
+                scope = scope.adding([replace(doubt, level=Level.PROOF, where=sentence.where)])
         for _, formula in told.claims:
             marked = chains.definitions(formula, scope, statement.names, in_proof=False)
             scope = scope.adding(replace(each, level=Level.STATEMENT) for each in marked.values())
@@ -272,58 +297,70 @@ def proof_links(
     own_lines |= {each.where for each in statement.conclusions}
     scope, settled = _calmed(statement.scope, statement.names | {EVERYTHING}), statement.names
     sentences = [each for each in steps if isinstance(each, Sentence)]
+    hypotheses: list[Condition] = []
     for sentence in steps:
         if isinstance(sentence, Passage):
             inner(sentence, scope)
             continue
         references = [each.label for each in sentence.everything if isinstance(each, Reference)]
-        found = [each for each in map(cite, references) if each]
         cited = [
-            c
-            for one in found
-            for c in one.conclusions
-            if (c.where not in own_lines or c in lines.earlier)
-            and all(_is_known(scope, n, settled | sentence.names) for n in c.names)
+            each
+            for one in filter(None, map(cite, references))
+            for each in one.conclusions
+            if each.where not in own_lines or each in lines.earlier
         ]
+        others = (each.names for each in sentences if each is not sentence)
+        local = frozenset(
+            n for n in sentence.names.difference(settled, *others) if _is_new(scope, n)
+        )
         for part in clauses(sentence, "if" if is_heading(sentence) else "claim"):
             told = tell(sentence, part, scope, Level.PROOF, settled=settled)
             scope = told.scope.adding(told.facts)
-            own = told.scope
+            if "induction" in told.signals and not hypotheses:
+                hypotheses = statement.conclusions
+                scope = scope.adding(doubts := _of_induction(statement, sentence))
+                told.scope = told.scope.adding(doubts)
+            every = {n for each in part if each.role == "all" for n in each.names} - settled
+            own = replace(told.scope, local=local | every if settled else frozenset())
             # A reason comes before what it supports, wherever it is written.
-            reasons = [
-                c
-                for clause, f in told.claims
-                if clause.role == "since"
-                for c in chains.conditions(f)
-            ]
+            reasons = [c for e, f in told.claims if e.role == "since" for c in chains.conditions(f)]
             for clause, formula in told.claims:
                 marked = chains.definitions(formula, own, settled)
-                if not formula.display and _has_odd_words(clause):
-                    marked = {
-                        k: replace(each, soft=not names(each.body)) for k, each in marked.items()
-                    }
+                if not formula.display and clause.has_odd_words:
+                    marked = {k: replace(e, soft=not names(e.body)) for k, e in marked.items()}
                 said = [
-                    replace(each, level=Level.PROOF, where=sentence.where)
-                    for each in marked.values()
+                    replace(e, level=Level.PROOF, where=sentence.where) for e in marked.values()
                 ]
                 facts = [*said, *chains.asides(formula, settled, sentence.where)]
                 own, scope = own.adding(facts), scope.adding(facts)
-                caveat = told.obstacle or _strange(clause, formula, part)
-                if not told.chance:
-                    caveat = caveats.of_chain(caveat, told.signals, formula, sentence)
-                goal = Goal(_ZERO, "=", _ZERO, own, True, told.chance, caveat=caveat)
+                caveat = told.obstacle
+                if all(each.role != "chance" for each in part):
+                    caveat = caveats.of_step(told.signals, part, clause, formula, sentence)
+                caveat = worst([*filter(None, [caveat, caveats.after(sentence, sentences)])])
+                whole = Node("relation", "", formula.sides)
+                its = own.adding(leaning.reasons(sentence, whole, own))
+                goal = Goal(_ZERO, "=", _ZERO, its, True, told.chance, caveat=caveat)
                 outright = told.established and caveats.is_outright(formula, sentence, sentences)
                 solved = caveats.is_solved(sentence, sentences)
                 goal = replace(goal, is_outright=outright, is_solved=solved)
-                leaning = cited if clause.role == "since" else reasons + cited
-                plain = lines.read(formula, goal, marked, leaning)
-                if (
-                    told.established
-                    and not plain
-                    and (formula.display or not _has_odd_words(clause))
-                ):
-                    lines.earlier += chains.conditions(formula)
+                used = cited if clause.role == "since" else reasons + cited
+                used = [*used, *leaning.inductive(hypotheses, whole)]
+                plain = lines.read(formula, goal, marked, used)
+                is_sure = told.established and (formula.display or not clause.has_odd_words)
+                lines.earlier += chains.conditions(formula) if is_sure and not plain else []
             scope = _calmed(_afterwards(scope, told, part, settled), sentence.names)
+
+
+def _of_induction(statement: Stated, sentence: Sentence) -> list[Doubt]:
+    """Its hypothesis is the statement, which may be an equation for some of its symbols."""
+    bounds = statement.conclusions and all(each.sign != "=" for each in statement.conclusions)
+    about, phrase = (
+        statement.names - COUNTERS,
+        f"the induction hypothesis of {quoted(sentence.items)}",
+    )
+    doubt = Doubt(about, phrase, reach=RANGE if bounds else ANYTHING)
+    counted = replace(doubt, names=statement.names & COUNTERS, reach=RANGE)
+    return [replace(each, level=Level.PROOF, where=sentence.where) for each in (doubt, counted)]
 
 
 def _calmed(scope: Scope, about: frozenset[str]) -> Scope:
@@ -338,29 +375,8 @@ def _calmed(scope: Scope, about: frozenset[str]) -> Scope:
     return scope.changing(about & scope.facts.keys(), calm)
 
 
-def _is_known(scope: Scope, name: str, present: frozenset[str]) -> bool:
-    """A cited line helps only if its symbols mean something here."""
-    return name in present or any(not isinstance(each, Doubt) for each in scope.about(name))
-
-
-def _has_odd_words(clause: Clause) -> bool:
-    return not NEUTRAL.issuperset(clause.words)
-
-
-def _strange(clause: Clause, formula: Formula, part: list[Clause]) -> Obstacle | None:
-    """Why the words around a formula of a proof may make it no claim."""
-    if clause.implies:
-        return Obstacle("it is the premise of an implication")
-    odd = [e for e in part if e.role != "since" and not e.formulas and _has_odd_words(e)]
-    if odd and formula.signs == ("=",):
-        return Obstacle(f"after {quoted(odd[0].items)}, it may be an equation to solve")
-    if _has_odd_words(clause) and (
-        clause.role == "since" or clause.items[-1] is not formula or not formula.display
-    ):
-        return Obstacle(f"{quoted(clause.items)} was not understood", narrows=True)
-    if clause.role == "since" and is_declaration(formula):
-        return Obstacle("it is given as a reason, and may be a standing assumption")
-    return None
+def _is_new(scope: Scope, name: str) -> bool:
+    return all(isinstance(f, Doubt) and f.reach == NOTHING for f in scope.facts.get(name, ()))
 
 
 def _afterwards(scope: Scope, told: Told, part: list[Clause], settled: frozenset[str]) -> Scope:

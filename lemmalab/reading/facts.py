@@ -10,6 +10,9 @@ from lemmalab.reading.formulas.nodes import Node, names
 EVERYTHING, NORM, LOGARITHM = "*", "\\|", "\\log"
 """Names under which doubts are filed that concern no one symbol, as are those of `BY_RANK`."""
 
+EVENT = "*event"
+"""The set in which all outcomes lie, once a proof works on an event."""
+
 BY_RANK = ("*numbers", "*vectors", "*matrices")
 
 
@@ -122,6 +125,8 @@ class Doubt(Said):
     firm: what follows may be no claim at all, as after "suppose not".
     inherited: it comes from the statement of an earlier result.
     remark: if the text does not introduce them but only relates some symbols, all of those.
+    others: further symbols, to which it may tie these.
+    iterates: those that it has only as x_t, so that it says nothing of a plain x.
     within: a set in which they are said to lie, so that what is said of it counts too.
     """
 
@@ -132,6 +137,8 @@ class Doubt(Said):
     remark: frozenset[str] = frozenset()
     reach: Reach = ANYTHING
     within: str = ""
+    others: frozenset[str] = frozenset()
+    iterates: frozenset[str] = frozenset()
 
     def at_most(self, limit: Reach) -> "Doubt":
         return replace(self, reach=Reach(*map(min, self.reach, limit)))

@@ -11,8 +11,10 @@ from lemmalab.reading.facts import (
     Definition,
     Doubt,
     Fact,
+    Force,
     Kind,
     Level,
+    Reach,
     Scope,
 )
 from lemmalab.reading.formulas.displays import Formula
@@ -46,13 +48,14 @@ class Told:
     obstacle: Obstacle | None = None
     chance: Node | None = None
     established: bool = True
-    signals: frozenset[str] = frozenset()
+    signals: dict[str, str] = field(default_factory=dict)
 
 
 def softened(fact: Fact) -> Fact:
     """The fact, where it may have ceased to be in force."""
     if isinstance(fact, Doubt) and fact.soft:
-        return replace(fact.at_most(RANGE), soft=False)
+        lesser = (Force(max(each - 1, 0)) for each in fact.reach)
+        return replace(fact, reach=Reach(*lesser), soft=False)
     return replace(fact, soft=True) if isinstance(fact, Condition) and not fact.soft else fact
 
 
@@ -88,7 +91,7 @@ def tell(
     scope = _superseding(_introducing(scope, found, level, settled, again), facts).adding(facts)
     claims = [(c, each) for c in part if c.role in ("claim", "since") for each in c.relations]
     told = Told(scope, facts, claims, caveats.obstacle(said, part))
-    told.signals = frozenset(said)
+    told.signals = said
     told.established = said.keys().isdisjoint(caveats.UNESTABLISHED)
     for clause in part:
         if clause.role == "chance" and clause.cue:

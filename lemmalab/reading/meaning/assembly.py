@@ -12,6 +12,7 @@ from lemmalab.reading.meaning import (
     expressions,
     fairness,
     hypotheses,
+    noises,
     outcomes,
     projections,
     symbols,
@@ -91,7 +92,8 @@ def reading(goal: Goal, choices: Choices) -> Reading:
         each for name in names(goal.left) | names(goal.right) for each in goal.scope.about(name)
     )
     is_random = any("random" in getattr(f, "traits", ()) or isinstance(f, Definition) for f in said)
-    for way in ("exact", "inside", "finite", "unknown")[0 if is_random else 1 :]:
+    ways = ("exact", "inside", "finite", "unknown")[0 if is_random else 1 :]
+    for way in ways if choices.expectations == "exact" else (choices.expectations,):
         if way == "finite" and choices.supported:
             continue  # earlier lines bear on expectations best as unknowns
         try:
@@ -138,6 +140,7 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
     kept = simplified(left, variables, set(cx.needs))
     statement = Statement(tuple(variables), tuple(kept), relation)
     trusted += [f"the definition at {each.where}" for each in cx.unfolded if each.soft]
+    trusted += cx.trusted
     obstacles = (*fairness.doubts(cx, statement), *cx.obstacles, *fairness.gaps(cx, statement))
     is_loose = fairness.is_loose(cx, statement)
     if choices.expectations == "finite":
@@ -202,6 +205,8 @@ def _draft(cx: Context, goal: Goal) -> tuple[Relation, Found, dict[str, Domain]]
         hypotheses.gathered(cx, more, (), {})
         random = {name for name, domain in special.items() if isinstance(domain, Law)}
         found = {h: t for h, t in more.items() if not random & free(h)} | found
+    if cx.choices.expectations == "noise":
+        relation, found = noises.averaged(relation, found)
     return relation, found, special
 
 

@@ -54,6 +54,10 @@ def term(cx: Context, operator: Node, body: Node, bound: Bound) -> Term:
     if name in ("E", "P"):
         cx.doubt(f"${name}$ is read as {'an expectation' if is_mean else 'a probability'}")
     label = "" if plain else latex(operator).partition("_")[2] + (latex(given) if given else "")
+    if way == "noise":
+        if not is_mean:
+            raise NeedsOtherwise
+        return mean(operations.upright(cx.term(inner, bound)))
     if way in ("exact", "finite"):
         is_another = cx.spellings.setdefault("conditional", label) != label
         if (

@@ -1,6 +1,6 @@
 """What one attempt to read a relation may assume, and what it notices on the way."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -30,6 +30,8 @@ Span = tuple[Term, Term]
 UNSIZED = "n_{\\,"
 """How the name starts of a size that the paper does not give."""
 
+REASON = "*reason"
+"""What an obstacle is about, if it is a justification that was not understood."""
 
 _MOST_WORK = 2500
 
@@ -55,6 +57,7 @@ class Obstacle:
     """Why a counterexample would be unfair. A firm one is lifted by no evidence of a slip.
 
     narrows: at worst a condition on the values was missed, and the relation itself was read right.
+    about: the one symbol whose values it concerns, if it is about no more.
     """
 
     reason: str
@@ -62,6 +65,11 @@ class Obstacle:
     firm: bool = False
     narrows: bool = False
     force: Force = Force.BOUNDS
+    about: str = ""
+
+
+def worst(obstacles: Iterable[Obstacle]) -> Obstacle | None:
+    return max(obstacles, key=lambda each: (each.firm, each.force), default=None)
 
 
 @dataclass(frozen=True)
@@ -71,7 +79,7 @@ class Choices:
     supported: soft facts count. size: of arrays whose size is not given.
     others: the ambiguities that are read in their second way.
     expectations: "exact" over known laws, "inside" to compare what they average, "finite" over
-        every law on finitely many outcomes, or "unknown".
+        every law on finitely many outcomes, "noise" over a noise whose mean is given, or "unknown".
     merged: if each array of no given size has its own, those that have turned out to be another.
     """
 
@@ -120,6 +128,7 @@ class Context:
     sums: the range of each outer sum. averaged: the expectations in the goal.
     ranges, open, averaging: the sums, definitions and expectations that are being read.
     places: the indices of each open definition. projected: for each image, its map and its point.
+    trusted: the soft descriptions that are used. core: the symbols of the relation itself.
     circular: the definitions, with their indices, that are not put in because they go round.
     """
 
@@ -149,6 +158,8 @@ class Context:
     places: list[tuple[Term, ...]] = field(default_factory=list)
     circular: set[tuple[Definition, tuple[Term, ...]]] = field(default_factory=set)
     projected: dict[Term, tuple[Node, Term]] = field(default_factory=dict)
+    trusted: list[str] = field(default_factory=list)
+    core: set[str] = field(default_factory=set)
     work: int = 0
     passed_over: bool = False
     averaging: int = 0
@@ -158,6 +169,12 @@ class Context:
         if self.work > _MOST_WORK:
             raise TooLong
         return self.read(self, node, bound)
+
+    @property
+    def averages(self) -> bool:
+        """Whether an expectation or a chance has been read, if only as an unknown."""
+        words = ("{E}", "{P", "Var", "Cov")
+        return bool(self.averaged) or any(word in name for name in self.origins for word in words)
 
     def second(self, ambiguity: str, *, even: bool = False) -> bool:
         """Whether to read this in its second way. `even`: neither way is the usual one."""
@@ -205,12 +222,20 @@ class Context:
         return [self.uses, self.families, self.needs, self.obstacles, self.unfolded]
 
     def _said(self, head: Node) -> list[Kind]:
-        return [
+        found = [
             each
             for each in self.scope.of(Kind, head.text)
             if key(each.head) == key(head)
             and (each.head == head or not all(kid.kind == "number" for kid in each.head.kids))
         ]
+        soft = [each for each in found if each.soft]
+        self.passed_over |= bool(soft)
+        if self.choices.supported:
+            self.trusted += [f"what is said of ${head.text}$ at {each.where}" for each in soft]
+            for each in soft:
+                if each.parameters:
+                    self.miss(f"the constant of ${head.text}$ is a guess", force=Force.BOUNDS)
+        return [each for each in found if self.choices.supported or not each.soft]
 
     def traits(self, head: Node) -> frozenset[str]:
         kinds = self.kinds(head)

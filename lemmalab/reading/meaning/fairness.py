@@ -1,10 +1,12 @@
 """Why a counterexample to a statement might be no counterexample to the paper."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from lemmalab.reading.facts import (
     BY_RANK,
+    EVENT,
     EVERYTHING,
     Condition,
     Definition,
@@ -22,6 +24,7 @@ from lemmalab.statements.statement import Constant, Law, Numbers, Statement, Sym
 from lemmalab.statements.terms import INDEXED, Term, walk
 
 _OPERATORS = {"\\mathbb{E}", "\\mathbb{P}", "\\mathbf{E}", "\\mathbf{P}", "\\mathbb{R}"}
+_EVENTS = {*"EAG", "\\Omega"}
 _DOMAINS = {*"XKWCD", "\\Omega", "\\Theta", "dom"}
 _TAKING_ANY_VALUE = ("min", "max", "sup", "inf", "prox", "\\mathbb{E}", "\\nabla", "\\int")
 
@@ -58,22 +61,29 @@ def doubts(cx: Context, statement: Statement) -> Iterator[Obstacle]:
             reason = f"{doubt.phrase} at {doubt.where} was not understood{about}"
             redefines = name[0] == "*" and name not in (EVERYTHING, *BY_RANK)
             force = _force(cx, doubt, heads)
-            if name in _OPERATORS or (name == EVERYTHING and is_local) or not statement.variables:
+            is_other = name in doubt.iterates and not any(
+                u.spans for u in cx.uses if u.name == name
+            )
+            if name in _OPERATORS or is_other or (name == EVERYTHING and is_local):
                 force = Force.NAMES
-            yield Obstacle(reason, hint, doubt.firm, not redefines, force)
+            yield Obstacle(reason, hint, doubt.firm, not redefines, force, name)
     yield from _undefined(cx, statement)
 
 
 def _force(cx: Context, doubt: Doubt, heads: list[str]) -> Force:
     """`heads` has the symbol of each variable, so a sequence is there once for each member."""
-    own = [each for each in cx.uses if each.name in doubt.names]
+    is_general = EVERYTHING in doubt.names
+    about = doubt.names | doubt.others
+    own = [each for each in cx.uses if each.name in about or (is_general and each.spans)]
     # Words that come with a definition only describe it.
-    is_defined = any(cx.scope.of(Definition, each.name) for each in own)
-    members = sum(each in doubt.names for each in heads) + any(each.runs for each in own)
-    is_joint = len({each.name for each in own}) > 1 or members > 1 or EVERYTHING in doubt.names
+    subjects = (each.name for each in own if is_general or each.name in doubt.names)
+    is_defined = any(cx.scope.of(Definition, each) for each in subjects)
+    is_joint = len({each.name for each in own}) > 1 or any(
+        each.runs or heads.count(each.name) > 1 for each in own
+    )
     reach = doubt.reach
     forces = [reach.alone, *[reach.jointly] * (is_joint and not is_defined)]
-    forces += [reach.averaged] * (_averages(cx) and reach.averaged > reach.jointly)
+    forces += [reach.averaged] * (cx.averages and reach.averaged > reach.jointly)
     if doubt.within:
         forces += _of_set(cx, doubt.within)
     if doubt.inherited or any(each.head.text in doubt.names for each in _plain_definitions(cx)):
@@ -85,19 +95,32 @@ def _plain_definitions(cx: Context) -> list[Definition]:
     return [each for each in cx.unfolded if not symbols.is_recursive(cx, each)]
 
 
-def _averages(cx: Context) -> bool:
-    return bool(cx.averaged) or any("{E}" in n or "{P" in n or "Var" in n for n in cx.origins)
-
-
 def _of_set(cx: Context, name: str) -> Iterator[Force]:
     """Any few points lie in some convex and compact set, so that alone says nothing of them."""
+    if name == EVENT:
+        events = [each for each in cx.scope.facts if ranks.letter(each) in _EVENTS]
+        bodies = [latex(e.body) for each in events for e in cx.scope.of(Definition, each)]
+        sets = [each for each in bodies if "\\{" in each]
+        yield Force.BOUNDS if sets and all(map(_is_open, sets)) else Force.BINDS
+        return
+    definitions = [latex(each.body) for each in cx.scope.of(Definition, name)]
     is_described = any("set" in each.traits for each in cx.scope.of(Kind, name))
-    if cx.scope.of(Definition, name) or not (is_described or ranks.letter(name) in _DOMAINS):
+    is_known = is_described or ranks.letter(name) in _DOMAINS
+    if not (all(map(_is_open, definitions)) if definitions else is_known):
         yield Force.BINDS
-    yield Force.NAMES if is_described else Force.BOUNDS
+    yield Force.NAMES if is_described and not definitions else Force.BOUNDS
     for doubt in cx.scope.of(Doubt, name):
-        is_joint = any(each.name in doubt.names for each in cx.uses)
+        is_joint = any(each.name in doubt.names - {name} for each in cx.uses)
         yield doubt.reach.jointly if is_joint else doubt.reach.alone
+
+
+def _is_open(body: str) -> bool:
+    """Whether a set is given by inequalities alone."""
+    rest = body.replace("\\in \\mathbb{R}", "").replace("\\infty", "")
+    is_bounded = any(sign in rest for sign in ("\\le", "\\ge", "<", ">"))
+    return (
+        is_bounded and rest.count("\\{") == 1 and not re.search(r"(?<![ij] )=|\\in |_\{0\}", rest)
+    )
 
 
 def _undefined(cx: Context, statement: Statement) -> Iterator[Obstacle]:
@@ -123,7 +146,7 @@ def _counts(statement: Statement) -> set[str]:
     terms = list(walk(*statement.terms))
     counting = {n for v in statement.variables for size in v.shape for n in size.free}
     counting |= {n for t in terms if t.op in INDEXED for end in t.args[1:3] for n in end.free}
-    return counting
+    return counting | {name.rstrip("'") for name in counting}
 
 
 def _is_plain(name: str) -> bool:

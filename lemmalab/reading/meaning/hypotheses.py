@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from functools import lru_cache
 from itertools import permutations
 
-from lemmalab.reading.facts import Condition, Force, Level, Minimiser
+from lemmalab.reading.facts import Condition, Force, Kind, Level, Minimiser
 from lemmalab.reading.formulas.nodes import Node, Unread, latex, names, symbol
 from lemmalab.reading.formulas.signs import COMPARISONS
 from lemmalab.reading.meaning import applications, operations, ranks, symbols
@@ -50,12 +51,15 @@ def gathered(
     """Add the hypotheses on each symbol that was used, and on those that they bring in."""
     own = list(dict.fromkeys(cx.uses))
     core = {each.name for each in own}
+    cx.core = cx.core or core
     points = list(cx.points)
     for premise in premises:
         # A line about step t serves for each step of a sum over t.
         counted = sorted(symbols.counters(cx, premise.left, premise.right) & sums.keys())
         _add(cx, found, premise, {}, (counted[0], sums[counted[0]]) if len(counted) == 1 else None)
     seen: set[object] = set()
+    is_random = any("random" in k.traits for name in core for k in cx.scope.of(Kind, name))
+    is_plain = not (is_random or cx.averages or (premises and any(map(_averaged, premises))))
     for use in cx.uses:
         if use in seen:
             continue
@@ -65,6 +69,9 @@ def gathered(
                 seen.add(fact)
                 _add_minimiser(cx, found, fact)
             if not isinstance(fact, Condition):
+                continue
+            if is_plain and _averaged(fact):
+                cx.miss(f"the hypothesis at {fact.where} is about averages, and is not used")
                 continue
             near = fact.level > Level.TEXT or fact.standing or fact.names <= core
             if fact.soft and not (near and cx.choices.supported):
@@ -109,7 +116,7 @@ def _instances(
         and symbols.parent(cx, heads[0], (ONE,), {})
     ):
         spans = ((ONE, whole.term.shape[0]),)
-    patterns = {kid for side in sides for n in side.walk() if n.kind == "symbol" for kid in n.kids}
+    patterns = {kid for side in sides for kid in _indices(side)}
     crossing = len([each for each in patterns if names(each) & free]) > len(free)
     if crossing or len(free) > 1:
         reason = f"the condition at {fact.where} ties several members of a sequence together"
@@ -135,6 +142,33 @@ def _instances(
         elif len(free) == 1:
             [name] = free
             yield {}, (name, (low[name], high[name]))
+
+
+def _indices(node: Node) -> Iterator[Node]:
+    """Apart from those of an expectation, and of what it is conditioned on."""
+    if node.kind == "symbol":
+        yield from node.kids if "{E}" not in node.text else ()
+    for kid in node.kids[: 1 if node.text == "\\mid" else None] if node.kind != "symbol" else ():
+        yield from _indices(kid)
+
+
+@lru_cache(maxsize=2000)
+def _averaged(fact: Condition) -> set[str]:
+    """The symbols on a side that has an expectation or a chance."""
+    sides = (side for side in (fact.left, fact.right) if any(map(_averages, side.walk())))
+    return set().union(*(_unconditioned(side) for side in sides))
+
+
+def _averages(node: Node) -> bool:
+    return node.text in ("Pr", "Var", "Cov") or any(f"{{{each}}}" in node.text for each in "EP")
+
+
+def _unconditioned(node: Node) -> frozenset[str]:
+    if node.kind == "symbol":
+        return names(node)
+    return frozenset[str]().union(
+        *map(_unconditioned, node.kids[: 1 if node.text == "\\mid" else None])
+    )
 
 
 def _force(fact: Condition) -> Force:
@@ -173,13 +207,15 @@ def _add(
             raise
         cx.passed_over = True
         reason = f"the hypothesis {text} at {fact.where} is about an unknown distribution"
-        cx.miss(reason, force=_force(fact) if cx.averaged else Force.NAMES)
+        cx.miss(
+            reason, force=_force(fact) if cx.averaged and _averaged(fact) & cx.core else Force.NAMES
+        )
     except (Unread, IllTyped) as error:
         if not fact.soft or fact.standing or isinstance(error, Unread):
             reason = f"the hypothesis {text} at {fact.where} was not understood: {error}"
             cx.miss(reason, force=_force(fact))
     else:
-        found.setdefault(relation, f"{text} ({fact.where})" if fact.soft else "")
+        found.setdefault(relation, (f"{text} ({fact.where})" if fact.where else text) * fact.soft)
 
 
 def _on_whole_array(cx: Context, relation: Relation) -> Relation | None:

@@ -44,6 +44,13 @@ def fewest(
     return None
 
 
+def binding(statement: Statement, trusted: Collection[Hypothesis]) -> Statement:
+    """If no instance meets all that an equation takes on trust, its bounds are left out."""
+    if statement.goal.op != "==" or trials.instances(statement):
+        return statement
+    return _without(statement, [each for each in trusted if getattr(each, "op", "==") != "=="])
+
+
 def _without(statement: Statement, dropped: Collection[Hypothesis]) -> Statement:
     return replace(statement, hypotheses=tuple(h for h in statement.hypotheses if h not in dropped))
 

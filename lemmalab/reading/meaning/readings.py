@@ -1,6 +1,7 @@
 """Every reading of a relation, with what stands in the way of a fair counterexample."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from lemmalab.reading.facts import Condition, Definition, Force, Kind, Level
@@ -8,11 +9,11 @@ from lemmalab.reading.formulas.nodes import Node, Unread, factors, names, produc
 from lemmalab.reading.formulas.signs import COMPARISONS, MIRRORED
 from lemmalab.reading.meaning import ranks
 from lemmalab.reading.meaning.assembly import Goal, Reading, reading
-from lemmalab.reading.meaning.context import Choices, Obstacle, TooLong
+from lemmalab.reading.meaning.context import Choices, Obstacle, TooLong, worst
 from lemmalab.reading.meaning.expressions import summands
 from lemmalab.reading.meaning.reductions import cancelled, peeled
 from lemmalab.reading.meaning.trials import is_identity
-from lemmalab.reading.meaning.weighing import Draft, Understood, weighed, worst
+from lemmalab.reading.meaning.weighing import Draft, Understood, weighed
 from lemmalab.statements.terms import IllTyped
 
 _MOST_AMBIGUITIES = 3
@@ -146,23 +147,40 @@ def _draft(goal: Goal, choices: Choices) -> Draft:
     first = found.bare[0]
     if first.statement.goal.op == "==" and not found.bare[1:] and is_identity(first.statement):
         return replace(found, is_identity=True)
-    # Only a line that mentions it can tie a loose unknown to the other side.
-    is_lost = first.is_loose and bool(found.obstacles) and not _may_be_tied(goal)
-    if is_lost or not (first.passed_over or not all(first.ambiguities.values())):
+    facts = [each for n in names(goal.left) | names(goal.right) for each in goal.scope.about(n)]
+    may_be_tied = goal.premises or any(each.soft or isinstance(each, Definition) for each in facts)
+    if first.is_loose and found.obstacles and not may_be_tied:
         return found
-    faults: tuple[Obstacle, ...] = ()
-    for premises in dict.fromkeys((goal.premises, ())):
+    if not first.passed_over and all(first.ambiguities.values()):
+        return found
+    ways, faults = _ways(goal, replace(choices, supported=True), first), list[Obstacle]()
+    for one, its in ways:
         try:
-            helped = replace(goal, premises=premises), replace(choices, supported=True)
-            return replace(found, helped=tuple(_variants(*helped, every=True)), faults=faults)
+            helped = tuple(_variants(one, its, every=True))
+            return replace(found, helped=helped, faults=tuple(faults[:1]), others=_others(ways))
         except (IllTyped, Unread, TooLong) as error:
-            faults = (Obstacle(f"the lines before it do not fit: {error}", narrows=True),)
-    return replace(found, faults=faults)
+            if its.expectations != "noise":
+                faults.append(Obstacle(f"the lines before it do not fit: {error}", narrows=True))
+    return replace(found, faults=tuple(faults[:1]))
 
 
-def _may_be_tied(goal: Goal) -> bool:
-    facts = (
-        each for name in names(goal.left) | names(goal.right) for each in goal.scope.about(name)
-    )
-    soft = (each for each in facts if each.soft or (isinstance(each, Definition) and each.unsure))
-    return bool(goal.premises) or any(isinstance(e, Definition) or e.standing for e in soft)
+def _ways(goal: Goal, choices: Choices, bare: Reading) -> Iterator[tuple[Goal, Choices]]:
+    """The ways in which a link may follow from what came before, the fullest first."""
+    averages = any(name in ranks.EXPECTATIONS for name in names(goal.left) | names(goal.right))
+    said = (e for name in ranks.EXPECTATIONS for e in goal.scope.of(Condition, name))
+    if averages and any(each.sign == "=" for each in (*goal.premises, *said)):
+        yield goal, replace(choices, expectations="noise")
+    yield goal, choices
+    if bare.substituted and goal.premises and (plain := _folded(goal)):
+        yield plain, choices
+    # One premise may not fit, or may bring in so much that no instance meets it.
+    if len(goal.premises) > 1:
+        yield replace(goal, premises=goal.premises[:1]), choices
+    if goal.premises:
+        yield replace(goal, premises=()), choices
+
+
+def _others(ways: Iterator[tuple[Goal, Choices]]) -> Iterator[Sequence[Reading]]:
+    for goal, choices in ways:
+        with suppress(IllTyped, Unread, TooLong):
+            yield _variants(goal, choices, every=False)

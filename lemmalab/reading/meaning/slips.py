@@ -32,11 +32,15 @@ _MOST_SITES = 120
 
 @dataclass(frozen=True)
 class Repair:
-    """edit: in words that follow "it would hold if"."""
+    """edit: in words that follow "it would hold if".
+
+    special: the numbers of which one plain value, such as 1, makes it true as printed.
+    """
 
     kind: Literal["identity", "reversal", "constant"]
     edit: str
     mended: Statement
+    special: frozenset[str] = frozenset()
 
 
 class _Site(NamedTuple):
@@ -65,7 +69,9 @@ def of_equation(
     if len(sites) > 4 and not is_own_fact and len(goal.left.free ^ goal.right.free) < 3:
         for place, other in _mending(marked, sites, points):
             mended = _edited(statement, place, other, letters=letters, factors=not inner)
-            return Repair("identity", sites[place].words(other), mended)
+            return Repair(
+                "identity", sites[place].words(other), mended, _special(statement, points)
+            )
     if not (scales and statement.variables) or PIECEWISE - {"sqrt"} & _ops(goal):
         return None
     with np.errstate(all="ignore"):
@@ -77,6 +83,23 @@ def of_equation(
     edit = f"${latex(goal.right)}$ were multiplied by ${latex(factor)}$"
     is_mended = all(meets(scaled, each) for each in points)
     return Repair("identity", edit, replace(statement, goal=scaled)) if is_mended else None
+
+
+def _special(statement: Statement, points: list[Point]) -> frozenset[str]:
+    """An indicator is its own square, and a sequence of step sizes may be constant."""
+    numbers = [v.name for v in statement.variables if isinstance(v.domain, Numbers) and not v.shape]
+
+    def holds(name: str, value: str | float) -> bool:
+        return all(meets(statement.goal, at | {name: at.get(value, value)}) for at in points[:3])  # type: ignore[arg-type]
+
+    return frozenset(
+        name
+        for name in numbers
+        if holds(name, 1.0)
+        or any(
+            letter(each) == letter(name) and holds(name, each) for each in numbers if each != name
+        )
+    )
 
 
 def of_constant(statement: Statement) -> Repair | None:
@@ -107,7 +130,8 @@ def _persists(statement: Statement, points: list[Point]) -> bool:
     numbers = {v.name for v in statement.variables if isinstance(v.domain, Numbers) and not v.shape}
     numbers &= statement.goal.left.free | statement.goal.right.free
     degrees = {degree(side, numbers) for side in statement.goal.terms if side != ZERO}
-    if len(degrees) == 1 and None not in degrees and not statement.hypotheses:
+    is_unbounded = not any(getattr(each.domain, "high", None) for each in statement.variables)
+    if len(degrees) == 1 and None not in degrees and is_unbounded and not statement.hypotheses:
         return True
     for name in numbers:
         low, high = np.quantile([each[name] for each in points], (0.3, 0.75))

@@ -1,15 +1,16 @@
 """What is to be checked of a link, and whether anything could excuse its failure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from lemmalab.reading.facts import Force
+from lemmalab.reading.facts import EVERYTHING, Force
 from lemmalab.reading.meaning import premises, slips, trials
 from lemmalab.reading.meaning.assembly import Goal, Reading
-from lemmalab.reading.meaning.context import Obstacle
+from lemmalab.reading.meaning.context import REASON, Obstacle, worst
+from lemmalab.reading.meaning.ranks import letter
 from lemmalab.reading.meaning.slips import Repair
 from lemmalab.reading.meaning.tidying import minimal
-from lemmalab.statements.statement import Statement
+from lemmalab.statements.statement import Numbers, Statement, Variable
 
 _FEWER = Obstacle("it fails under those lines before it that seemed to bear on it")
 _UNUSED = Obstacle("an equation before it could not be used in full", force=Force.BINDS)
@@ -17,13 +18,17 @@ _UNUSED = Obstacle("an equation before it could not be used in full", force=Forc
 
 @dataclass(frozen=True)
 class Draft:
-    """bare: its readings. helped: those with its premises. faults: what stopped either."""
+    """bare: its readings. helped: those with its premises. faults: what stopped either.
+
+    others: further ways to read it with premises, which can only confirm it.
+    """
 
     goal: Goal
     bare: tuple[Reading, ...] = ()
     helped: tuple[Reading, ...] = ()
     faults: tuple[Obstacle, ...] = ()
     is_identity: bool = False
+    others: Iterable[Sequence[Reading]] = ()
 
     @property
     def own(self) -> list[Obstacle]:
@@ -55,10 +60,6 @@ class Understood:
     fails: int = 0
 
 
-def worst(obstacles: Sequence[Obstacle]) -> Obstacle | None:
-    return max(obstacles, key=lambda each: (each.firm, each.force), default=None)
-
-
 def weighed(draft: Draft, *, tried: bool) -> Understood:
     readings = tuple(each.statement for each in draft.bare)
     found = Understood(readings, obstacle=worst(draft.obstacles))
@@ -71,11 +72,14 @@ def weighed(draft: Draft, *, tried: bool) -> Understood:
     fails = int(any(map(trials.breaks, readings)))
     if fails and helped and (narrow := _narrowed(found, helped[: len(readings)])):
         return narrow
+    for other in draft.others if fails else ():
+        if narrow := _narrowed(replace(found, obstacle=found.obstacle or _FEWER), other):
+            return narrow
     if helped:
         solved = [premises.solved(each.statement, each.leaning) for each in helped]
         texts = tuple(dict.fromkeys(text for each in helped for text in each.trusted))
         found = replace(found, supported=tuple(each for each, _ in solved), premises=texts)
-        fails += fails and trials.breaks(helped[0].statement)
+        fails += fails and trials.breaks(premises.binding(helped[0].statement, helped[0].leaning))
         if fails < 2 and not all(is_same for _, is_same in solved):
             found = replace(found, obstacle=found.obstacle or _UNUSED)
     found = replace(found, fails=fails)
@@ -85,8 +89,11 @@ def weighed(draft: Draft, *, tried: bool) -> Understood:
         if is_bare and is_slip and repair.kind == "identity" and len(helped) < 2:
             # No earlier line is needed to see it, and none has excused it.
             return Understood(readings, (), (), worst(draft.own), False, repair, True, 1)
-        mended, _ = premises.solved(repair.mended, helped[0].leaning if helped else ())
-        return replace(found, repair=replace(repair, mended=mended), is_slip=is_slip)
+        if is_slip or not found.repair:
+            mended, _ = premises.solved(repair.mended, helped[0].leaning if helped else ())
+            found = replace(found, repair=replace(repair, mended=mended), is_slip=is_slip)
+        if is_slip or all(each.force == Force.BINDS for each in [worst(_helped(draft))] if each):
+            break
     return found
 
 
@@ -105,10 +112,16 @@ def _narrowed(found: Understood, helped: Sequence[Reading]) -> Understood | None
     return Understood(found.readings, tuple(supported), tuple(texts), obstacle, fails=1)
 
 
+def _helped(draft: Draft) -> list[Obstacle]:
+    """The obstacles that are left once its premises are read."""
+    last = (draft.helped or draft.bare)[0]
+    return [*draft.faults, *filter(None, [draft.goal.caveat]), *last.obstacles]
+
+
 def _repairs(draft: Draft, last: Reading) -> Iterator[tuple[Repair, bool, bool]]:
     """Each with whether it needs no premise, and whether it shows that nothing excuses the link."""
     goal, first = draft.goal, draft.bare[0]
-    stages = [(first, draft.own), *[(last, draft.obstacles)] * (last is not first)]
+    stages = [(first, draft.own), *[(last, _helped(draft))] * (last is not first)]
     for each, obstacles in stages:
         force = max((Force.BINDS if e.firm else e.force for e in obstacles), default=Force.NAMES)
         is_read = all(one.narrows for one in obstacles) and not goal.is_inner
@@ -118,7 +131,7 @@ def _repairs(draft: Draft, last: Reading) -> Iterator[tuple[Repair, bool, bool]]
             substituted = each.substituted or not is_bare
             options = {"substituted": substituted, "inner": each.is_inner, "scales": scales}
             if repair := slips.of_equation(each.statement, **options):
-                yield repair, is_bare, lifts
+                yield repair, is_bare, lifts and not _may_be_special(repair, obstacles)
         elif each.statement.goal.op != "!=" and (is_bare or goal.is_astray):
             logs = {any(n.text == "log" for n in side.walk()) for side in (goal.left, goal.right)}
             may_drop = force > Force.NAMES and not goal.is_astray
@@ -129,4 +142,27 @@ def _repairs(draft: Draft, last: Reading) -> Iterator[tuple[Repair, bool, bool]]
     if last.statement.goal.op in ("<=", "<", "<<") and (
         repair := slips.of_constant(last.statement)
     ):
-        yield repair, False, lifts and is_read and force == Force.NAMES and not last.is_inner
+        # It fails whatever the value of any one number, so a bound on that alone is no excuse.
+        bounded = {each.about for each in obstacles if each.force}
+        numbers = {each.name for each in last.statement.variables if _is_number(each)}
+        is_free = len(bounded) < 2 and bounded <= numbers
+        # A reason that was not understood may give a better bound than those that were read.
+        if goal.caveat and goal.caveat.about == REASON:
+            is_free = is_free and not trials.breaks(replace(repair.mended, hypotheses=last.needs))
+        yield repair, False, lifts and is_read and is_free and not last.is_inner
+
+
+def _may_be_special(repair: Repair, obstacles: list[Obstacle]) -> bool:
+    """A Greek parameter is hardly 1 for being named, but a Latin letter or a sequence may be."""
+    for name in repair.special:
+        own = [each for each in obstacles if letter(each.about) == letter(name)]
+        general = [each for each in obstacles if each.about == EVERYTHING]
+        if any(each.force for each in own + general) or (own and name[0] != "\\"):
+            return True
+        if "_" in name and own + general:
+            return True
+    return False
+
+
+def _is_number(variable: Variable) -> bool:
+    return isinstance(variable.domain, Numbers) and not (variable.shape or variable.domain.whole)

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from lemmalab.reading.formulas.displays import Formula
+from lemmalab.reading.passages import Reference
 from lemmalab.reading.prose.declarations import DEFINING, defined, is_declaration, subjects
 from lemmalab.reading.prose.idioms import plainly
-from lemmalab.reading.prose.lexicon import COPULAS, CUES, FILLERS, SIGNALS, Phrases
+from lemmalab.reading.prose.lexicon import COPULAS, CUES, FILLERS, NEUTRAL, SIGNALS, Phrases
 from lemmalab.reading.prose.sentences import Item, Sentence
 
 GIVING = ("let", "suppose", "if", "all", "for", "some", "with", "such", "exists")
 _OPENING = ("if", "all", "for", "some", "since", "chance", "with")
 _IMPLYING = {(word,) for word in ("⇒", "implies", "imply", "gives", "give", "yields", "yield")}
+_EXPLAINS = {("i.e.",), ("that", "is"), ("namely",), ("meaning", "that")}
 _SATISFYING = (("satisfy",), ("satisfies",), ("obeys",))
 _EQUALITY_CASE = Phrases(
     {
@@ -31,7 +33,7 @@ class Clause:
     joint: what parts it from the clause before. role: a cue of `GIVING`, "claim", "since",
     "chance", or "rider" for the case of equality.
     inner: it says for what a hypothesis holds, and so gives nothing itself.
-    implies: it is the A of "A implies B".
+    implies: it is the A of "A implies B". explains: it follows a colon or "that is".
     """
 
     cue: str = ""
@@ -41,6 +43,7 @@ class Clause:
     role: str = ""
     inner: bool = False
     implies: bool = False
+    explains: bool = False
 
     @property
     def formulas(self) -> list[Formula]:
@@ -66,6 +69,10 @@ class Clause:
             return frozenset()
         pointing = _POINTING.intersection(self.words) and not COPULAS.intersection(self.words)
         return last.names if pointing and not SIGNALS.within(self.items) else frozenset()
+
+    @property
+    def has_odd_words(self) -> bool:
+        return not NEUTRAL.issuperset(self.words)
 
     @property
     def is_empty(self) -> bool:
@@ -127,7 +134,12 @@ def _cut(items: Sequence[Item]) -> Iterator[Clause]:
             and (clause.cue in ("all", "for") or (listing and not (clause.cue or clause.words)))
             and clause.items[-1:] == clause.formulas[-1:] != []
         )
-        if item == "iff" or resumes or (adjacent and getattr(item, "display", False)):
+        # And so it is in "under Assumption 1 the error vanishes".
+        resumes = resumes or (
+            item == "the" and clause.cue == "if" and isinstance([0, *clause.items][-1], Reference)
+        )
+        is_shown = getattr(item, "display", False) and (adjacent or clause.relations)
+        if item == "iff" or resumes or is_shown:
             joint = ","
         if item in ("every", "any", "each") and not (clause.items or clause.cue or clause.joint):
             cue = "all"
@@ -137,6 +149,7 @@ def _cut(items: Sequence[Item]) -> Iterator[Clause]:
                 yield clause
                 clause = Clause()
             clause.joint += joint
+            clause.explains |= item == ":" or tuple(items[place : place + length]) in _EXPLAINS
             if cue:
                 clause.cue, clause.said = cue, tuple(items[place : place + length])
         if isinstance(item, Formula) or item == "iff" or not (joint or cue):
@@ -213,8 +226,22 @@ def _with_roles(part: list[Clause], default: str) -> list[Clause]:
             waiting = waiting and (role != "such" or part[0].cue in ("let", "suppose", "if"))
         elif role == "claim" or clause.asserts:
             waiting = False
+    if default == "claim" and not any(
+        f.display for e in part if e.role == "claim" for f in e.relations
+    ):
+        _claim_calculation(part)
     _mark_inner(part)
     return part
+
+
+def _claim_calculation(part: list[Clause]) -> None:
+    """A displayed chain is claimed, even in "at u = 1, for which A = B = C"."""
+    cues = [each.cue for each in part if each.cue and not str(each.said[0]).endswith("ing")]
+    if {"let", "suppose", "if", "exists"}.isdisjoint(cues):
+        for clause in part:
+            chains = (f for f in clause.relations if f.display and len(f.signs) > 1)
+            if any(sum(len(list(side.walk())) > 4 for side in f.sides) > 1 for f in chains):
+                clause.role = "claim"
 
 
 def _follows_heading(part: list[Clause], place: int) -> bool:

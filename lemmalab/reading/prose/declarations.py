@@ -117,6 +117,8 @@ def _related(left: Node, sign: str, right: Node) -> list[Fact]:
     head = defined(left)
     if head and sign in (*DEFINING, "\\in") and (function := _minimised(right)):
         return [Minimiser(left, function)]
+    if head and sign == "\\in" and "argm" in latex(right)[:20]:
+        sign = "="
     if sign in ("\\in", "\\sim") or sign.startswith("\\sim"):
         members = [each.head for each in heads(left)] or items(left)
         make = membership if sign == "\\in" else distribution

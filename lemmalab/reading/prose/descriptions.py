@@ -1,6 +1,7 @@
 """The grammar of a clause that describes symbols, such as "A and B be positive definite"."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -10,7 +11,7 @@ from lark.lexer import Lexer
 
 from lemmalab.reading.facts import Condition, Definition, Fact, Kind, Minimiser
 from lemmalab.reading.formulas.displays import Formula
-from lemmalab.reading.formulas.nodes import Node, Unread, factors, latex, number, product
+from lemmalab.reading.formulas.nodes import Node, Unread, factors, indices, latex, number, product
 from lemmalab.reading.prose import declarations
 from lemmalab.reading.prose.declarations import ONE, ZERO
 from lemmalab.reading.prose.lexicon import ATTRIBUTES, COPULAS, FILLERS, GRADED, QUALITIES
@@ -99,6 +100,15 @@ def _terminal(items: Sequence[Item], place: int) -> tuple[int, str, Any]:
     raise Unread(str(item))
 
 
+def is_known(items: Sequence[Item], place: int) -> bool:
+    """Whether the item belongs to a phrase that a description may have."""
+    for start in range(max(place - 4, 0), place + 1):
+        with suppress(Unread):
+            if start + _terminal(items, start)[0] > place:
+                return True
+    return False
+
+
 def _is_law(node: Node) -> bool:
     try:
         return node.kind != "symbol" and bool(list(declarations.distribution(ZERO, node)))
@@ -116,6 +126,8 @@ def applied(description: Description, head: Node, function: str = "") -> list[Fa
     traits, parameters = set(description.traits), list[tuple[str, Node]]()
     said: list[Fact] = []
     shape: tuple[Node | None, ...] | None = None
+    if "constant" in traits and indices(head) & set("tk"):
+        raise Unread("a sequence that may be constant")
     if "gradient" in traits and "lipschitz" not in dict(description.attributes):
         raise Unread("a gradient")
     for name, value in description.attributes:

@@ -1,33 +1,28 @@
 """The facts that the clauses of a sentence give, and the doubts that they leave."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-from lemmalab.reading.facts import (
-    ANYTHING,
-    EVERYTHING,
-    RANGE,
-    Condition,
-    Definition,
-    Doubt,
-    Fact,
-    Kind,
-)
+from lemmalab.reading.facts import ANYTHING, NOTHING, Condition, Definition, Doubt, Fact, Kind
 from lemmalab.reading.formulas.displays import Formula
-from lemmalab.reading.formulas.nodes import Node, Unread, factors, indices
-from lemmalab.reading.passages import Reference
-from lemmalab.reading.prose import declarations, reaches
+from lemmalab.reading.formulas.nodes import (
+    Node,
+    Unread,
+    factors,
+    indices,
+    latex,
+    names,
+    number,
+    scripts,
+)
+from lemmalab.reading.prose import declarations, reaches, salvage
 from lemmalab.reading.prose.clauses import Clause
 from lemmalab.reading.prose.descriptions import Description, applied, described, stated
-from lemmalab.reading.prose.lexicon import COPULAS, FILLERS, NEUTRAL, SIGNALS
+from lemmalab.reading.prose.lexicon import NEUTRAL
 from lemmalab.reading.prose.sentences import quoted
 
-_CITING = FILLERS | {
-    *("assumption", "assumptions", "hypotheses", "hypothesis", "conditions", "condition", "lemma"),
-    *("theorem", "proposition", "corollary", "setting", "notation", "same", "be", "is", "are"),
-    *("satisfied", "met", "definition", "equation", "eq.", "to", "those", "algorithm", "from"),
-}
+_GRADES = {"smoothness", "modulus", "lipschitz"}
 
 
 @dataclass
@@ -48,6 +43,8 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
     carried = Description()
     for clause in clauses:
         given, description = Given(clause), described(clause.items)
+        is_whole = description is not None
+        description = description if is_whole else described(salvage.essential(clause.items))
         found.append(given)
         if clause.cue not in ("", "same"):
             waiting, carried = [], Description()
@@ -60,7 +57,12 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
                 bare = not description and not description.subject.signs
                 leads = bool(description) and not isinstance(clause.items[0], Formula)
                 subjects = own if leads else [head for _, head in waiting] + own
-                shares = bare or ("and" in clause.joint and "function" not in carried.traits)
+                is_sized = carried.traits & {"vector", "matrix"} and "<" in str(
+                    description.subject
+                ).replace(">", "<")
+                shares = bare or (
+                    "and" in clause.joint and not (is_sized or "function" in carried.traits)
+                )
                 description = carried if carried and shares and not description else description
                 carried = replace(description, subject=None) if leads else carried
                 waiting = [*waiting, *((given, head) for head in own)] if not description else []
@@ -70,12 +72,16 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
                 if description.traits - {"number", "constant", "random"} or description.attributes:
                     raise Unread("")
                 continue
+            if any(getattr(each, "shape", None) for each in given.facts):  # "a parameter in R^d"
+                description = replace(description, traits=description.traits - {"number"})
             if description:
                 for head in subjects:
                     given.facts += applied(description, head, function)
                 if description.traits or any(name != "of" for name, _ in description.attributes):
                     given.declared |= {each.text for each in subjects}
             given.declared |= _typed(given.facts, clause)
+            if not is_whole:
+                given.facts.append(salvage.doubt_of(clause, subjects, clause.relations))
             kinds = (each for each in given.facts if isinstance(each, Kind))
             function = next(
                 (each.head.text for each in kinds if "function" in each.traits), function
@@ -86,13 +92,60 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
             about = [head for _, head in waiting] if clause.formulas else subjects
             sets = [f.head for e in found for f in e.facts if "set" in getattr(f, "traits", ())]
             about = about or (sets[-1:] if clause.cue == "with" else [])
-            _salvage(given, about if clause.cue in ("", "with", "such", "same") else [], sets)
+            about = about if clause.cue in ("", "with", "such", "same") else []
+            of_set = any(each in sets for each in about)
+            given.facts = salvage.salvaged(clause, about, of_set=of_set)
+            doubts = [each for each in given.facts if isinstance(each, Doubt)]
+            given.understood = not doubts
+            declares = clause.role in ("let", "all", "for")
+            given.declared = {n for each in doubts if each.within and declares for n in each.names}
             # The L of "L-smooth" is no subject of what follows.
             pairs = pairwise([*clause.items, ""])
             spoken = [one for one, after in pairs if isinstance(one, Formula) and after != "-"]
             subjects = [k.head for each in spoken for k in declarations.subjects(each)] or subjects
             waiting = []
+    return _explained(found)
+
+
+def _explained(found: list[Given]) -> list[Given]:
+    """In "f is smooth, that is, A", the formula says what the words mean.
+
+    If the words were understood then the formula adds nothing, and otherwise they add nothing.
+    """
+    for place, given in enumerate(found):
+        before = found[:place]
+        follows = next(
+            (e for e in found[place:] if e.clause.relations and not e.clause.inner), None
+        )
+        if not (before and follows and follows.understood):
+            continue
+        if given.clause.explains or (given.clause.role == "such" and not before[-1].clause.names):
+            nameless = takewhile(lambda each: not each.clause.names, reversed(before))
+            for each in {id(e): e for e in (before[-1], *nameless)}.values():
+                # After a colon, a formula may only add to what the words say.
+                is_said = given.clause.cue or reaches.stated(each.clause.words) != ANYTHING
+                if is_said and reaches.STRUCTURES.isdisjoint(each.clause.words):
+                    each.facts = [_named(fact) for fact in each.facts]
+        kinds = [each for each in before[-1].facts if isinstance(each, Kind)]
+        classed = {
+            k.head.text
+            for k in kinds
+            if "convex" in k.traits or _GRADES & dict(k.parameters).keys()
+        }
+        if given.clause.explains and classed:
+            own = classed.union(*(names(node) for k in kinds for _, node in k.parameters))
+            for each in found[place:]:
+                each.facts = [f for f in each.facts if not _restates(f, classed, own)]
     return found
+
+
+def _named(fact: Fact) -> Fact:
+    return replace(fact, reach=NOTHING) if isinstance(fact, Doubt) and not fact.within else fact
+
+
+def _restates(fact: Fact, functions: set[str], own: set[str]) -> bool:
+    is_about = isinstance(fact, Condition) and functions & fact.names and fact.sign != "="
+    return bool(is_about and len(fact.names - own) == 2 and not indices(fact.left) - set("it"))  # type: ignore[union-attr]
 
 
 def _heads(description: Description) -> list[Node]:
@@ -132,66 +185,31 @@ def _typed(facts: list[Fact], clause: Clause) -> set[str]:
     return typed | bounded | {each.head.text for each in facts if isinstance(each, Definition)}
 
 
-def _salvage(given: Given, about: list[Node], sets: list[Node]) -> None:
-    """Keep what the formulas of a clause say by themselves, and doubt all that it names."""
-    clause = given.clause
-    given.facts, given.declared = [], set()
-    cited = [each for each in clause.items if isinstance(each, Reference)]
-    if (
-        cited
-        and all(each.label for each in cited)
-        and _CITING.issuperset(clause.words)
-        and not clause.relations
-    ):
-        return
-    given.understood = False
-    doubted, read, within = clause.names | {each.text for each in about}, [], ""
-    if "denial" not in SIGNALS.within(clause.items):
-        for formula in clause.relations:
-            try:
-                said = declarations.facts(formula)
-            except Unread:
-                continue
-            read.append(formula)
-            given.facts += [replace(e, soft=True) if isinstance(e, Condition) else e for e in said]
-            after = clause.items[clause.items.index(formula) + 1 :]
-            names = not after or (after[0] in COPULAS and after[1:2] in (["the"], ["its"]))
-            defining = any(isinstance(each, Definition) for each in said)
-            if defining and names and clause.formulas == [formula]:
-                # "The sample mean m = ..." only gives a name to what its formula defines.
-                given.understood = True
-                return
-    subjects = [k.head for each in clause.formulas for k in declarations.subjects(each)]
-    if len(clause.formulas) == 1 and clause.relations and clause.relations[0].signs[0] == "\\in":
-        doubted = frozenset(e.text for e in subjects + about) if subjects else doubted
-        if (name := factors(clause.relations[0].sides[-1])[0]).kind == "symbol" and not read:
-            read, within = clause.relations, name.text
-    if reaches.is_of_set(clause.items) and not within:
-        given.facts += [Kind(each, traits=frozenset({"set"})) for each in subjects[:1]]
-    is_set = any(each in sets for each in about)
-    reach = reaches.stated([*["set"] * is_set, *clause.items], read)
-    phrase = quoted([*clause.said, *clause.items])
-    given.facts.append(
-        Doubt(frozenset(doubted or {EVERYTHING}), phrase, reach=reach, within=within)
-    )
+def quantified(found: list[Given], dummies: Collection[str] = ()) -> list[Given]:
+    """Mark what "for all x" does to the hypotheses beside it: they hold for every such x.
 
-
-def quantified(found: list[Given]) -> list[Given]:
-    """Mark what "for all x" does to the hypotheses beside it: they hold for every such x."""
+    A bound holds for every value of `dummies` too, though nothing says so.
+    """
     inner = [each for each in found if each.clause.inner]
-    heads = (kind.head for each in inner for kind in each.facts if isinstance(kind, Kind))
+    heads = [kind.head for each in inner for kind in each.facts if isinstance(kind, Kind)]
+    unread = (f for each in inner if not each.understood for f in each.clause.formulas)
+    heads += [kind.head for each in unread for kind in declarations.subjects(each)]
     bound = {head.text for head in heads if not head.kids}
     restricted = any(not each.understood or each.clause.asserts for each in inner)
-    for given in found if inner else ():
+    for given in found if inner or dummies else ():
         if given.clause.inner:
             continue
         facts: list[Fact] = []
         for fact in given.facts:
+            every = bound.union(dummies) if getattr(fact, "sign", "=") != "=" else bound
+            if isinstance(fact, Condition) and (kind := _smoothness(fact, every)):
+                facts.append(kind)
+                continue
             if isinstance(fact, Condition):
-                counted = bound & (indices(fact.left) | indices(fact.right))
-                fact = replace(fact, generic=True, universal=fact.names & bound - counted)
+                counted = every & (indices(fact.left) | indices(fact.right))
+                fact = replace(fact, generic=True, universal=fact.names & every - counted)
                 if restricted:
-                    reach = ANYTHING if fact.sign == "=" else RANGE
+                    reach = reaches.stated(given.clause.relations)
                     facts.append(Doubt(fact.names, quoted(inner[0].clause.items), reach=reach))
                     fact = replace(fact, soft=True)
             elif isinstance(fact, Doubt):
@@ -199,6 +217,32 @@ def quantified(found: list[Given]) -> list[Given]:
             facts.append(fact)
         given.facts = facts + list(_extents(inner, facts))
     return found
+
+
+def _smoothness(fact: Condition, bound: set[str]) -> Kind | None:
+    """A Lipschitz gradient that is given by its formula."""
+    sides = [
+        inner if (inner := scripts(e))[1] in (None, number(2)) else None
+        for e in (fact.left, factors(fact.right)[-1])
+    ]
+    if fact.sign != "\\le" or len(factors(fact.right)) != 2 or not (sides[0] and sides[1]):
+        return None
+    (slopes, _, power), (points, _, other) = sides[0], sides[1]
+    constant, ends = factors(fact.right)[0], sorted(names(points))
+    heads = [e for e in slopes.walk() if e.kind == "symbol" and e.text in names(slopes) - {*ends}]
+    if (
+        power
+        or other
+        or len(ends) != 2
+        or not (heads and {*ends} <= bound)
+        or constant.kind != "symbol"
+    ):
+        return None
+    one, two = (f"\\nabla {latex(heads[0])} ({each})" for each in ends)
+    forms = [f"\\| {a} - {b} \\|" for pair in ((one, two), ends) for a, b in (pair, pair[::-1])]
+    if latex(slopes) not in forms[:2] or latex(points) not in forms[2:]:
+        return None
+    return Kind(heads[0], None, frozenset({"function"}), (("smoothness", constant),))
 
 
 def _extents(inner: list[Given], facts: list[Fact]) -> Iterator[Kind]:

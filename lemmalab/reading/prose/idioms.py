@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lemmalab.reading.formulas.displays import Formula
-from lemmalab.reading.formulas.nodes import Node, factors, latex
+from lemmalab.reading.formulas.nodes import Node, factors, latex, product, symbol
 from lemmalab.reading.prose.lexicon import GRADED, Phrases
 from lemmalab.reading.prose.sentences import Item
+from lemmalab.reading.tokens import Token
 
 _WITH_CONSTANT = Phrases(
     {
@@ -30,6 +31,19 @@ def _idiom(items: Sequence[Item], place: int) -> tuple[int, list[Item]] | None:
     match items[place : place + 4]:
         case ["write", Formula(signs=()) as name, "for", Formula(signs=()) as value]:
             return 4, ["let", name, "be", value]
+        case ["write" | "use", Formula(signs=()) as name, "for", *_]:
+            return 3, ["let", name, "be"]
+        case ["write" | "use", Formula(signs=()) as name, "to", "denote"]:
+            return 4, ["let", name, "be"]
+        case ["denote", "by", Formula(signs=()) as name, "the" | "a" | "an" | "its"]:
+            return 3, ["let", name, "be"]
+        case ["denote", "the" | "a" | "an" | "its", *_] if "by" in items[place : place + 12]:
+            end = list(items).index("by", place)
+            match items[end + 1 : end + 2]:
+                case [Formula(signs=()) as name] if "," not in items[place:end]:
+                    return end + 2 - place, ["let", name, "be", *plainly(items[place + 1 : end])]
+        case ["stands" | "stand", "for", *_]:
+            return 2, ["denotes"]
         case [Formula(signs=()) as name, "is" | "be", *_] if (
             factors(name.sides[0])[0].kind == "nabla"
         ):
@@ -37,6 +51,27 @@ def _idiom(items: Sequence[Item], place: int) -> tuple[int, list[Item]] | None:
                 return 2, [_alone(name, parts[1]), "has", "gradient"]
         case ["gradient", "of", Formula(signs=()) as name, "is" | "be"]:
             return 4, [name, "has", "gradient"]
+        case [Formula(signs=()) as name, "is" | "be", "an", "unbiased"]:
+            end = next((k for k in range(place + 4, len(items)) if items[k] == "of"), len(items))
+            match items[end + 1 : end + 2]:
+                case [Formula(signs=()) as centre] if end < place + 8:
+                    mean = product((symbol("\\mathbb{E}"), Node("fence", "[ ]", name.sides)))
+                    return end + 2 - place, [_equation(name, mean, "=", centre.sides[0])]
+        case ["projection", "of", Formula(signs=()) as point, "onto" | "on"]:
+            match items[place + 4 : place + 5]:
+                case [Formula(signs=()) as where] if where.sides[0].kind == "symbol":
+                    image = symbol("\\Pi", where.sides[0]), Node("fence", "( )", point.sides)
+                    return 5, [_alone(point, product(image))]
+        case ["gradient" | "subgradient", "of", Formula(signs=()) as name, "at"]:
+            match items[place + 4 : place + 5]:
+                case [Formula(signs=()) as point] if name.sides[0].kind == "symbol":
+                    slope = (Node("nabla"), name.sides[0], Node("fence", "( )", point.sides))
+                    return 5, [_alone(name, product(slope))]
+        case [Formula(signs=("\\in",)) as member, *_] if "partial" in latex(member.sides[1]):
+            sign, *rest = factors(member.sides[1])
+            if "partial" in sign.text and len(rest) == 2 and member.sides[0].kind == "symbol":
+                slope = product((Node("nabla"), *rest))
+                return 1, [_equation(member, member.sides[0], ":=", slope)]
         case ["if", "and", "only", "if"]:
             return 4, ["iff"]
         case ["gradient", "is", *_]:
@@ -57,6 +92,12 @@ def _idiom(items: Sequence[Item], place: int) -> tuple[int, list[Item]] | None:
                 named = _alone(constant, constant.sides[0])
                 return end + lead[0] + 1 - place, [named, "-", *items[place:end], *rest]
     return None
+
+
+def _equation(formula: Formula, left: Node, sign: str, right: Node) -> Formula:
+    places = formula.places[:1] or (Token(" "),)
+    printed = latex(left), latex(right)
+    return replace(formula, sides=(left, right), signs=(sign,), places=places, printed=printed)
 
 
 def _alone(formula: Formula, side: Node) -> Formula:

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from lemmalab.reading.facts import ANYTHING, NOTHING, RANGE, Force, Reach
 from lemmalab.reading.formulas.displays import Formula
-from lemmalab.reading.formulas.nodes import latex
+from lemmalab.reading.formulas.nodes import factors, latex
 from lemmalab.reading.formulas.signs import MIRRORED
+from lemmalab.reading.meaning.projections import is_projection
 from lemmalab.reading.passages import Reference
-from lemmalab.reading.prose.declarations import space, subjects
-from lemmalab.reading.prose.lexicon import COPULAS, Phrases
+from lemmalab.reading.prose.declarations import is_declaration, space, subjects
+from lemmalab.reading.prose.lexicon import COPULAS, GRADED, Phrases
 from lemmalab.reading.prose.sentences import Item
 
 NAMES, BOUNDS, BINDS = Force
@@ -36,24 +37,28 @@ _WORDS = Phrases(
         "hilbert space, euclidean space, time, round, step, iteration, dimension, dimensional,"
         "index, deterministic, paper, section, work, note, simplicity, convenience, brevity,"
         "notation, input, require, initialize, initialise, do, end, return, output, compute,"
-        "update, choose, pick, select, receive, observe, play, fact, recall, first, second, two,"
-        "inequality, inequalities, bound, bounds, moment bounds, lemma, theorem, proposition,"
-        "corollary, algorithm, assumption, assumptions": NOTHING,
-        "diameter, radius, lower bounded by, bounded below by": Reach(NAMES, BOUNDS, BOUNDS),
+        "update, choose, pick, select, receive, observe, play, lie, lies, stay, stays, remain,"
+        "remains, belong, belongs, chosen, selected, taken, short, query, get, player, adversary,"
+        "nature, environment, picks, chooses, selects, plays, reveals, receives, suffers, incurs,"
+        "fact, recall, first, second, two, inequality, inequalities, bound, bounds, moment bounds,"
+        "lemma, theorem, proposition, corollary, algorithm, assumption, assumptions": NOTHING,
+        "diameter, radius, lower bounded by, bounded below by, number, numbers, constant,"
+        "constants, parameter, parameters, step size, step sizes, stepsize, stepsizes,"
+        "learning rate, learning rates, sample size, horizon, batch size, accuracy, tolerance,"
+        "confidence, level, tuning, regularization, regularisation, regularizer, regulariser,"
+        "momentum, penalty": Reach(NAMES, BOUNDS, BOUNDS),
         "iterate, iterates, generated, produced, returned, computed, obtained, updated, run, runs,"
-        "running, method, scheme, gradient descent, gradient method, descent, gd, sgd, ogd,"
-        "update rule, iterations, steps, rounds, updates, after": _RELATIVE,
+        "running, method, scheme, gradient descent, mirror descent, projected, proximal, online,"
+        "accelerated, gradient method, descent, gd, sgd, ogd, update rule, iterations, steps,"
+        "rounds, updates, after": _RELATIVE,
         "small, large, smaller, larger, sufficiently, enough, positive, negative, nonnegative,"
         "non negative, nonpositive, nonzero, non zero, bounded, above, below, at most, at least,"
         "less than, greater than, more than, between, convex, concave, strongly, strictly, weakly,"
         "smooth, lipschitz, hölder, holder, coercive, monotone, monotonically, increasing,"
         "decreasing, nonincreasing, nondecreasing, non increasing, non decreasing, invertible,"
         "nonsingular, full rank, distinct, near, close to, neighbourhood, neighborhood, interior,"
-        "ball, interval, integer, integers, number, numbers, constant, constants, parameter,"
-        "parameters, step size, step sizes, stepsize, stepsizes, learning rate, learning rates,"
-        "uniformly, locally, globally, pl, polyak, lojasiewicz, łojasiewicz, smoothness, convexity,"
-        "strong, sample size, horizon, batch size, accuracy, tolerance, confidence, level, high,"
-        "regularization, regularisation, regularizer, regulariser, momentum, penalty": RANGE,
+        "ball, interval, integer, integers, uniformly, locally, globally, pl, polyak, lojasiewicz,"
+        "łojasiewicz, smoothness, convexity, strong, high": RANGE,
         "loss, losses, cost, costs, reward, rewards, regret, risk, error, errors, gap, gradient,"
         "gradients, subgradient, subgradients, estimate, estimator, estimates, prediction, data,"
         "predictions, response, residual, residuals, coefficient, coefficients, signal, model,"
@@ -73,15 +78,31 @@ _WORDS = Phrases(
 """A word that is not here may say anything."""
 
 STRUCTURES = frozenset(
-    """orthogonal orthonormal perpendicular unit unitary symmetric skew diagonal triangular commute
-    commutes commuting idempotent projection projector rotation permutation eigenvector eigenvectors
-    eigenvalue sign signs indicator indicators binary boolean label labels rademacher bernoulli
-    normalised normalized normalise normalize sphere simplex basis conjugate inverse equal equals
-    zero vanishes parallel aligned linear affine quadratic even odd identity kernel null
-    one""".split()  # noqa: SIM905
+    """orthogonal orthogonality orthonormal perpendicular unit unitary symmetric skew diagonal one
+    triangular commute commutes commuting idempotent projection projector rotation permutation
+    eigenvector eigenvectors eigenvalue sign signs indicator indicators binary boolean label labels
+    rademacher bernoulli normalised normalized normalise normalize sphere simplex basis conjugate
+    inverse equal equals zero vanishes parallel aligned linear affine quadratic even odd identity
+    kernel null mask gate coin bit bits origin unity hot""".split()  # noqa: SIM905
 )
 """Words that make an equation of what they describe, even in passing."""
 
+_OF_FUNCTIONS = {"convex", "convexity", "smooth", "smoothness", "strong", "strongly", "lipschitz"}
+_OF_FUNCTIONS |= {"above", "below", "hölder", "holder"}
+_PROJECTING = ("projection", "orthogonal", "onto", "operator", "map")
+_LINKING = {
+    *COPULAS,
+    "lies",
+    "lie",
+    "takes",
+    "take",
+    "belongs",
+    "belong",
+    "whose",
+    "stays",
+    "remains",
+}
+_CENTRED = {"centred", "centered", "standardised", "standardized", "whitened", "isotropic"}
 SETS = frozenset({"set", "sets", "subset", "domain", "region", "body"})
 _BOUNDING = {"<", "\\le", "\\ne", "\\preceq", "\\prec", "\\lesssim", "\\ll", *MIRRORED}
 _AVERAGES = ("\\mathbb{E}", "\\mathbf{E}", "\\mathbb{P}", "{Var}", "{Cov}", "{Pr}")
@@ -103,16 +124,29 @@ def stated(items: Sequence[Item], read: Sequence[Formula] = ()) -> Reach:
 
 def _reaches(items: Sequence[Item], read: Sequence[Formula]) -> Iterator[Reach]:
     place, of_set = 0, is_of_set(items)
+    if any(isinstance(e, Formula) and is_projection(factors(e.sides[0])[0]) for e in items):
+        items = [each for each in items if each not in _PROJECTING]  # that is known of it anyway
+    verb = next((k for k, each in enumerate(items) if each in _LINKING), 0)
+    if all(isinstance(each, str) and each not in STRUCTURES for each in items[:verb]):
+        # In "the rewards are bounded", the first words only say what is spoken of.
+        is_named = any(isinstance(e, Formula) and subjects(e) for e in items[verb : verb + 3])
+        place = 0 if is_named else verb
     while place < len(items):
         item = items[place]
-        length, found = _WORDS.at(items, place) or (1, ANYTHING)
+        length, found = _word(items, place)
         if isinstance(item, Formula):
             yield NOTHING if item in read else _of_formula(items, place)
         elif isinstance(item, Reference):
-            yield NOTHING if item.label else ANYTHING
+            yield NOTHING if item.label else of_reference(items[:place])
         elif item not in (",", ":") and not (of_set and item in ("convex", "bounded", "body")):
             yield found
         place += length
+
+
+def _word(items: Sequence[Item], place: int) -> tuple[int, Reach]:
+    item = items[place]
+    singular = [item.removesuffix("s") if isinstance(item, str) and len(item) > 3 else item]
+    return _WORDS.at(items, place) or _WORDS.at(singular, 0) or (1, ANYTHING)
 
 
 def _of_formula(items: Sequence[Item], place: int) -> Reach:
@@ -124,6 +158,9 @@ def _of_formula(items: Sequence[Item], place: int) -> Reach:
         before = items[max(place - 2, 0) : place]
         is_tied = before[-1:] in (["of"], ["in"], ["to"]) and "respect" not in before
         is_value = bool(before) and before[-1] in COPULAS and "-" not in items[place : place + 2]
+        is_value = is_value and not GRADED.within(items[place + 1 : place + 2])
+        if last.kind == "fence" and len(last.kids) == 2 and last.text[0] in "[(":
+            return RANGE
         if space(last) is not None or not (is_tied or is_value):
             return NOTHING if subjects(formula) or space(last) is not None else RANGE
         return ANYTHING if is_value or before[-1] == "in" else _RELATIVE
@@ -144,18 +181,53 @@ def in_passing(items: Sequence[Item]) -> Reach:
     found = NOTHING
     for place, item in enumerate(items):
         if isinstance(item, Formula) and subjects(item):
-            is_subject = any(each in COPULAS for each in items[place + 1 : place + 2])
+            is_subject = any(each in _LINKING for each in items[place + 1 : place + 2])
             near = [*items[max(place - 2, 0) : place], *(items[place + 1 :] if is_subject else ())]
             if STRUCTURES.intersection(near):
                 return ANYTHING
             known = (_WORDS.at(near, k) for k in range(len(near)))
-            is_ranged = item.signs or any(each and each[1] == RANGE for each in known)
+            is_ranged = (item.signs and not is_declaration(item)) or any(
+                each and each[1] == RANGE for each in known
+            )
             if is_ranged or (is_subject and stated(near) != NOTHING):
                 found = RANGE
     return found
 
 
+def of_reference(before: Sequence[Item]) -> Reach:
+    """Of what cannot be looked up. An algorithm only ties one iterate to another."""
+    return _RELATIVE if {"algorithm", "generated"}.intersection(before[-4:]) else ANYTHING
+
+
+def of_convention(items: Sequence[Item]) -> Reach:
+    """Of an assumption of the text that names no symbol, and that may be about the reader."""
+    if (STRUCTURES - {"one"}).intersection(items) or _CENTRED.intersection(items):
+        return ANYTHING
+    is_of_laws = any(_word(items, place)[1] == _LAW for place in range(len(items)))
+    return Reach(NAMES, NAMES, BINDS if is_of_laws else NAMES)
+
+
 def of_instruction(items: Sequence[Item]) -> Reach:
     """Of a line of an algorithm, whose other words mostly say who does what."""
     relations = [each for each in items if isinstance(each, Formula) and each.signs]
-    return ANYTHING if STRUCTURES.intersection(items) else widest([RANGE, stated(relations)])
+    return (
+        ANYTHING
+        if STRUCTURES.intersection(items)
+        else widest([in_passing(items), stated(relations)])
+    )
+
+
+def of_reason(words: Sequence[str]) -> Force:
+    """Of the words that justify a step, as "since the two are orthogonal" does."""
+    if (
+        STRUCTURES - {"one", "identity", "linear", "quadratic", "eigenvalue", "inverse"}
+    ).intersection(words):
+        return BINDS
+    bounding = (_WORDS.at(words, k) for k, word in enumerate(words) if word not in _OF_FUNCTIONS)
+    return BOUNDS if any(each and each[1] == RANGE for each in bounding) else NAMES
+
+
+def is_incidental(items: Sequence[Item], place: int) -> int:
+    """How many words start here that a description can do without, as "twice" or "loss" can."""
+    length, found = _word(items, place)
+    return length if found in (NOTHING, _NOUN, _RELATIVE, _LAW) else 0

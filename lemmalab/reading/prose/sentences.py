@@ -120,8 +120,12 @@ def _with_asides(items: list[Item], start: Token, after: str) -> Sentence:
             (asides[-1] if depth else main).append(item)
         depth = max(0, depth + (item == "(") - (item == ")"))
     # A lone letter or number in brackets is the mark of an item or of a step.
-    kept = [each for each in asides if each and not (len(each) == 1 and _is_mark(each[0]))]
+    kept = [each for each in asides if each and not _is_label(each)]
     return Sentence(tuple(main), start, after, tuple(map(tuple, kept)))
+
+
+def _is_label(items: list[Item]) -> bool:
+    return all(map(_is_mark, items)) and len("".join(map(str, items))) < 4
 
 
 def _is_mark(item: Item) -> bool:

@@ -1,0 +1,132 @@
+"""What can be kept of a clause that is not understood in full, and whom the rest may concern."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from lemmalab.reading.facts import EVERYTHING, Condition, Definition, Doubt, Fact, Kind
+from lemmalab.reading.formulas.displays import Formula
+from lemmalab.reading.formulas.nodes import Node, Unread, factors, indices, names
+from lemmalab.reading.passages import Reference
+from lemmalab.reading.prose import declarations, reaches
+from lemmalab.reading.prose.clauses import Clause
+from lemmalab.reading.prose.descriptions import applied, described, is_known
+from lemmalab.reading.prose.lexicon import COPULAS, FILLERS, SIGNALS
+from lemmalab.reading.prose.sentences import Item, quoted
+
+_CHANGING = {"non", "not", "nonconvex", "possibly", "necessarily", "variance", "noise"}
+_CITING = FILLERS | {
+    *("assumption", "assumptions", "hypotheses", "hypothesis", "conditions", "condition", "lemma"),
+    *("theorem", "proposition", "corollary", "setting", "notation", "same", "be", "is", "are"),
+    *("satisfied", "met", "definition", "equation", "eq.", "to", "those", "algorithm", "from"),
+}
+_PREPOSITIONS = {"of", "on", "onto", "over", "in", "at", "to", "w.r.t.", "w.r.t", "wrt", "against"}
+_ARTICLES = ("a", "an", "the", "any", "some")
+
+
+def essential(items: list[Item]) -> list[Item]:
+    """The clause without the words that only name its subject, or say that it is regular."""
+    if _CHANGING.intersection(items) or reaches.is_of_set(items):
+        return items
+    kept, place = [], 0
+    while place < len(items):
+        length = 0 if is_known(items, place) else reaches.is_incidental(items, place)
+        kept += [] if length else [items[place]]
+        place += length or 1
+    has = {"has", "have"}.intersection(items) and "gradient" not in kept
+    return items if has or not any(isinstance(e, Formula) or described([e]) for e in kept) else kept
+
+
+def salvaged(clause: Clause, about: Sequence[Node], *, of_set: bool) -> list[Fact]:
+    """What its formulas say by themselves, and doubts. `about`: whom it goes on describing."""
+    cited = [each.label for each in clause.items if isinstance(each, Reference)]
+    if cited and all(cited) and _CITING.issuperset(clause.words) and not clause.relations:
+        return []
+    facts: list[Fact] = []
+    read, members = list[Formula](), list[Formula]()
+    for formula in clause.relations if "denial" not in SIGNALS.within(clause.items) else ():
+        try:
+            said = declarations.facts(formula)
+        except Unread:
+            is_named = factors(formula.sides[-1])[0].kind == "symbol" and declarations.heads(
+                formula.sides[0]
+            )
+            members += [formula] if formula.signs == ("\\in",) and is_named else []
+            continue
+        read.append(formula)
+        facts += [replace(e, soft=True) if isinstance(e, Condition) else e for e in said]
+        after = [e for e in clause.items[clause.items.index(formula) + 1 :] if e not in _NAMING]
+        is_name = not after or after[0] in ("the", "its")
+        if (
+            is_name
+            and clause.formulas == [formula]
+            and any(isinstance(e, Definition) for e in said)
+        ):
+            return facts  # "the sample mean m = ..." only gives a name to what its formula defines
+        if (
+            clause.items[-1] is formula
+            and clause.relations == [formula]
+            and _NAMES.intersection(clause.items[-2:-1])
+        ):
+            return said  # and so does "the growth condition A"
+    own = [kind.head for each in clause.formulas for kind in declarations.subjects(each)]
+    if reaches.is_of_set(clause.items) and not members:
+        facts += [Kind(each, traits=frozenset({"set"})) for each in own[:1]]
+    elif "denial" not in SIGNALS.within(clause.items):
+        facts += _adjectives(clause.items)
+    doubt = doubt_of(clause, about, read + members, of_set=of_set)
+    for each in members:
+        inside = frozenset(kind.head.text for kind in declarations.subjects(each))
+        facts.append(replace(doubt, names=inside, within=factors(each.sides[-1])[0].text))
+        doubt = replace(doubt, names=doubt.names - each.names)
+    return [*facts, doubt] if doubt.names else facts
+
+
+_NAMES = {"inequality", "condition", "property", "bound", "equation", "recursion", "relation"}
+_NAMING = {*COPULAS, "as", "for", "to"}
+
+
+def _adjectives(items: list[Item]) -> Iterator[Fact]:
+    """In "the adversary reveals a convex function f", the last words describe f."""
+    for end, item in enumerate(items):
+        start = max((k for k in range(end) if items[k] in _ARTICLES), default=end)
+        if not isinstance(item, Formula) or "-" in items[end + 1 : end + 2] or end - start < 2:
+            continue
+        description = described(essential(items[start : end + 1]))
+        own = declarations.subjects(item) if description and description.subject is item else []
+        for kind in own if description and not _PREPOSITIONS.intersection(items[start:end]) else ():
+            try:
+                yield from (replace(each, soft=True) for each in applied(description, kind.head))  # type: ignore[arg-type]
+            except Unread:
+                continue
+
+
+def doubt_of(
+    clause: Clause, about: Sequence[Node], read: Sequence[Formula], *, of_set: bool = False
+) -> Doubt:
+    """It is about its subjects. "Where g is the slope of f at x" says nothing of f or x alone."""
+    items, doubted = clause.items, {each.text for each in about}
+    for before, item in zip(["", *items], items, strict=False):
+        if not isinstance(item, Formula) or (before in _PREPOSITIONS and not item.signs):
+            continue
+        head, *rest = factors(item.sides[0])
+        is_applied = head.kind == "symbol" and [each.text for each in rest] == ["( )"]
+        # "f(x) is the loss" is about f, and "f(x) is zero" is about x too.
+        is_noun = any(one in COPULAS and other in _ARTICLES for one, other in pairwise(items))
+        if item.signs[:1] == (":",) or (is_applied and is_noun and not item.signs):
+            doubted |= {head.text} if is_applied else names(item.sides[0])
+        elif item in read and declarations.defined(item.sides[0]) and item.signs[0] != "\\sim":
+            doubted.add(head.text)
+        else:
+            doubted |= item.names
+    heads = [n for f in clause.formulas for s in f.sides for n in s.walk() if n.kind == "symbol"]
+    plain = {each.text for each in heads if not indices(each) & set("tk")}
+    return Doubt(
+        frozenset(doubted or clause.names or {EVERYTHING}),
+        quoted([*clause.said, *items]),
+        reach=reaches.stated([*["set"] * of_set, *items], read),
+        others=frozenset[str]().union(
+            *(each.names for each in clause.formulas if each not in read)
+        ),
+        iterates=frozenset(each.text for each in heads) - plain,
+    )

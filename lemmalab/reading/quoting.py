@@ -1,0 +1,156 @@
+"""A line that holds for all values of its letters, at the values for which a link quotes it."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice, pairwise
+
+from lemmalab.reading.facts import Condition, Definition, Minimiser, Scope
+from lemmalab.reading.formulas.nodes import Node, Unread, bound_by, inside, names, number, symbol
+from lemmalab.reading.meaning import ranks, symbols
+from lemmalab.reading.meaning.algebra import linear
+
+Values = dict[str, Node]
+_POINTS = {*"abcghpquvwxyz", "\\theta", "\\xi", "\\zeta"}
+_MOST_TRIED, _MOST_KEPT = 40, 3
+
+
+def letters(line: Condition, scope: Scope) -> frozenset[str]:
+    """Its counters, and the letters that are likely to stand for any point."""
+    nodes = [*line.left.walk(), *line.right.walk()]
+    pairs = (pair for each in nodes if each.kind == "product" for pair in pairwise(each.kids))
+    applied = {one.text for one, other in pairs if other.text == "( )"}
+    points = {
+        each.text
+        for each in nodes
+        if each.kind == "symbol" and not each.kids and ranks.letter(each.text) in _POINTS
+        if "*" not in each.text and "star" not in each.text and each.text not in applied
+        if not any(isinstance(f, Definition | Minimiser) for f in scope.about(each.text))
+    }
+    counters = {n.text for each in nodes if each.kind == "symbol" for n in _indexing(each)}
+    running = {name for each in nodes for name in bound_by(each)}
+    return frozenset((points | (counters & symbols.COUNTERS)) - running)
+
+
+def instances(line: Condition, free: Collection[str], link: Node) -> list[Condition]:
+    """Those that have the most parts in common with the link. They may include the line itself."""
+    whole, wanted = Node("relation", "", (line.left, line.right)), pieces(link)
+    partial = [
+        values
+        for piece in pieces(whole)
+        for other in wanted
+        if piece.kind == other.kind and _is_telling(piece, free)
+        if (values := _matched(piece, other, free, {}))
+    ]
+    tried: list[Values] = [{}]
+    for values in {tuple(each.items()): each for each in partial}.values():
+        fitting = (e for e in tried if all(e.get(name, v) == v for name, v in values.items()))
+        joined = [each | values for each in fitting]
+        tried += islice((each for each in joined if each not in tried), _MOST_TRIED)
+    # The point at which a minimiser is compared may occur in no part that the two share.
+    points = [n for n in link.walk() if n.kind == "symbol" and ranks.letter(n.text) in _POINTS]
+    for name in set(free) - symbols.COUNTERS if len(set(free) - symbols.COUNTERS) == 1 else ():
+        unbound = [each for each in tried if name not in each][-2:]
+        tried += [
+            each | {name: point}
+            for each in unbound
+            for point in sorted(set(points), key=lambda n: (len(n.kids), n))[:2]
+        ]
+    scores = {}
+    for values in sorted(tried, key=len, reverse=True)[: 2 * _MOST_TRIED]:
+        if not names(whole).intersection(free) - values.keys() - names(link):
+            found = put(whole, values)
+            shared = pieces(found).keys() & wanted.keys()
+            scores[found] = len(shared) if found.kids[0] != found.kids[1] else 0
+    best = [each for each, score in scores.items() if score == max(scores.values()) > 0]
+    sides = (each.kids for each in best[:_MOST_KEPT])
+    return [replace(line, left=left, right=right, universal=frozenset()) for left, right in sides]
+
+
+@lru_cache(maxsize=2000)
+def pieces(node: Node) -> dict[Node, None]:
+    """Its compound parts and indexed symbols, and each function with its argument, in order."""
+    found = []
+    for each in _parts(put(node, {})):
+        if each.kind == "product":
+            pairs = zip([Node(""), *each.kids], each.kids, each.kids[1:], strict=False)
+            found += [
+                Node("product", "", (before, head, after)[before.kind != "nabla" :])
+                for before, head, after in pairs
+                if head.kind in ("symbol", "function") and after.kind == "fence"
+            ]
+        found += [each] if each.kids and names(each) else []
+    return dict.fromkeys(found)
+
+
+def _is_telling(piece: Node, free: Collection[str]) -> bool:
+    """Any difference at all would match "x - y"."""
+    inner = [each for each in piece.walk() if each.text in ("\\| \\|", "\\langle \\rangle")]
+    named = names(piece).difference(free) or any(e.kind == "function" for e in piece.walk())
+    return bool(inner or named)
+
+
+def _parts(node: Node) -> Iterator[Node]:
+    yield node
+    for kid in node.kids if node.kind != "symbol" else ():
+        yield from _parts(kid)
+
+
+def _indexing(node: Node) -> Iterator[Node]:
+    return (each for kid in node.kids for each in kid.walk() if each.kind == "symbol")
+
+
+def _matched(pattern: Node, node: Node, free: Collection[str], found: Values) -> Values | None:
+    if pattern.kind == "symbol" and not pattern.kids and pattern.text in free:
+        return found if found.setdefault(pattern.text, inside(node)) == inside(node) else None
+    if pattern[:2] != node[:2] or len(pattern.kids) != len(node.kids):
+        return None
+    for one, other in zip(pattern.kids, node.kids, strict=True):
+        if pattern.kind == "symbol" and (form := shift(one)) and form[0] in free:
+            one, other = symbol(form[0]), _index(Node("sum", "", (other, _whole(-form[1]))))
+        if _matched(one, other, free, found) is None:
+            return None
+    return found
+
+
+def put(node: Node, values: Values) -> Node:
+    """The node with these values put in, and each index written in one way."""
+    if node.kind == "symbol" and not node.kids:
+        return values.get(node.text, node)
+    if node.kind == "symbol":
+        return node._replace(kids=tuple(_index(put(kid, values)) for kid in node.kids))
+    kids = [put(kid, values) for kid in node.kids]
+    for place, (old, new) in enumerate(zip(node.kids, kids, strict=True)):
+        is_whole = node.kind in ("fence", "relation", "fraction", "root", "list")
+        if old.kind == "symbol" != new.kind and not is_whole and (node.kind, place) != ("sum", 0):
+            kids[place] = Node("fence", "( )", (new,))
+    if node.kind == "sum" and kids[0].kind == "sum":
+        kids[:1] = kids[0].kids
+    return node._replace(kids=tuple(kids))
+
+
+def shift(node: Node) -> tuple[str, int] | None:
+    """An index such as t + 1, as its letter and its number."""
+    try:
+        form = linear(symbols.index(node, {}))
+    except Unread:
+        return None
+    if not form or list(form[0].values()) not in ([], [1]):
+        return None
+    return next(iter(form[0]), ""), form[1]
+
+
+def _index(node: Node) -> Node:
+    if not (form := shift(node)):
+        return node.kids[0] if node.kind == "sum" and node.kids[1:] == (number(0),) else node
+    return index(*form)
+
+
+def index(name: str, offset: int) -> Node:
+    if not (name and offset):
+        return symbol(name) if name else _whole(offset)
+    return Node("sum", "", (symbol(name), _whole(offset)))
+
+
+def _whole(value: int) -> Node:
+    return number(value) if value >= 0 else Node("minus", "", (number(-value),))
