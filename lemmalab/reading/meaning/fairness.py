@@ -78,10 +78,10 @@ def _force(cx: Context, doubt: Doubt, heads: list[str]) -> Force:
     # Words that come with a definition only describe it.
     subjects = (each.name for each in own if is_general or each.name in doubt.names)
     is_defined = any(cx.scope.of(Definition, each) for each in subjects)
-    is_joint = len({each.name for each in own}) > 1 or any(
-        each.runs or heads.count(each.name) > 1 for each in own
-    )
     reach = doubt.reach
+    # How a sequence is generated ties its members together, and a name for it does not.
+    is_chained = any(each.runs or heads.count(each.name) > 1 for each in own)
+    is_joint = len({each.name for each in own}) > 1 or (is_chained and not reach.alone)
     forces = [reach.alone, *[reach.jointly] * (is_joint and not is_defined)]
     forces += [reach.averaged] * (cx.averages and reach.averaged > reach.jointly)
     if doubt.within:

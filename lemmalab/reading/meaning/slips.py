@@ -134,8 +134,8 @@ def _persists(statement: Statement, points: list[Point]) -> bool:
     if len(degrees) == 1 and None not in degrees and is_unbounded and not statement.hypotheses:
         return True
     for name in numbers:
-        low, high = np.quantile([each[name] for each in points], (0.3, 0.75))
-        own = [each[name] for each in failing]
+        low, high = np.quantile([abs(each[name]) for each in points], (0.3, 0.75))
+        own = [abs(each[name]) for each in failing]
         if not own or min(own) > low or max(own) < high:
             return False
     return True

@@ -99,7 +99,7 @@ NEUTRAL = FILLERS | set(
     simplifying computation calculation algebra compute computing combining combine combined
     summing adding subtracting multiplying dividing squaring plugging substituting inserting
     putting collecting completing square squares telescoping get obtain becomes reads equals
-    desired claimed required proves completes concludes finishes proof result statement words
+    desired claim claimed required proves completes concludes finishes proof result statement words
     note observe recall notice but however meanwhile besides lastly here there start begin
     expectation expectations use used apply applied upper lower rewrite write written done
     qed our preliminary useful classical chain valid after some rule decomposition infer says

@@ -136,7 +136,7 @@ def test_the_index_of_a_definition_is_no_slip_of_the_line_that_uses_it(links_of,
         ("We next control the term $x^2 + y$.", "refuted"),
         ("The gap $x - y$ is large in practice.", "refuted"),
         ("Then $x - y \\ge z$ in practice.", "refuted"),
-        ("Here $x$ is a probability.", "unread"),
+        ("Here $x$ is a probability, and $y$ is a small rate.", "unread"),
         ("We assume that $x - y$ is large.", "unread"),
     ],
 )
