@@ -7,19 +7,21 @@ from lemmalab.statements.statement import Numbers, Symmetric, Variable
 from lemmalab.statements.terms import const
 
 _OPEN = re.compile(r"(.*let )\$(.+)\$ be \.\.\.")
+_CHANCE = re.compile(r"\\mathbb\{[EP]\}|\\Pr")
 _VAGUE = re.compile("large|small|constant")
 
 
 def proposed(link: Link) -> str:
     """The dots stay where no type could say what the paper means, as in "for large n"."""
     found, statements = _OPEN.fullmatch(link.hint), link.supported or link.readings
-    if not (found and statements) or _VAGUE.search(link.obstacle):
+    if not (found and statements) or _VAGUE.search(link.obstacle) or _CHANCE.search(link.printed):
         return link.hint
     for variable in statements[0].variables:
         is_named = found[2] in (variable.name, variable.name.partition("_{")[0])
         is_sequence = ":" in variable.name or (
             variable.shape and f"{variable.name}_" in link.printed
         )
+        is_named = is_named and variable.name in link.printed
         if is_named and not is_sequence and (words := _described(variable)):
             return f"{found[1]}${variable.name}$ be a {words}"
     return link.hint
