@@ -63,7 +63,7 @@ def _print_read(result: "Result", place: str, stem: str, steps: bool) -> None:
             _say(f"{lead}read: {latex(each)}")
         if link.obstacle:
             _say(f"{lead}{'cannot be refuted' if link.readings else 'unread'}: {link.obstacle}")
-    for hint in dict.fromkeys(link.hint for link in result.links if link.hint):
+    for hint in dict.fromkeys(e.hint for e in result.links if e.hint and e.role == "printed"):
         _say(f"    a hint would help: {hint}")
     if result.uses:
         _say(f"    uses: {', '.join(f'{stem}/{name}' for name in result.uses)}")

@@ -1,5 +1,6 @@
 """A line of help from the user, in the words of a paper. Its dollars may be left out."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -32,7 +33,7 @@ class Hint:
 def hint(token: Token, expansion: Expansion, level: Level) -> Hint:
     """Raise ValueError if it is not understood, since it would otherwise be ignored in silence."""
     text = token.text.removeprefix(HINT).strip()
-    if text.endswith(" ..."):
+    if re.search(r"\bbe \.\.\.", text):
         raise token.error("the hint is not finished: put words in place of its dots")
     tokens = tokenise(text if "$" in text else _with_dollars(text), token.file, token.line)
     require_balanced(tokens)

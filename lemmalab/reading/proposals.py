@@ -6,25 +6,28 @@ from lemmalab.reading.outline import Link
 from lemmalab.statements.statement import Numbers, Symmetric, Variable
 from lemmalab.statements.terms import const
 
-_OPEN = re.compile(r"(.*let )\$(.+)\$ be \.\.\.")
-_CHANCE = re.compile(r"\\mathbb\{[EP]\}|\\Pr")
+_OPEN = re.compile(r"let \$([^$]+)\$ be \.\.\.")
 _VAGUE = re.compile("large|small|constant")
+_CHANCE = re.compile(r"\\mathbb\{[EP]\}|\\Pr")
 
 
 def proposed(link: Link) -> str:
     """The dots stay where no type could say what the paper means, as in "for large n"."""
-    found, statements = _OPEN.fullmatch(link.hint), link.supported or link.readings
-    if not (found and statements) or _VAGUE.search(link.obstacle) or _CHANCE.search(link.printed):
+    statements = link.supported or link.readings
+    if not statements or _VAGUE.search(link.obstacle) or _CHANCE.search(link.printed):
         return link.hint
-    for variable in statements[0].variables:
-        is_named = found[2] in (variable.name, variable.name.partition("_{")[0])
-        is_sequence = ":" in variable.name or (
-            variable.shape and f"{variable.name}_" in link.printed
-        )
-        is_named = is_named and variable.name in link.printed
-        if is_named and not is_sequence and (words := _described(variable)):
-            return f"{found[1]}${variable.name}$ be a {words}"
-    return link.hint
+
+    def completed(found: re.Match[str]) -> str:
+        for variable in statements[0].variables:
+            name = variable.name
+            is_named = found[1] in (name, name.partition("_{")[0]) and name in link.printed
+            is_sequence = variable.shape and f"{name}_" in link.printed
+            if is_named and not is_sequence and (words := _described(variable)):
+                return f"let ${name}$ be a {words}"
+        return found[0]
+
+    lead, _, clauses = _OPEN.sub(completed, link.hint).partition(": ")
+    return clauses and f"{lead}: {'; '.join(dict.fromkeys(clauses.split('; ')))}"
 
 
 def _described(variable: Variable) -> str:
@@ -40,7 +43,7 @@ def _described(variable: Variable) -> str:
     if variable.shape:
         return "" if domain.low else ("vector", "matrix")[len(variable.shape) - 1]
     if not domain.low:
-        return "" if domain.whole else "real number"
+        return "" if domain.whole or variable.name in tuple("ijkmnNT") else "real number"
     if is_positive and not (domain.whole or domain.open_low):
         return ""
     return (

@@ -11,7 +11,7 @@ from lemmalab.reporting.reading import Check, Claim
 from lemmalab.reporting.symbols import in_dollars, in_unicode, tidy, typeset
 from lemmalab.reporting.text import formula
 
-MOST_HINTS = 5
+MOST_HINTS, _LEAD = 5, "% lemmalab: "
 LONGEST_FORMULA = 200
 _SEVERITY = {"refuted": "error", "doubted": "warning", "error": "warning"}
 _ALWAYS = ("proved", "holds", "refuted", "unread")
@@ -116,13 +116,21 @@ class Wanted(NamedTuple):
     def line(self) -> str:
         """As a file of hints has it."""
         labels = ", ".join(id.partition("/")[2] for id in self.claims)
-        return f"{labels}: {self.comment.removeprefix('% lemmalab: ')}"
+        return f"{labels}: {self.comment.removeprefix(_LEAD)}"
 
 
 def wanted(claims: Iterable[Claim], most: int | None = MOST_HINTS) -> list[Wanted]:
-    """The hints that would help most lines, each of them once."""
+    """The hints that would help most lines, each of them once. A line may need several clauses."""
     helped: dict[str, list[Check]] = {}
-    for check in (check for claim in claims if not claim.is_running_text for check in claim.lines):
-        if check.verdict == "unread" and check.comment:
-            helped.setdefault(check.comment, []).append(check)
+    for claim in (each for each in claims if not each.is_running_text):
+        needs = [
+            (check, check.comment.removeprefix(_LEAD).split("; "))
+            for check in claim.lines
+            if check.verdict == "unread" and check.comment
+        ]
+        while needs:
+            served = [(own, [c for c, other in needs if {*other} <= {*own}]) for _, own in needs]
+            best, checks = max(served, key=lambda each: (len(each[1]), -len(each[0])))
+            helped.setdefault(_LEAD + "; ".join(best), []).extend(checks)
+            needs = [(check, own) for check, own in needs if not {*own} <= {*best}]
     return sorted(map(Wanted._make, helped.items()), key=lambda each: -len(each.checks))[:most]

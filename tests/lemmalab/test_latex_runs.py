@@ -45,6 +45,15 @@ def test_a_proposed_hint_can_be_pasted_as_it_is(lemmalab):
     assert "cannot be refuted" not in lemmalab("list .").out
 
 
+def test_one_hint_has_all_that_a_line_needs(lemmalab):
+    source = r"\begin{lemma}%s Let $a > 0$ be nice, and $b > 0$ be good. Then $a \le b$.\end{lemma}"
+    Path("p.tex").write_text(source % "")
+    [hint] = re.findall("% lemmalab: .*", lemmalab("list p.tex").out)
+    assert re.fullmatch(r"% lemmalab: let \$a\$ be [\w ]+; let \$b\$ be [\w ]+", hint)
+    Path("p.tex").write_text(source % f"{hint}\n")
+    assert "cannot be refuted" not in lemmalab("list p.tex").out
+
+
 def test_steps_are_listed_on_request(lemmalab):
     Path("p.tex").write_text(PAPER + r"\begin{proof}\[ 2z - z = z. \]\end{proof}")
     assert "step at" not in lemmalab("list p.tex").out

@@ -57,7 +57,8 @@ def doubts(cx: Context, statement: Statement) -> Iterator[Obstacle]:
                 continue
             about = "" if name[0] == "*" else f", and may constrain ${name}$"
             subject = next(iter(heads), "x") if name[0] == "*" else name
-            hint = "" if doubt.firm else f"let ${subject}$ be ..."
+            is_lasting = doubt.firm or (name[0] == "*" and doubt.level == Level.PROOF)
+            hint = "" if is_lasting else f"let ${subject}$ be ..."
             reason = f"{doubt.phrase} at {doubt.where} was not understood{about}"
             redefines = name[0] == "*" and name not in (EVERYTHING, *BY_RANK)
             force = _force(cx, doubt, heads)

@@ -60,9 +60,16 @@ class Understood:
     fails: int = 0
 
 
+def _with_every_hint(draft: Draft) -> Obstacle | None:
+    """Its worst obstacle. A step gets a hint only if that would lift all the others too."""
+    hints = dict.fromkeys(each.hint for each in draft.obstacles)
+    hint = "" if "" in hints and draft.goal.is_step else "; ".join(filter(None, hints))
+    return (found := worst(draft.obstacles)) and replace(found, hint=hint)
+
+
 def weighed(draft: Draft, *, tried: bool) -> Understood:
     readings = tuple(each.statement for each in draft.bare)
-    found = Understood(readings, obstacle=worst(draft.obstacles))
+    found = Understood(readings, obstacle=_with_every_hint(draft))
     if draft.is_identity:
         plain = minimal(replace(readings[0], hypotheses=draft.bare[0].needs))
         return replace(found, readings=(plain,), is_identity=True)
