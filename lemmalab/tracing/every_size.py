@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,14 +35,6 @@ class Use(NamedTuple):
 
     check: Check
     values: Mapping[str, Term]
-
-
-class _Path(NamedTuple):
-    """One way through the code. It has no goals if the lemma raises there."""
-
-    given: tuple[Relation, ...]
-    goals: Sequence[Relation]
-    steps: tuple[Relation | Use, ...]
 
 
 class Goal(NamedTuple):
@@ -156,68 +149,60 @@ class _Lemma:
     def _case(self, chosen: Mapping[Any, Any]) -> Case:
         sizes, requires = self._sizes(chosen), self.check.options.requires
         fixed = {name: value for name, value in chosen.items() if isinstance(name, str)}
-        trace, variables, ends, paths = self._paths(sizes, fixed, requires)
-        if self._agreements(sizes, fixed, requires, variables, paths) < 3 and requires:
+        goals, ends, own, agreed = self._traced(sizes, fixed, requires)
+        if agreed < 3 and requires:
             # Random points seldom meet the preconditions, so the function is compared alone.
-            self._agreements(sizes, fixed, {}, *self._paths(sizes, fixed, {})[1::2])
-        declared = tuple(trace.normal.variables.values())
-        goals = [
-            Goal(Statement(declared, (*variables.hypotheses, *path.given), goal), path.steps)
-            for path in paths
-            for goal in dict.fromkeys(path.goals or [ABSURD])
-        ]
+            self._traced(sizes, fixed, {})
         require(goals, "no instance meets its preconditions")
         require_known(walk(*(term for each in goals for term in each.statement.terms)))
         labels = size_labels(self.domain)
         named = {labels.get(key, key): value for key, value in chosen.items()}
-        return Case(named, goals, ends | trace.readings, bool(trace.readings))
+        return Case(named, goals, ends | own, bool(own))
 
-    def _paths(
+    def _traced(
         self, sizes: Mapping[Size, Variable | int], fixed: Mapping[str, Any], requires: Requires
-    ) -> tuple[Symbolic, Arrays, dict[float, str], list[_Path]]:
-        """Also return the readings of the floats in the spaces."""
-        names = (each.name for each in sizes.values() if isinstance(each, Variable))
-        trace, found, options = Symbolic(self.domain.spaces, names), [], self.check.options
+    ) -> tuple[list[Goal], dict[float, str], dict[float, str], int]:
+        """Also return the readings of the spaces and of the lemma, and a count of `agreements`."""
+        names = {size: each.name for size, each in sizes.items() if isinstance(each, Variable)}
+        trace, options = Symbolic(self.domain.spaces, names.values()), self.check.options
         op = "==" if self.check.method.kind == "identity" else "<" if options.strict else "<="
         with tracing(trace):
-            variables = Arrays(self.domain, sizes, fixed)
+            variables, paths = Arrays(self.domain, sizes, fixed), []
             ends, trace.readings = trace.readings, {}
             for returned in outcomes(self.check.function, requires, variables.values):
-                goals = _relations(returned, op) if returned else []
+                wanted = _relations(returned, op) if returned else []
                 steps = _steps(options.steps, variables.values) if returned else ()
-                found.append(_Path(tuple(map(_meant, trace.path)), goals, steps))
+                paths.append((tuple(map(_meant, trace.path)), wanted, steps))
             require(not trace.may_wrap(), "its integers may wrap")
             require(not trace.taken_as_finite, "it compares a number with infinity")
-        return trace, variables, ends, found
+        declared = tuple(trace.normal.variables.values())
+        goals = [
+            Goal(Statement(declared, (*variables.hypotheses, *given), goal), steps)
+            for given, wanted, steps in paths
+            for goal in dict.fromkeys(wanted or [ABSURD])
+        ]
+        batch, agreed = Batch([stating(given, wanted) for given, wanted, _ in paths], {}), 0
 
-    def _agreements(
-        self,
-        sizes: Mapping[Size, Variable | int],
-        fixed: Mapping[str, Any],
-        requires: Requires,
-        variables: Arrays,
-        paths: Sequence[_Path],
-    ) -> int:
-        """Compare the terms with the function at random instances, each of its own sizes."""
-        batch = Batch([stating(path.given, path.goals) for path in paths], {})
-        rng, agreed, dimensions = np.random.default_rng(0), 0, self.domain.dimensions
+        def known(point: Point) -> Any:
+            values = {name: point.layout.chosen.get(n, n) for n, name in names.items()}  # type: ignore[arg-type]
+            values |= {**point.inputs(), **fixed}
+            for name, recipe in variables.recipes.items():
+                values[name] = recipe(values)
+            return batch.known(values)
+
+        for point in self._drawn(sizes):
+            inputs = [{**point.inputs(), **fixed}]
+            agreed += agreements(batch, partial(known, point), self.check, requires, inputs)
+        return goals, ends, trace.readings, agreed
+
+    def _drawn(self, sizes: Mapping[Size, Any]) -> Iterator[Point]:
+        """Yield random instances, each of small sizes of its own."""
+        rng, dimensions = np.random.default_rng(0), self.domain.dimensions
         for _ in range(INSTANCES):
             drawn = {n: int(rng.integers(n.low, min(n.high, n.low + 3) + 1)) for n in dimensions}
-            asked: Any = tuple(sizes[n] if type(sizes[n]) is int else k for n, k in drawn.items())
-            layout: Any = self.domain.layout(asked)
-            inputs = Point(layout, layout.from_unit(rng.random(len(layout.low))), {}).inputs()
-            values = {
-                v.name: layout.chosen.get(n, n) for n, v in sizes.items() if isinstance(v, Variable)
-            }
-
-            def known(inputs: Any = inputs, values: Any = values) -> Any:
-                values |= {**inputs, **fixed}
-                for name, recipe in variables.recipes.items():
-                    values[name] = recipe(values)
-                return batch.known(values)
-
-            agreed += agreements(batch, known, self.check, requires, [{**inputs, **fixed}])
-        return agreed
+            asked = (sizes[n] if type(sizes[n]) is int else k for n, k in drawn.items())
+            layout = self.domain.layout(tuple(asked))
+            yield Point(layout, layout.from_unit(rng.random(len(layout.low))), {})
 
 
 def _meant(answer: Relation) -> Relation:

@@ -29,7 +29,7 @@ from lemmalab.tracing.arrays import (
     wrapped,
 )
 from lemmalab.tracing.reductions import as_array, every, float_term, numbers
-from lemmalab.tracing.scalars import Table, is_close, maximum, minimum, special, where
+from lemmalab.tracing.scalars import Table, is_close, maximum, minimum, rounded, special, where
 from lemmalab.tracing.symbols import (
     FLOAT,
     Abstract,
@@ -266,6 +266,10 @@ NUMPY: Table = {
     **{"shape": np.shape, "ndim": np.ndim, "size": np.size, "errstate": np.errstate},
     **{name: functools.partial(Narrow, name) for name in ("float32", "float16")},
     "copy": lambda values: _copy(values),
+    **dict.fromkeys(
+        ("round", "around", "rint"),
+        lambda x, decimals=0: entrywise(rounded, _copy(x)[()], decimals),
+    ),
     "allclose": lambda *given, **named: every(_close(*given, **named)),
     "zeros": lambda shape, dtype=None: _full(shape, 0, dtype or float),
     "ones": lambda shape, dtype=None: _full(shape, 1, dtype or float),

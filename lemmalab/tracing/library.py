@@ -89,6 +89,11 @@ def _float(value: Any) -> Any:
     return typed(widened(value), FLOAT)
 
 
+def _round(value: Any, ndigits: Any = None) -> Symbol:
+    require(ndigits is not None, "it calls round without a number of digits")
+    return scalars.rounded(value, ndigits)
+
+
 def _sum(terms: Any, start: Any = 0) -> Any:
     if isinstance(terms, Array):
         return reductions.total(terms, 0) + start
@@ -155,6 +160,7 @@ _LIBRARIES: dict[str, Table] = {
         "isinstance": _is_instance,
         "float": _float,
         "int": scalars.truncate,
+        "round": _round,
     },
     "operator": {name: getattr(operator, name) for name in ("add", "sub", "mul", "matmul")},
     "math": scalars.MATH,
@@ -191,7 +197,7 @@ def version(function: Any) -> Callable[..., Any] | None:
 
 
 _METHODS = "sum prod mean var std max min all any dot trace cumsum cumprod clip ravel squeeze"
-_METHODS += " argmax argmin"
+_METHODS += " argmax argmin round"
 _MOVES = ("reshape", "transpose", "flatten", "tolist", "item", "diagonal", "swapaxes", "copy")
 
 

@@ -1,5 +1,6 @@
 """Evaluates terms on symbols, which writes them out in numbers at the sizes of their values."""
 
+import math
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial, reduce
@@ -10,6 +11,7 @@ from lemmalab.declaring.stated import Formula
 from lemmalab.evaluating import programs
 from lemmalab.evaluating.floats import TESTS
 from lemmalab.evaluating.programs import Values, compiled
+from lemmalab.evaluating.rationals import BIT_LIMIT
 from lemmalab.statements.terms import ENTRYWISE, INDEXED, Term
 from lemmalab.tracing import scalars
 from lemmalab.tracing.arrays import Array, entrywise
@@ -20,8 +22,13 @@ from lemmalab.tracing.traces import Untraceable
 
 
 def _binomial(n: Symbol, k: Symbol) -> Symbol:
-    result = typed(int(operator.index(k) >= 0), FLOAT)
-    for taken in range(operator.index(k)):
+    count, top = operator.index(k), n.value
+    if top is not None and top.denominator == 1 and 0 <= count <= (whole := int(top)):
+        if min(whole, min(count, whole - count) * whole.bit_length()) < BIT_LIMIT:
+            return typed(math.comb(whole, count), FLOAT)
+        return apply("gamma", n + 1) / apply("gamma", k + 1) / apply("gamma", n - k + 1)
+    result = typed(int(count >= 0), FLOAT)
+    for taken in range(count):
         result = result * (n - taken) / (taken + 1)
     return result
 

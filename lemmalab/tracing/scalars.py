@@ -87,6 +87,13 @@ def truncate(x: Any) -> Any:
     return typed(whole, PYTHON) if whole.value is None else int(whole.value)
 
 
+def rounded(x: Any, decimals: Any = 0) -> Symbol:
+    """Round to so many decimal places, and a tie to the even digit."""
+    scale = constant(10) ** operator.index(decimals)
+    up = floor(shifted := symbol(x) * scale + Fraction(1, 2))
+    return typed(apply("where", shifted - up, up, up - up % 2) / scale, symbol(x).form)
+
+
 def _counting(function: Callable[..., int]) -> Callable[..., int]:
     def count(*arguments: Any) -> int:
         whole = [operator.index(each) for each in arguments]

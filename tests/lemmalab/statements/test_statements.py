@@ -10,7 +10,8 @@ import pytest
 import sympy
 from flint import arb
 
-from lemmalab import Claim, run
+from lemmalab import Claim, run, tracing
+from lemmalab.declaring.comparison import unpack
 from lemmalab.evaluating.floats import evaluate
 from lemmalab.evaluating.typeset import latex
 from lemmalab.judging.stated import stated
@@ -196,6 +197,28 @@ def test_a_tight_statement_holds_and_its_false_twin_is_refuted(make):
     for factor, verdict in ((1, "holds"), (Fraction(15, 16), "refuted")):
         outcome = run(stated(make(factor), effort=0.3), profile="quick", proofs=False)
         assert outcome.verdict == verdict, outcome.reason
+
+
+@pytest.mark.parametrize("make", STATEMENTS[:4])
+def test_a_statement_has_the_same_sides_singly_in_a_batch_and_exactly(make):
+    check = stated(make(Fraction(1, 2)))
+    layout = check.method.domain.layout((2,) * len(check.method.domain.dimensions))
+    coordinates = layout.from_unit(np.random.default_rng(0).random((5, len(layout.low))))
+    instances = layout.instances(coordinates, {})
+    sides = [unpack(check(**each)) for each in instances]
+    batch = tracing.batched(check, layout)(layout.batch(coordinates))
+    assert np.c_[batch.lhs, batch.rhs] == pytest.approx(np.array([(e.lhs, e.rhs) for e in sides]))
+    fails = [tracing.settle(check, each).verdict == "violated" for each in instances]
+    assert fails == [each.lhs > each.rhs for each in sides]
+    assert any(fails)
+
+
+@pytest.mark.parametrize("count", [30, 3_000, 10**6])
+def test_a_large_binomial_coefficient_is_decided_in_a_few_steps(count):
+    goal = Relation(apply("binomial", 2 * a, a), "<=", const(4) ** a / apply("sqrt", 4 * a))
+    check = stated(Statement((Variable("a", domain=Numbers(ONE, whole=True)),), (), goal))
+    settled = tracing.settle(check, {"a": count})
+    assert (settled.verdict, settled.steps < 100) == ("violated", True)
 
 
 def test_a_proof_of_the_sizes_that_are_searched_is_no_proof_of_the_statement():

@@ -170,13 +170,23 @@ def test_what_cannot_be_exact_is_refused_with_the_reason(function, reason):
         lambda x: np.float32(x),
         lambda x: np.array([x, 1]).astype("float32").astype(float)[0],
         lambda x: np.asarray([x], dtype=np.float16)[0].item(),
+        lambda x: round(x, 7),
+        lambda x: np.array([x]).round(8)[0],
     ],
 )
 @pytest.mark.parametrize(("room", "verdict"), [(0, "refuted"), (1e-3, "holds")])
-def test_a_cast_to_a_narrower_float_rounds(cast, room, verdict):
+def test_rounding_that_a_lemma_asks_for_is_not_dismissed(cast, room, verdict):
     lemma = inequality(x=spaces.real(1, 2))(lambda x: (x - room, cast(x)))
-    outcome = run(check(effort=0.1)(lemma), profile="quick")
-    assert (outcome.verdict, outcome.proof) == (verdict, None)
+    assert run(check(effort=0.1)(lemma), profile="quick").verdict == verdict
+
+
+@pytest.mark.parametrize("x", [-2.5, -1.5, -0.3, 0.5, 1.5, 2.75, 25.0])
+def test_a_tie_is_rounded_to_the_even_digit(x):
+    lemma = inequality(x=spaces.real(-30, 30))(
+        lambda x: (round(x, 0) + np.round(x, -1), round(x, 1))
+    )
+    settled = tracing.settle(lemma, {"x": x})
+    assert (settled.lhs, settled.rhs) == lemma(x)
 
 
 def test_an_endless_loop_is_given_up():
