@@ -100,7 +100,7 @@ def _members(path: Path) -> Iterator[_Member]:
     else:
         name = re.sub(r"(\.tar|\.tex)?\.\w+$", "", path.name) + ".tex"
         with gzip.open(path) as file:
-            yield name, 0, "", lambda: file  # type: ignore[return-value]
+            yield name, 0, "", lambda: file  # type: ignore[misc]
 
 
 def _archive(path: Path) -> Mapping[str, str]:
