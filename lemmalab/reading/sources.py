@@ -21,7 +21,7 @@ _FIGURES = (".pdf", ".png", ".jpg", ".jpeg", ".eps", ".ps", ".gif", ".svg", ".bi
 _CONTENT = re.compile(r"\\(?:input|include|subfile)\b|\\begin\{(?:th|lem|pro|cor)")
 
 Fetch = Callable[[str], str | None]
-_Member = tuple[str, int, str, Callable[[], IO[bytes] | None]]
+_Member = tuple[str, int, str, Callable[[], IO[bytes] | gzip.GzipFile | None]]
 """A name, a size, the target if it is a link, and a way to open it."""
 
 
@@ -100,7 +100,7 @@ def _members(path: Path) -> Iterator[_Member]:
     else:
         name = re.sub(r"(\.tar|\.tex)?\.\w+$", "", path.name) + ".tex"
         with gzip.open(path) as file:
-            yield name, 0, "", lambda: file  # type: ignore[misc]
+            yield name, 0, "", lambda: file
 
 
 def _archive(path: Path) -> Mapping[str, str]:

@@ -109,6 +109,13 @@ def test_links_may_run_backwards_and_stand_in_any_order(proved):
     assert proved(statement, proof) == ["p/goal/statement"]
 
 
+def test_a_link_counts_however_it_was_proved(proved):
+    small, large = r"2s + 1 + \tanh(s)^2/2", r"\sqrt{s^2 + 1} + \exp(s)"
+    statement = rf"Let $a, b, c > 0$ and $s := a + b + c$. Then ${small} \le {large}$."
+    proof = rf"\[ {small} \le 2s + 1 + s^2/2 \le s + \exp(s) \le {large}. \]"
+    assert proved(statement, proof) == ["p/goal/statement"]
+
+
 def test_a_lemma_that_is_proved_so_serves_one_that_cites_it(proved):
     before = rf"\begin{{lemma}}\label{{a}}{SINES}\end{{lemma}}\begin{{proof}}{CHAIN}\end{{proof}}"
     goal = r"For all $t > 0$, $\sin(t^2) \le \exp(t^2)$."
