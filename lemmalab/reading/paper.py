@@ -44,7 +44,7 @@ def read(path: Path, hints: Path | None = None, *, steps: bool = True) -> Outlin
 def read_statement(text: str) -> Statement:
     """Read one statement in a paper's words, or raise ValueError saying what is not understood."""
     source = f"\\begin{{theorem}}{text}\n\\end{{theorem}}"
-    links = _outline(Sources("statement", {"statement": source}.get), None, True).results[0].links
+    links = _outline(Sources("statement", {"statement": source}.get), None, False).results[0].links
     for link in links:
         if link.obstacle:
             raise ValueError(f"{link.file}:{link.line}: {link.obstacle}")
