@@ -8,6 +8,7 @@ from itertools import starmap, takewhile
 from typing import Any
 
 from lemmalab.declaring.claims import Check
+from lemmalab.declaring.stated import searched
 from lemmalab.kernel import certificates
 from lemmalab.proving import typed
 from lemmalab.proving.cases import labels
@@ -23,8 +24,8 @@ from lemmalab.tracing.every_size import Case
 
 Json = dict[str, Any]
 
-SHARE = 2 / 3
-"""Of a check's allowance, what a proof for every size may take."""
+SHARE, IN_NUMBERS = 2 / 3, 0.85
+"""Of a check's allowance, what a typed proof may take. It alone can be cited by a later one."""
 
 WITH_STEPS = 4
 """A lemma whose author has written out steps gets so many times as much."""
@@ -66,7 +67,10 @@ def of_check(check: Check, effort: Effort) -> tuple[Json | None, bool]:
 
     Also say whether the proof takes a float in the function for another number, as 0.1 for 1/10.
     """
-    share = SHARE * effort.left
+    is_in_numbers = (
+        check.statement and not check.options.steps and searched(check.statement).is_whole
+    )
+    share = (IN_NUMBERS if is_in_numbers else SHARE) * effort.left
     own = Effort(granted := share * (WITH_STEPS if check.options.steps else 1))
     found = _of_check(check, own)
     effort.left -= min(granted - own.left, share)

@@ -1,27 +1,27 @@
 """Proves typed statements: for every size, and for every function of a class."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lemmalab.kernel.typed import is_chain
 from lemmalab.kernel.typed.facts import ZERO
 from lemmalab.kernel.typed.scopes import Scope
 from lemmalab.proving.effort import Effort
-from lemmalab.proving.typed import means
+from lemmalab.proving.typed import citing, means
 from lemmalab.proving.typed.combinations import Charged
 from lemmalab.proving.typed.drafts import Draft, Proof, needed, recorded
 from lemmalab.proving.typed.matrices import declared_cones
 from lemmalab.proving.typed.solving import solve
 from lemmalab.statements import records
-from lemmalab.statements.statement import Functions, Relation, Statement
+from lemmalab.statements.statement import Relation, Statement
 from lemmalab.statements.terms import Term, substitute
 
 Json = dict[str, Any]
 Lemma = tuple[Statement, Json]
 """A statement, and its proof as `kernel.typed` reads it."""
 
-REACH, MAX_INSTANCES = 3, 6
+REACH = 3
 
 
 class Citation(NamedTuple):
@@ -47,11 +47,11 @@ def prove(
     _assume(draft)
     named = {step.lemma for step in steps if isinstance(step, Citation)}
     for number in (each for each in range(len(lemmas)) if each not in named):
-        for values in itertools.islice(_instances(lemmas[number][0], statement), MAX_INSTANCES):
+        for values in citing.instances(lemmas[number][0], statement):
             draft.claims += draft.add("cite", *values, of=number, reach=1, work=40) or []
     for step in steps:
         if isinstance(step, Citation):
-            values = _completed(lemmas[step.lemma][0], statement, step.values)
+            values = (*citing.completed(lemmas[step.lemma][0], statement, step.values),)
             work = max(400, effort.left / 3)
             draft.claims += draft.add("cite", *values, of=step.lemma, reach=1, work=work) or []
         else:
@@ -98,31 +98,3 @@ def _assume(draft: Draft) -> None:
         if number in waiting and (found := draft.add("given", of=number, reach=1)):
             draft.claims += found
             del waiting[number]
-
-
-def _completed(lemma: Statement, statement: Statement, given: Mapping[str, Term]) -> list[Term]:
-    """The sizes of the lemma's arrays follow from those of the terms."""
-    wanted = [each for each in lemma.variables if not isinstance(each.domain, Functions)]
-    values = {each.name: each.term for each in statement.variables} | dict(given)
-    for variable in (each for each in wanted if each.shape):
-        pairs = zip(variable.shape, values[variable.name].shape, strict=True)
-        values |= {size.value: length for size, length in pairs if size.op == "var"}
-    return [values[each.name] for each in wanted]
-
-
-def _instances(lemma: Statement, statement: Statement) -> Iterator[list[Term]]:
-    """Yield ways to give the lemma's variables those of the statement, their namesakes first."""
-    own = [each for each in statement.variables if not isinstance(each.domain, Functions)]
-    wanted = [each for each in lemma.variables if not isinstance(each.domain, Functions)]
-    if set(wanted) <= set(own):
-        yield [each.term for each in wanted]
-        if set(wanted) == set(own) and set(lemma.hypotheses) <= set(statement.hypotheses):
-            return
-    options = []
-    for variable in wanted:
-        kind = len(variable.shape), getattr(variable.domain, "whole", None)
-        alike = [e for e in own if (len(e.shape), getattr(e.domain, "whole", None)) == kind]
-        options.append(sorted(alike, key=lambda each, name=variable.name: each.name != name))  # type: ignore[misc]
-    for chosen in itertools.islice(itertools.product(*options), 200):
-        if len(set(chosen)) == len(chosen):
-            yield [each.term for each in chosen]

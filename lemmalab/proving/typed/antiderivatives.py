@@ -3,7 +3,7 @@
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, Literal
 
 from lemmalab.kernel.typed.normal import Normaliser
 from lemmalab.statements import terms
@@ -12,16 +12,20 @@ from lemmalab.statements.terms import Term, apply, const, walk
 MAX_OPERATIONS = 12
 """SymPy's work cannot be counted, so it is given only short integrands and its quick method."""
 
+Kind = Literal["any", "vanishing", "discrete"]
+"""Any one; that which tends to 0 at infinity; or one whose rise from k - 1 to k is the term."""
+
 _NAMED = ("exp", "log", "sin", "cos", "tan", "asin", "atan", "sinh", "cosh", "tanh", "erf", "erfc")
 
 
 def antiderivative(
-    body: Term, point: Term, normal: Normaliser, is_positive: bool, vanishing: bool
+    body: Term, point: Term, normal: Normaliser, is_positive: bool, kind: Kind
 ) -> Term | None:
-    """is_positive: of the point. vanishing: choose the one that tends to 0 at infinity."""
+    """is_positive: of the point."""
     if sum(point.value in part.free for part in walk(body)) > MAX_OPERATIONS:
         return None
     import sympy
+    from sympy.concrete.gosper import gosper_sum
 
     operations: dict[str, Any] = {
         **{name: getattr(sympy, name) for name in (*_NAMED, "sqrt")},
@@ -57,10 +61,12 @@ def antiderivative(
         return apply(name, *parts)
 
     with suppress(Exception):
+        if kind == "discrete":
+            return back(sympy.factor(gosper_sum(there(body).subs(t, t + 1), t)))
         quick = {"manual": True, "risch": False, "heurisch": False, "meijerg": False}
         found = sympy.integrate(there(body), t, conds="none", **quick)
         found = found.replace(sympy.Piecewise, lambda first, *_: first[0])
-        if vanishing:
+        if kind == "vanishing":
             found = found.replace(sympy.erf, lambda u: 1 - sympy.erfc(u))
             found = sympy.expand_mul(found - sympy.limit(found, t, sympy.oo))
         return back(found)

@@ -21,7 +21,7 @@ from lemmalab.statements.statement import Relation
 from lemmalab.statements.terms import Term
 
 WITH_WITNESS = ("extreme", "eigenvalue", "operator_norm")
-RATE = 150
+RATE = 200
 """The interval prover's operations for each unit of work that a leaf is given."""
 
 _OPAQUE = {"sum": ("where", "sqrt"), "products": ("where",), "squares": ("where",)}

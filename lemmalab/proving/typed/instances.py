@@ -169,6 +169,10 @@ def grams(draft: Draft, atoms: Sequence[Term]) -> list[str]:
     arrays = arrays_in(draft.normal, atoms)
     picks = [atom.args for atom in atoms if atom.op == "entry" and atom.args[0] in arrays]
     arrays += dict.fromkeys(terms.entry(terms.identity(x.shape[0]), place) for x, place in picks)
+    traces = [each.args[2] for each in atoms if each.op == "sum" and is_plain(each.args[3])]
+    arrays += [
+        terms.identity(n) for n in dict.fromkeys(traces) if any(a.shape == (n, n) for a in arrays)
+    ]
     groups = [
         [a for a in arrays if a.shape == shape] for shape in dict.fromkeys(a.shape for a in arrays)
     ]

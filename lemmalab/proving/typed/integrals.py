@@ -13,7 +13,7 @@ from lemmalab.kernel.typed.calculus import integrand
 from lemmalab.kernel.typed.facts import ZERO, at_most
 from lemmalab.kernel.typed.forms import written
 from lemmalab.kernel.typed.normal import ONE
-from lemmalab.proving.typed.antiderivatives import antiderivative
+from lemmalab.proving.typed.antiderivatives import Kind, antiderivative
 from lemmalab.proving.typed.drafts import Draft
 from lemmalab.proving.typed.instances import is_plain, near
 from lemmalab.statements.statement import Relation
@@ -118,22 +118,47 @@ def _evaluated(draft: Draft, goal: Relation, atoms: Sequence[Term]) -> list[str]
     return found and found + names
 
 
-def _primitive(draft: Draft, integral: Term) -> Term | None:
-    """Up to infinity it is the antiderivative that tends to 0."""
-    if (key := ("antiderivative", integral)) not in draft.effort.memory:
+def _primitive(draft: Draft, integral: Term, *, discrete: bool = False) -> Term | None:
+    if (key := (integral, discrete)) not in draft.effort.memory:
         draft.effort.spend(100)
-        body, is_endless = integrand(integral, POINT), integral.args[2] == INFINITY
-        is_positive = draft.normal.sign(integral.args[1]) >= 0
-        draft.effort.memory[key] = antiderivative(
-            body, POINT, draft.normal, is_positive, is_endless
-        )
+        _, low, high, _ = integral.args
+        kind: Kind = "discrete" if discrete else "vanishing" if high == INFINITY else "any"
+        body, is_positive = integrand(integral, POINT), draft.normal.sign(low) >= 0
+        draft.effort.memory[key] = antiderivative(body, POINT, draft.normal, is_positive, kind)
     return draft.effort.memory[key]
+
+
+def of_series(draft: Draft, goal: Relation) -> Iterator[list[str] | None]:
+    """Yield bounds on a sum of a formula: its closed form, or the integrals that enclose it.
+
+    Induction on the goal itself fails where its other side does not grow with the sum.
+    """
+    sums = [each for each in draft.leaves(*goal.terms) if not is_plain(each)]
+    if draft.has_arrays or goal.op == "==" or [each.op for each in sums] != ["sum"]:
+        return
+    [total], (_, low, high, _) = sums, sums[0].args
+    integral, is_above = over("integral", *total.args), total in draft.leaves(goal.left)
+
+    def candidates() -> Iterator[Term]:
+        if closed := _primitive(draft, integral, discrete=True):
+            yield _rise(closed, over("integral", POINT, low - 1, high, ZERO))
+        elif primitive := _primitive(draft, integral):
+            yield integrand(integral, low) + _rise(primitive, integral)
+            yield _rise(primitive, over("integral", POINT, low, high + 1, ZERO))
+
+    for bound in (written(draft.normal.value(_replaced(each, _PLAIN))) for each in candidates()):
+        left, right = (
+            _replaced(written(draft.normal.value(s)), {total: bound}) for s in goal.terms
+        )
+        if not draft.seems_false(enough := Relation(left, goal.op, right), near(draft, enough)):
+            claim = at_most(total, bound) if is_above else at_most(bound, total)
+            yield draft.have(claim, 2, draft.effort.left * 0.7)
 
 
 def _convergence(draft: Draft, mass: Term) -> Iterator[list[str]]:
     """The checker asks that an integral up to infinity exists, by way of `calculus.mass`."""
     if (size := mass.args[3].args[:1]) and size[0].op == "abs":
-        integral = over("integral", *mass.args[:3], size[0].args[0])
+        integral = rebuilt("integral", (*mass.args[:3], size[0].args[0]))
         goal = draft.scope.statement.goal
         atoms = [each for each in draft.leaves(*goal.terms) if each.op == "integral"]
 
@@ -142,7 +167,7 @@ def _convergence(draft: Draft, mass: Term) -> Iterator[list[str]]:
             yield _primitive(draft, integral)
 
         for function in filter(None, functions()):
-            given = over("integral", POINT, *mass.args[1:3], function)
+            given = over("integral", POINT, mass.args[1], INFINITY, function)
             work = draft.effort.left / 2
             if found := draft.add("converges", given, integral, reach=1, work=work):
                 yield found

@@ -77,9 +77,10 @@ def of_matrices(draft: Draft, roots: Sequence[Term]) -> list[Term]:
             "operator", matrix
         ) in draft.leaves(roots[0]):
             witnesses.append(attaining)
-    for matrix in (each for each in by_op["eigmax"] if each in draft.cones):
-        is_squared = any(len(network(atom).parts) > 3 for atom in atoms)
-        _ = is_squared and _if_ordered(draft, "semidefinite", matrix)
+    for matrix in (each for each in draft.cones if each.op == "var"):
+        uses = (sum(matrix.value in part.free for part in network(atom).parts) for atom in atoms)
+        if max(uses, default=0) == 2 and not traced:
+            _if_ordered(draft, "semidefinite", matrix)
     for matrix in dict.fromkeys(by_op["operator"] + by_op["nuclear"] + traced):
         if _is_symmetric(draft, matrix):
             _ = _if_ordered(draft, "semidefinite", matrix) or draft.add("symmetric", matrix)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from lemmalab.kernel.typed.facts import at_most
+from lemmalab.kernel.typed.facts import ZERO, at_most
 from lemmalab.kernel.typed.normal import ONE
 from lemmalab.proving.typed.atoms import closed, total
 from lemmalab.proving.typed.drafts import Draft, Proof, by_scalars_from
@@ -49,6 +49,21 @@ def ranges(draft: Draft, goal: Relation) -> None:
                 shown = draft.have(claim, 1, 150) or []
                 draft.claims = [name for name in draft.claims if name not in found] + shown
                 draft.spare |= {*found}
+
+
+def by_exponentials(draft: Draft, goal: Relation) -> Proof | None:
+    """The logarithm of a sum is at most R, if the sum is at most exp(R) or 1 + R."""
+    if goal.op != "<=" or goal.left.op != "log" or not _curved(draft, at_most(goal.left, ZERO)):
+        return None
+    [inside], signs = goal.left.args, near(draft, goal)
+    if any(each.op == "sum" for each in draft.leaves(goal.right)):
+        bound = 1 + goal.right
+    else:
+        bound = apply("exp", goal.right)
+        ratio = goal.left - goal.right, apply("log", inside / bound)
+        signs += draft.add("have", *ratio, of="<=", work=300, solve=by_scalars_from([*signs])) or []
+    found = draft.have(at_most(inside, bound), 2, draft.effort.left * 0.8)
+    return by_scalars_from(found + signs)(draft, goal) if found else None
 
 
 def by_logarithms(draft: Draft, goal: Relation) -> Proof | None:

@@ -178,6 +178,10 @@ def _has_few_vectors(draft: Draft, goal: Relation) -> bool:
     )
 
 
+def _has_a_product(draft: Draft, goal: Relation) -> bool:
+    return any(each.op == "product" for each in draft.leaves(*goal.terms))
+
+
 def _is_a_maximum(draft: Draft, goal: Relation) -> bool:
     return len(candidates(goal.left)) > 2
 
@@ -203,6 +207,27 @@ def _termwise(draft: Draft, goal: Relation) -> Proof | None:
 
 def _by_cauchy(draft: Draft, goal: Relation) -> Proof | None:
     return _in_general(draft, goal) if sums.by_cauchy(draft, goal.terms) else None
+
+
+def _between_sums(draft: Draft, goal: Relation) -> Proof | None:
+    """With weights, a few plain inequalities between the sums may leave only algebra."""
+    names = claimed(draft, goal)
+    ranges = {each.args[1:3] for each in draft.leaves(*goal.terms) if each.op == "sum"}
+    if not any(sums.unit_sums(draft, names, (low, high)) for low, high in ranges):
+        return None
+    sums.by_cauchy(draft, sides(draft, goal, names))
+    uses = claimed(draft, goal) + sums.compared(draft, goal, names)
+    return draft.by_scalars(goal, uses, draft.effort.left) if uses != names else None
+
+
+def _as_a_series(draft: Draft, goal: Relation) -> Proof | None:
+    proofs = (_from(draft, goal, names, 400) for names in integrals.of_series(draft, goal))
+    return next(filter(None, proofs), None)
+
+
+def _has_a_fixed_side(draft: Draft, goal: Relation) -> bool:
+    ends = [each.args[2].free for each in draft.leaves(*goal.terms) if each.op == "sum"]
+    return any(side.free.isdisjoint(names) for side in goal.terms for names in ends)
 
 
 def _by_lengths(draft: Draft, goal: Relation) -> Proof | None:
@@ -280,14 +305,19 @@ _STRATEGIES: tuple[tuple[Strategy, int, float], ...] = (
     (_when(_is_a_maximum, True, _by_parts), 3, 0.7),
     (_by_calculus, 1, 1),
     (_by_resolvent, 3, 0.7),
+    (_when(_has_a_product, True, _by_induction), 3, 0.3),
     (means.by_logarithms, 3, 0.7),
     (_directly, 0, 0.85),
     (_from_claims, 3, 0.3),
+    (means.by_exponentials, 3, 0.5),
     (_when(means.has_a_mean, True, _termwise), 3, 0.5),
+    (_between_sums, 3, 0.25),
     (_by_images, 1, 0.3),
     (_by_one_length, 1, 0.3),
     (_by_rules, 0, 0.8),
-    (_when(sums.is_recursive, True, _by_induction), 3, 0.7),
+    (_when(_has_a_fixed_side, True, _as_a_series), 3, 0.9),
+    (_when(sums.is_recursive, True, _by_induction), 2, 0.7),
+    (_when(_has_a_fixed_side, False, _as_a_series), 3, 0.9),
     (_by_increment, 1, 0.8),
     (_when(_is_a_maximum, False, _by_parts), 1, 0.7),
     (_by_squaring, 1, 0.85),

@@ -231,6 +231,22 @@ def by_cauchy(draft: Draft, roots: Sequence[Term]) -> bool:
     return bool(found)
 
 
+def compared(draft: Draft, goal: Relation, names: Sequence[str]) -> list[str]:
+    """Name each inequality between two of the sums that is plain term by term."""
+    atoms, found = draft.leaves(*instances.sides(draft, goal, names)), list[str]()
+    for ends in _ranges(draft, atoms)[:1]:
+        bodies = [each[0] for atom in atoms if len(each := terms_of(atom, ends, INDEX)) == 1][:4]
+        for low, high in itertools.permutations(bodies, 2):
+            claim = total(ends, INDEX, high - low)
+            found += (draft.add("termwise", claim, work=40, solve=_at_one_index) or [])[:1]
+    return found
+
+
+def _at_one_index(draft: Draft, goal: Relation) -> Proof | None:
+    instances.at_indices(draft, goal.terms)
+    return draft.by_combination(goal, instances.near(draft, goal))
+
+
 def _is_mean(draft: Draft, a: Term, b: Term, c: Term) -> bool:
     """Say whether c^2 = a b. The case of two plain squares is the Gram matrix's."""
     plain = [written(draft.normal.value(each)) for each in (a, b)]

@@ -91,7 +91,8 @@ def _multiplied(draft: Draft, lengths: Sequence[Term], goal: Relation) -> list[s
     *columns, target = (normal.value(each) for each in (*products, scaled))
     rows = {m: k for k, m in enumerate(dict.fromkeys(itertools.chain(target, *columns)))}
     cells = [(float(c), rows[m], k) for k, form in enumerate(columns) for m, c in form.items()]
-    matrix = solvers.Sparse(*map(np.array, zip(*cells, strict=True)), (len(rows), len(columns)))  # type: ignore[call-arg]
+    values, at, places = map(np.array, zip(*cells, strict=True))
+    matrix = solvers.Sparse(values, at, places, (len(rows), len(columns)))
     right = np.array([float(target.get(m, 0)) for m in rows])
     if (weights := solvers.cheapest([1] * len(columns), matrix, right)) is None:
         return None

@@ -274,3 +274,12 @@ def test_an_array_never_equals_a_number():
         return int(not np.array_equal(x, 0) and np.all(x == 0)), 0
 
     assert not prove(at_zero, allowance=300).is_complete
+
+
+def test_a_lemma_is_cited_at_the_terms_that_match_the_goal():
+    def curved(u, v):
+        return Relation(u @ v, "<=", apply("exp", u @ v) - 1)
+
+    lemma, goal = (Statement((SIZE, X, Y), (), curved(*each)) for each in ((x, y), (2 * x + y, y)))
+    certificate = attempt(lemma.variables, lemma.goal)["certificate"]
+    assert composed(goal, [(lemma, certificate)], "goal")["method"].startswith("earlier results")

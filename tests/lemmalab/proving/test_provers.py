@@ -5,6 +5,7 @@ import runpy
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from lemmalab import inequality, run, spaces
@@ -59,3 +60,17 @@ def test_a_small_allowance_says_that_it_ran_out():
 def test_a_run_stores_the_proof_unless_told_not_to():
     assert run(L.square).proof["complete"]
     assert run(L.square, proofs=False).proof is None
+
+
+def test_sizes_that_can_give_no_complete_proof_get_only_a_glance_unless_asked():
+    @inequality(x=spaces.vector(spaces.dimension(1, 60), 0.1, 1))
+    def sorted_means(x):
+        x = np.sort(x)
+        return x[0] * np.exp(x[0]), x[-1] * np.exp(x[-1]) + np.log(x[-1] / x[0]) ** 2
+
+    glance, asked = (
+        prove(sorted_means, allowance=700, partial=each).proof for each in (False, True)
+    )
+    counts = [len(each["certificate"]["cases"]) if each else 0 for each in (glance, asked)]
+    assert counts[0] < counts[1]
+    assert not asked["complete"]
