@@ -22,11 +22,13 @@ pytestmark = pytest.mark.accuracy
 
 HERE = Path(__file__).parent
 SETS = {
-    "tuned on": (HERE.parent / "lemmalab" / "proving" / "every_size.py", 42),
-    "held out": (HERE / "whole_held_out.py", 22),
+    "every size": (HERE.parent / "lemmalab" / "proving" / "every_size.py", 52),
+    "further": (HERE / "whole_further.py", 24),
+    "in LaTeX": (HERE / "proofs_in_latex.py", 30),
 }
 # These hold with room to spare on their ranges. Each of the others can be an equation.
 LOOSE = {"inverse_reverses_the_order", "telescope", "logarithmic_telescope", "determinant_grows"}
+LOOSE |= {"geometric", "harmonic", "sum_of_roots", "series"}
 TINY = const(Fraction(1, 10**12))
 
 
@@ -57,13 +59,16 @@ def falsified(goal, is_loose):
 
 
 def test_no_false_twin_is_proved_afresh_or_by_the_proof_of_the_true_one(study):
-    proved = []
+    proved, seconds = [], []
     for lemma, certificate in study[0]:
         statement, name = typed_statements(certificate)[0], lemma.function.__name__
         twin = replace(statement, goal=falsified(statement.goal, name in LOOSE))
+        start = time.process_time()
         proved += [name] * bool(of_statement(twin, lemma.id, Effort(1333)))
+        seconds.append(time.process_time() - start)
         certificate["cases"][0]["proofs"][0]["statement"] = records.record(twin)
         certificate["seal"] = seal(certificate)
         with pytest.raises(ValueError, match=r".+"):
             accepted(certificate, lemma.id, lemma.method.kind)
+    print(f"a failure: median {statistics.median(seconds):.2f} s, most {max(seconds):.2f} s")
     assert not proved

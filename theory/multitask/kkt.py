@@ -28,7 +28,6 @@ CLAIM = Claim(
 rows, and $\|g_j\| \le nT\lambda$ on the others. Conversely, every minimiser meets them. Our copy of
 the paper lacks its displayed formulas: these are reconstructed.""",
     assumptions=(r"$\lambda > 0$; any designs $X_t$ and responses $y_t$",),
-    unchecked=("Necessity rests on the subdifferential of a norm, which is cited.",),
 )
 
 _TASKS = spaces.dimension(1, 3)

@@ -1,7 +1,7 @@
 """Lemma 4.1's restricted eigenvalue, for any numbers of features, tasks and observations."""
 
 from theory.multitask.lemma4_1 import CLAIM, EIGENVALUE, STATEMENT
-from theory.multitask.setting import EXAMPLE, FEW, ROWS, stated, step
+from theory.multitask.setting import COHERENT, DESIGN, EXAMPLE, FEW, ROWS, stated, step
 
 _ROWS = r"Let $v_1, \dots, v_M \in \mathbb{R}^T$ and $\mu > 0$. "
 _SHORT = r"\max_{j \le M} \max_{k \le M} (\|q_{j,k}\|_2 - \mu \|v_k\|_2) \le 0"
@@ -77,5 +77,41 @@ restricted_eigenvalue = stated(
         *THROUGH_THE_BLOCKS,
         cross_terms,
         in_the_cone,
+    ],
+)
+
+_TWO_SETS = ROWS + r"Let $s \ge 1$, with $\sum_{j=1}^M z_j \le 2 s$. "
+
+uniqueness = stated(
+    DESIGN
+    + _TWO_SETS
+    + COHERENT
+    + r"""Let $v_1, \dots, v_M \in \mathbb{R}^T$, with $(1 - z_j) \|v_j\|_2 \le 0$ for all $j$.
+    Then $\frac{5}{7} \sum_{j=1}^M \|v_j\|_2^2 \le \frac{1}{n} \|\sum_{j=1}^M X_j v_j\|_2^2$.""",
+    claim=CLAIM,
+    name="uniqueness-in-general",
+    part="uniqueness",
+    summary="The difference of two arrays with s non-zero rows is such a v, so the arrays are "
+    "equal if their mean responses are.",
+    example=EXAMPLE | {"v": [[1], [0]]},
+    steps=[
+        r"Let $r_j = \|v_j\|_2$, $a_j = 1 + 0 z_j$ and $b_j = a_j$.",
+        *THROUGH_THE_BLOCKS,
+        cross_terms,
+        step(
+            r"Let $r_1, \dots, r_M \ge 0$ and $\alpha > 1$. "
+            + _TWO_SETS
+            + r"""Suppose that $(1 - z_j) r_j \le 0$ for all $j$. Then
+            $(\sum_{j=1}^M r_j)^2 / (7 \alpha s) \le \frac{2}{7} \sum_{j=1}^M r_j^2$.""",
+            name="two-supports",
+            steps=[
+                r"Let $A = \sum_{j=1}^M r_j$ and $H = \sum_{j=1}^M r_j^2$.",
+                r"$0 \le \sum_{j=1}^M (z_j - 1) r_j$",
+                r"$0 \le \sum_{j=1}^M (1 - z_j) r_j^2$",
+                r"$0 \le \sum_{j=1}^M z_j (2 s r_j - A)^2$",
+                r"$0 \le \sum_{j=1}^M r_j^2$",
+                r"$A^2 \le 2 s H$",
+            ],
+        ),
     ],
 )

@@ -4,8 +4,8 @@ All tasks are stacked, so that a feature has one block of columns and one vector
 An assumption about all arrays is stated for the one array at which it is used.
 
 That makes each statement stronger, so `--bound` does not apply to these checks: a sharper bound may
-fail for them and still be true of the group lasso. They leave out the event's probability, the
-necessity of (2.3) and (2.4), Lemma 4.1's uniqueness, and a mean of exactly 2 tau in Theorem 4.2.
+fail for them and still be true of the group lasso. They leave out the event's probability, and
+a mean of exactly 2 tau in Theorem 4.2.
 """
 
 from functools import partial

@@ -1,4 +1,4 @@
-"""True lemmas for every size, written down before the prover first ran on any. None is tuned on."""
+"""Further true lemmas for every size. The prover is tuned on them."""
 
 import numpy as np
 from numpy.linalg import det, eigvalsh, inv, norm

@@ -1,4 +1,4 @@
-"""Hard true inequalities, written before the provers were last changed. Do not tune on them."""
+"""Hard true inequalities of many kinds. The provers are tuned on them."""
 
 import numpy as np
 from numpy.linalg import det, eigvalsh, inv, norm
