@@ -14,7 +14,7 @@ from lemmalab.reporting.arguments.neat import neat, sides, written
 from lemmalab.reporting.arguments.outline import Detail, formula, length, letters, listed
 from lemmalab.reporting.arguments.pruning import Json, Proof, Pruner, Step, offered_facts
 from lemmalab.statements import records
-from lemmalab.statements.statement import Minimises, Relation, Statement, Variable
+from lemmalab.statements.statement import Minimises, Numbers, Relation, Statement, Variable
 from lemmalab.statements.terms import BINDERS, Term, var, walk
 
 ALGEBRA, LEMMA = 8, 4
@@ -22,6 +22,7 @@ ALGEBRA, LEMMA = 8, 4
 
 _LONG = 22
 """A part with more signs than this gets a name, if a formula has it twice."""
+_BELOW = (r"\le", "<")
 _MEANS = {
     "cite": "an earlier result",
     "interpolation": "the inequalities of the function's class",
@@ -31,6 +32,11 @@ _MEANS = {
     "minkowski": "Minkowski's determinant inequality",
     "termwise": "comparing sums term by term",
     "induction": "induction",
+    "integrals": "comparing integrands",
+    "converges": "comparing integrands",
+    "rank_two": "Sylvester's identity",
+    "monotone": "the norm's monotonicity",
+    "congruence": "substitution",
     "peel": "taking off one term",
     "logarithms": "taking logarithms",
     "determinant": "the inequality of the means for the eigenvalues",
@@ -279,10 +285,11 @@ class _Page:
 
 
 def _range(variable: Variable) -> str:
-    if variable.shape:
-        return written(variable.term)
-    low, high = variable.parameters
-    return r" \le ".join(written(neat(each)) for each in (low, variable.term, high))
+    domain, text = variable.domain, written(variable.term)
+    assert isinstance(domain, Numbers)
+    if domain.low:
+        text = f"{written(neat(domain.low))} {_BELOW[domain.open_low]} {text}"
+    return f"{text} {_BELOW[domain.open_high]} {written(neat(domain.high))}" if domain.high else text
 
 
 def _equation(fact: object) -> Fact | None:

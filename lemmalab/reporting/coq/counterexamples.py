@@ -10,7 +10,7 @@ from lemmalab.kernel.atoms import ANY, NONNEGATIVE, Signs
 from lemmalab.reporting.coq import matrices
 from lemmalab.reporting.coq.kinks import Reader
 from lemmalab.reporting.coq.regions import Empty, Region
-from lemmalab.reporting.coq.script import Script, Sign, number
+from lemmalab.reporting.coq.script import Script, Sign, named, number
 from lemmalab.reporting.coq.smooth import Guide, fraction
 from lemmalab.reporting.coq.statement import (
     RELATIONS,
@@ -26,7 +26,7 @@ from lemmalab.statements.terms import Term, var
 
 MAX_CHARACTERS = 150_000
 PRECISION = 1000
-"""A little less than the most that library.v asks of Coq's intervals."""
+"""A little less than the most that the library asks of Coq's intervals."""
 
 
 def written(theorem: Theorem, point: Sequence[Term]) -> str:
@@ -49,6 +49,20 @@ def written(theorem: Theorem, point: Sequence[Term]) -> str:
         f"Corollary refutation : ~ (\n{theorem.written()}).\nProof.\n"
         f"  intro S. {taken}. cbv zeta in *. tauto.\nQed.\n"
     )
+
+
+def signed(term: Term, wanted: Signs) -> tuple[Signs, str, str]:
+    """Work out the sign of a term without variables. Return it, as a claim too, and the tactics."""
+    at = _Point(())
+    with ctx.workprec(PRECISION):
+        try:
+            sign = at.signed(term, wanted)
+        except Empty:
+            raise Unexportable("its sides could not be worked out") from None
+    at.script.do(f"exact {sign.proof}.")
+    if len(tactics := at.script.written()) > MAX_CHARACTERS:
+        raise Unexportable("working it out would take Coq minutes")
+    return sign.signs, f"sign {named(sign.signs)} ({text(term)})", tactics
 
 
 class _Point:

@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Literal, NamedTuple
 
 from lemmalab.evidence.records import CheckRecord, Results
@@ -159,6 +159,11 @@ def _typed(sheet: typed.Sheet, name: str, proof: Mapping[str, Any]) -> tuple[str
 def _counterexample(stored: Mapping[str, Any] | None) -> Content:
     if not stored:
         raise Unexportable("its statement was not stored; verify again, without --no-proofs")
+    if "typed" in stored:
+        with suppress(Unexportable, RecursionError, *_FAULTS):  # the case at one size is next best
+            body = typed.refutation(sheet := typed.Sheet(), stored["typed"])
+            checked = "that the statement below is false: at one point its conclusion fails"
+            return Content(body, "the negation", checked, [_TRACED], sheet.written(body))
     if "reason" in stored:
         raise Unexportable(stored["reason"])
     with _reading():
@@ -169,4 +174,7 @@ def _counterexample(stored: Mapping[str, Any] | None) -> Content:
     body = counterexamples.written(theorem, [terms[goal.left] for goal in values.goals])
     checked = "that the statement below is false" + f", where {setting}" * bool(setting)
     checked += ": at one point all is defined, the hypotheses hold and the conclusion fails"
-    return Content(body, "the negation", checked, [_TRACED])
+    if not theorem.variables:
+        unchecked = [_TRACED, "how lemmalab worked out the numbers in it"]
+        return Content(body, "the negation of a comparison of numbers", checked, unchecked)
+    return Content(body, "the negation" + f", where {setting}" * bool(setting), checked, [_TRACED])

@@ -25,7 +25,7 @@ def opposite(signs: Signs) -> Signs:
 
 
 class Sign(NamedTuple):
-    """A proof of `sign signs x`, for some x. The arithmetic is that of library.v."""
+    """A proof of `sign signs x`, for some x. The arithmetic is that of the library."""
 
     signs: Signs
     proof: str

@@ -4,6 +4,7 @@ meaning, stating      what the statement says, in the library's definitions
 frames, steps         follow the certificate; rules and classes name the lemma for each rule
 normal, sums, atoms   prove that a fact equals what its scalar step takes it to be
 plain                 proves what the checker finds evident
+    refuting              proves the negation, from a counterexample
 """
 
 from collections.abc import Mapping, Sequence
@@ -21,12 +22,13 @@ from lemmalab.reporting.coq.typed import atoms, steps, trees
 from lemmalab.reporting.coq.typed.context import Sheet
 from lemmalab.reporting.coq.typed.frames import Frame
 from lemmalab.reporting.coq.typed.plain import Known, Prover, needed
+from lemmalab.reporting.coq.typed.refuting import refutation
 from lemmalab.reporting.coq.typed.stating import Stated
 from lemmalab.statements import records
 from lemmalab.statements.statement import Statement, Symmetric
 from lemmalab.statements.terms import Term
 
-__all__ = ["Sheet", "theorem"]
+__all__ = ["Sheet", "refutation", "theorem"]
 
 
 def theorem(sheet: Sheet, name: str, proof: Mapping[str, Any]) -> str:

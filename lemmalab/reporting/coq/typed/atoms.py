@@ -23,10 +23,14 @@ def rewritten(here: Algebra, tree: Term) -> Step:
     match tree.op:
         case "raise":
             return _squared(here, tree.args[0])
+        case op if op == "det" or trees.spine(tree)[0].op == "inverse":
+            return _of_matrix(here, tree)
         case "var" | "at" | "apply":
             return _entry(here, tree)
         case "INR":
             return _as_real(here, tree.args[0])
+        case op if op in _SQUARES and not tree.free:
+            return make("root", make(_SQUARES[op][0], *tree.args, tree.args[-1]), value=2), None
         case op if op in (*NORMS, "eigmax"):
             return _scaled(here, tree)
         case "root" if tree.value == 2 and (step := _as_length(here, tree.args[0])):
@@ -75,6 +79,8 @@ def unfolded(tree: Term) -> Term | None:
             return make("dot", size, x, column(a, j))
         case "matmul", (size, a, b, i, j):
             return make("dot", size, at(a, i), column(b, j))
+        case "headed", (first, rest, Term("nat", (Term("const", _, k),)), *others):
+            return at(first, *others) if k <= 1 else at(rest, nat(const(k - 1)), *others)
         case "transpose", (a, i, j):
             return at(a, j, i)
         case "outer", (x, y, i, j):
@@ -186,6 +192,27 @@ def _scaled(here: Algebra, tree: Term) -> Step:
     return make("mul", const(scale) if tree.op == "eigmax" else abs(const(scale)), other), proof
 
 
+def _of_matrix(here: Algebra, tree: Term) -> Step:
+    """A determinant, or an entry of an inverse."""
+    head, places = trees.spine(tree)
+    size, given = head.args
+    rows, first, i = here.entered(FIRST, size)
+    inside, second, j = rows.entered(FIRST, size)
+    binders = f"fun {first} D{first} {second} D{second}"
+    _, entry, proof = inside.normal(at(given, i, j))
+    if (matrix := fun(first, fun(second, entry))) != given:
+        lemma = f"{head.op}_ext {here.text(size, given, matrix, *places)}"
+        return at(make(head.op, size, matrix), *places), proof and f"({lemma} ({binders} => {proof}))"
+    for k, place in enumerate(places, start=len(head.args)):
+        if (step := _argument(here, place, 0))[0] != place:
+            return _replaced(here, tree, k, step, 0)
+    is_backwards = places and forms.place(places[1]) < forms.place(places[0])
+    if is_backwards and (same := inside.equal(entry, at(given, j, i))):
+        lemma = f"inverse_flip {here.text(size, given, *places)}"
+        return at(head, *places[::-1]), f"({lemma} ({binders} => {same}))"
+    return tree, None
+
+
 def is_size(here: Algebra, size: Term) -> str:
     if proof := here.ordered(FIRST, size):
         return proof
@@ -209,7 +236,7 @@ def _entry(here: Algebra, tree: Term) -> Step:
     head, places = trees.spine(tree)
     args = (*head.args, *places)
     for k, part in enumerate(args):
-        if k or head.op != "apply":
+        if k >= (1 if head.op == "apply" else len(head.args)):
             axes = int(head.op == "apply" and k == len(head.args) - 1 and head.value)
             if (step := _argument(here, part, axes))[0] != part:
                 return _replaced(here, tree, k, step, axes)

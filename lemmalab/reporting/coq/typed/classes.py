@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from lemmalab.reporting.coq.typed import atoms
+from lemmalab.reporting.coq.syntax import Unexportable
+from lemmalab.reporting.coq.typed import atoms, rules
 from lemmalab.reporting.coq.typed.plain import Known
 from lemmalab.reporting.coq.typed.rules import DUAL, Step
 from lemmalab.reporting.coq.typed.stating import Function
 from lemmalab.reporting.coq.typed.trees import FIRST, binding
-from lemmalab.statements.statement import Minimises
+from lemmalab.statements.statement import Minimises, Norms
 from lemmalab.statements.terms import Term
 
 
@@ -46,10 +47,34 @@ def interpolation(step: Step, place: int) -> Known:
     if known.lipschitz:
         templates += [f"{'rise' if is_vector else 'step'}_bounded {{x}} {{y}} {{lipschitz}}"]
         templates += ["steepness_pos {size} {lipschitz}"]
-        templates += [
-            f"{'sub' * (not function.is_smooth)}gradient_bounded {{x}} {{slope}} {{lipschitz}}"
-        ]
+        bounded = f"{'sub' * (not function.is_smooth)}gradient_bounded"
+        has_slope = known.modulus or known.smoothness or known.differentiable
+        templates += [f"{bounded} {{x}} {{slope}} {{lipschitz}}"] * bool(has_slope)
+    if isinstance(known, Norms):
+        dual = "(norm_dual {x} {y} {slope} {homogeneous})"
+        templates += ["norm_slope {x} {slope} {homogeneous}", f"Rle_trans _ _ _ (Rabs_pos _) {dual}"]
+        templates += [f"proj{k} (either_side {dual})" for k in (1, 2)]
     return step.filled([each and each.format(**given, x=x, y=y) for each in templates], place)
+
+
+def monotone(step: Step, place: int) -> Known:
+    given = _hypotheses(step, step.frame.stated.functions[step.args[0].value], ())
+    points = step.frame.here.text(*(each.args[-1] for each in step.trees))
+    return step.filled([f"{given['monotone']} {points} {{p0}} {{p1}}"], place)
+
+
+def congruence(step: Step, place: int) -> Known:
+    """A function that lies above its tangents cannot depend on entries beyond the size."""
+    if step.args[0].op != "call":
+        return rules.congruence(step, place)
+    function, here = step.frame.stated.functions[step.args[0].value], step.frame.here
+    (first, second), known = step.trees, function.known
+    if not function.variable.shape:
+        return step.filled([f"f_equal {here.text(Term('apply', first.args[:-1], 0))} {{p0}}"], place)
+    if known.count or not (known.modulus or known.smoothness):
+        raise Unexportable("the library for Coq has no rule congruence for this function")
+    points, up = here.text(first.args[-1], second.args[-1]), _hypotheses(step, function, ())["up"]
+    return step.filled([f"value_ext {points} {up} {{p0}}"], place)
 
 
 def minimiser(step: Step, place: int, least: Minimises, proof: str) -> Known:

@@ -73,6 +73,8 @@ class Meaning:
             return [trees.implied(given, goal) for goal in goals]
         first, *others = fact.variables
         is_index = isinstance(first.domain, Numbers) and first.domain.whole
+        if not is_index and first.domain != Numbers():
+            raise Unexportable("the library for Coq has no integral")
         inside, name = self._bound(first.name, None if is_index else len(first.shape))
         claims = inside._claims(fact._replace(variables=tuple(others)), is_about_terms)
         if is_index:
@@ -130,7 +132,7 @@ class Meaning:
                 return make("Id")
             case "transpose" | "outer", args:
                 return make(term.op, *map(self, args))
-            case "trace" | "eigmax" | "eigmin", (matrix,):
+            case "trace" | "eigmax" | "eigmin" | "det" | "inverse", (matrix,):
                 return make(term.op, self.index(matrix.shape[0]), self(matrix))
             case "frobenius" | "operator" | "nuclear", (matrix,):
                 return make(term.op, *self.sizes(matrix), self(matrix))

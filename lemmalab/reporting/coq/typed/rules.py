@@ -5,7 +5,7 @@ that conclusion as meaning.py writes it. A conclusion without a template is not 
 
     {a} {b} {c}    the rule's terms               {p0} {p1} ...    proofs of its premises
     {m} {n} {r}    the sizes of a, and b's last   {M} {N} {R}      proofs that those are at least 1
-    {W}            what is known of the witness
+    {W}            what is known of the witness   {V}              nothing, if the sizes are variables
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -40,7 +40,7 @@ TEMPLATES = {
     "cauchy": ["cauchy _ _ _ _ _ {p0} {p1} {p2}"],
     "logarithms": ["proj1 (logarithms _ _ _ {p0})", "proj2 (logarithms _ _ _ {p0})"],
     "eigenvalue": [
-        *("below_top {n} {a} {N} (Rle_refl _)", "trace_top {n} {a} {N}"),
+        *("below_top {n} {a} {N} (Rle_refl _)", "trace_top {n} {a} {N}{V}"),
         *("proj1 {W}", "proj2 {W}", "eigen_equation {N} {W}", DUAL),
     ],
     "operator_norm": [
@@ -48,7 +48,7 @@ TEMPLATES = {
         "below_top {n} _ {N} (Req_le _ _ (eq_sym (operator_square {m} {n} {a} {N})))",
         *("operator_square {m} {n} {a} {N}", "operator_transposed {m} {n} {a} {M} {N}"),
         *("operator_frobenius {m} {n} {a} {N}", "frobenius_nuclear {m} {n} {a} {N}"),
-        *("rows_bounded {m} {n} {a} {M} {N}", "columns_bounded {m} {n} {a} {N}"),
+        *("rows_bounded {m} {n} {a} {M} {N}{V}", "columns_bounded {m} {n} {a} {N}{V}"),
         *("proj1 {W}", "proj2 {W}", "top_operator {n} {a} {N}", "bottom_operator {n} {a} {N}"),
     ],
     "product": [
@@ -62,6 +62,20 @@ TEMPLATES = {
         "psd_square {n} {a} {N} {p0} {p1}",
     ],
     "trace_of_product": ["trace_of_product {n} {a} {b} {p0} {p1} {p2}"],
+    "determinant": [
+        "@det_pos {n} {a} {p0} (psd_of {p1})",
+        *(f"mean_{end} {{n}} {{a}} {{N}} {{p0}} {{p1}}{{V}}" for end in ("bottom", "trace")),
+        *(f"proj{k} (det_powers {{n}} {{a}} {{N}} {{p0}} {{p1}}){{V}}" for k in (1, 2)),
+    ],
+    "minkowski": [
+        "proj1 (minkowski {n} {a} {b} {N} {p0} {p1} {p2} {p3})",
+        "proj2 (minkowski {n} {a} {b} {N} {p0} {p1} {p2} {p3}){V}",
+    ],
+    "inverse": ["inverse_right {n} {a} {p0}", DUAL, "inverse_left {n} {a} {p0}", DUAL],
+    "definite": [
+        each.replace("@", "(definite {n} {a} {N} {p0} {p1})")
+        for each in ("proj1 @", "proj1 (proj2 @)", *(f"proj{k} (proj2 (proj2 @))" for k in (1, 2)))
+    ],
 }
 
 
@@ -107,6 +121,11 @@ class Step:
     def __getitem__(self, key: str) -> str:
         if key in ("a", "b", "c"):
             return self.frame.here.text(self.trees["abc".index(key)])
+        if key == "V":
+            # The lemma has INR n where the statement has the size as a real number.
+            if any(size.op != "var" for size in self.args[0].shape):
+                raise Unexportable(f"the rule {self.rule} needs sizes that are variables")
+            return ""
         if key[0] in "pW":
             return self.witness()[1] if key == "W" else self.premise(int(key[1:]))
         shape = self.args[key in "rR"].shape
@@ -239,8 +258,25 @@ def _extreme(step: Step, place: int) -> Known:
     return step.claim(0), f"(proj1 {extreme(step)})"
 
 
+def _determinant(step: Step, place: int) -> Known:
+    if place != len(TEMPLATES["determinant"]):
+        return step.filled(TEMPLATES["determinant"], place)
+    claim, proof = step.filled([None] * place + ["det_log {n} {a} {p0} {p1}{V}"], place)
+    return trees.implied([make("<", ZERO, *claim.args[0].args)], claim), proof
+
+
+def congruence(step: Step, place: int) -> Known:
+    (first, second), here = step.trees, step.frame.here
+    if first.op == "norm_p":
+        raise Unexportable("the library for Coq has no rule congruence for this norm")
+    is_spectral = first.op in ("operator", "nuclear", "eigmax", "eigmin")
+    given = [here.text(*first.args, second.args[-1])]
+    given += [atoms.is_size(here, first.args[-2])] if is_spectral else []
+    return step.claim(place), f"({first.op}_ext {' '.join(given)} {step['p0']})"
+
+
 RULES: Mapping[str, Callable[[Step, int], Known]] = {
     **{"parts": _parts, "power": _power, "gram": _gram, "weighted_gram": _gram},
     **{"holder": _of_norms, "triangle": _of_norms, "peel": _peel, "induction": _induction},
-    "extreme": _extreme,
+    **{"extreme": _extreme, "determinant": _determinant},
 }

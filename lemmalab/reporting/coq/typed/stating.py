@@ -20,7 +20,7 @@ from lemmalab.reporting.coq.typed.context import Declared, Sheet, type_of
 from lemmalab.reporting.coq.typed.meaning import Meaning, gradient_of
 from lemmalab.reporting.coq.typed.plain import Prover
 from lemmalab.reporting.coq.typed.trees import FIRST, FOLDS, at, binding, fun, nat
-from lemmalab.statements.statement import Functions, Minimises, Numbers, Symmetric, Variable
+from lemmalab.statements.statement import Functions, Minimises, Norms, Numbers, Symmetric, Variable
 from lemmalab.statements.terms import Term, var, walk
 
 _SHARED = 50
@@ -108,6 +108,11 @@ class Function(NamedTuple):
             if constant:
                 value = at(self.meaning(constant), *member * bool(constant.shape))
                 found[op] = make(op, self.size, value, self.of(op == "lipschitz_map", *member))
+        if isinstance(known, Norms):
+            if self.is_smooth or not self.variable.shape:
+                raise Unexportable("the library for Coq has only plain norms of vectors")
+            found["homogeneous"] = make("homogeneous", f)
+            found |= {"monotone": make("monotone", self.size, f)} if known.monotone else {}
         if not known.count:
             return found
         count = self.meaning.index(known.count)
@@ -254,6 +259,8 @@ def _entry(term: Term) -> Term:
 def _functions(sheet: Sheet, variable: Variable) -> dict[str, Declared]:
     known, point = variable.domain, type_of(len(variable.shape))
     assert isinstance(known, Functions)
+    if type(known) not in (Functions, Norms):
+        raise Unexportable("the library for Coq lacks this class of functions")
     if len(variable.shape) > 1:
         raise Unexportable("the library for Coq has no functions of a matrix")
     start = "nat -> " * bool(known.count) + point

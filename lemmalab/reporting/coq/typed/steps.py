@@ -166,4 +166,5 @@ def _cite(step: Step, place: int) -> Known:
 _RULES: Mapping[str, Callable[[Step, int], Known]] = {
     **rules.RULES,
     **{"given": _given, "at": _at, "cite": _cite, "interpolation": classes.interpolation},
+    **{"monotone": classes.monotone, "congruence": classes.congruence},
 }

@@ -24,6 +24,8 @@ _LINEAR = (
     *("Sum", "dot", "form", "inner", "trace", "matvec", "vecmat", "matmul", "outer"),
     *("transpose", "at", "add", "sub", "neg", "mul", "div", "raise"),
 )
+_AT_A_POINT = 40
+"""A sum without variables is written out up to this many terms."""
 _PULLED = "i"
 """The name of an index on its way out. No other is without a number."""
 
@@ -34,7 +36,9 @@ def rewritten(here: Algebra, tree: Term) -> Step:
         same = " ".join(here.counted(a, "==", b) for a, b in zip((low, high), ends, strict=True))
         proof = f"(over_ends {FOLDS[tree.op]} {here.text(terms)} {same})"
         return make(tree.op, *ends, terms), proof
-    if (gap := here.gap(low, high)) is not None and gap < WRITTEN_OUT:
+    if (gap := here.gap(low, high)) is not None and gap < (
+        WRITTEN_OUT if tree.free else _AT_A_POINT
+    ):
         return _written_out(here, tree, gap)
     if tree.op == "Sum" and (step := _in_general(here, tree)):
         return step

@@ -96,16 +96,24 @@ Proof.
     [apply (largest 1 _ (fun i => Rabs (x i)) D) | apply (largest 1 _ (fun i => Rabs (y i)) D)]; exact K.
 Qed.
 
+Lemma exp_le a b : a <= b -> exp a <= exp b.
+Proof. intros [H| ->]; [left; now apply exp_increasing | lra]. Qed.
+
+Lemma exp_convex l m a b : 0 <= l -> 0 <= m -> l + m = 1 -> exp (l * a + m * b) <= l * exp a + m * exp b.
+Proof.
+  intros L M E. set (c := l * a + m * b).
+  assert (T : forall x, exp c * (1 + x - c) <= exp x).
+  { intro x. replace (exp x) with (exp c * exp (x - c)) by (rewrite <- exp_plus; f_equal; ring).
+    pose proof (exp_ineq1_le (x - c)). pose proof (exp_pos c). nra. }
+  apply (le_moved (Rplus_le_compat _ _ _ _ (Rmult_le_compat_l _ _ _ L (T a)) (Rmult_le_compat_l _ _ _ M (T b)))).
+  generalize (exp c). intro. unfold c. replace m with (1 - l) by lra. ring.
+Qed.
+
 Lemma young p q a b : 1 <= p -> 1 <= q -> 1 / p + 1 / q = 1 ->
   exp (a / p + b / q) <= exp a / p + exp b / q.
 Proof.
-  intros P Q E. set (c := a / p + b / q).
-  assert (T : forall r x, 1 <= r -> exp c * (1 + x - c) / r <= exp x / r).
-  { intros r x R. apply Rmult_le_compat_r; [left; apply Rinv_0_lt_compat; lra|].
-    replace (exp x) with (exp c * exp (x - c)) by (rewrite <- exp_plus; f_equal; ring).
-    pose proof (exp_ineq1_le (x - c)). pose proof (exp_pos c). nra. }
-  apply (le_moved (Rplus_le_compat _ _ _ _ (T p a P) (T q b Q))). f_equal.
-  transitivity (exp c * ((1 / p + 1 / q) * (1 - c) + (a / p + b / q))); [field; lra|]. rewrite E. fold c. ring.
+  intros P Q E. replace (a / p + b / q) with (/ p * a + / q * b) by lra.
+  pose proof (exp_convex (/ p) (/ q) a b). pose proof (Rinv_0_lt_compat p). pose proof (Rinv_0_lt_compat q). lra.
 Qed.
 
 Lemma holder_norm_p p q d x y : 1 <= p -> 1 <= q -> 0 + 1 / p + 1 / q = 1 ->
@@ -136,3 +144,12 @@ Proof.
   { intros r C R. pose proof (Rinv_0_lt_compat r). destruct (Req_dec C 0) as [->|]; [|right; field]; lra. }
   apply Rplus_le_compat; auto.
 Qed.
+
+Lemma norm_ext d x y : (forall i, (1 <= i <= d)%nat -> x i = y i) -> norm d x = norm d y.
+Proof. intro E. exact (f_equal sqrt (dot_ext d _ _ _ _ E E)). Qed.
+
+Lemma norm_1_ext d x y : (forall i, (1 <= i <= d)%nat -> x i = y i) -> norm_1 d x = norm_1 d y.
+Proof. intro E. apply over_ext. intros. now rewrite E. Qed.
+
+Lemma norm_max_ext d x y : (forall i, (1 <= i <= d)%nat -> x i = y i) -> norm_max d x = norm_max d y.
+Proof. intro E. apply over_ext. intros. now rewrite E. Qed.

@@ -18,6 +18,12 @@ Definition lipschitz d G (f : vector -> R) :=
 Definition lipschitz_map d L (g : vector -> vector) :=
   forall x y, norm d (fun i => g x i - g y i) <= L * norm d (fun i => x i - y i).
 
+(* A convex function with this property is a norm, or a seminorm. *)
+Definition homogeneous (f : vector -> R) := forall c x, f (fun i => c * x i) = Rabs c * f x.
+
+Definition monotone d (f : vector -> R) := forall x y : vector,
+  (forall i, (1 <= i <= d)%nat -> 0 <= x i) -> (forall i, (1 <= i <= d)%nat -> x i <= y i) -> f x <= f y.
+
 Definition minimises {T} (f : T -> R) x := forall y, f x <= f y.
 
 Lemma at_equal {T} (f : vector -> T) x y : (forall i, x i = y i) -> f x = f y.
@@ -200,6 +206,28 @@ Lemma subgradient_bounded {d G f g} x : has_subgradient d f g -> lipschitz d G f
 Proof.
   intros D M. apply short_of. pose proof (steep_along x (g x) 1 M). specialize (D (fun i => x i + 1 * g x i) x).
   rewrite (dot_ext d _ _ (g x) (g x)) in D by (intros; lra). lra.
+Qed.
+
+Lemma value_ext {d mu f g} x y : curves_up d mu f g -> (forall i, (1 <= i <= d)%nat -> x i = y i) -> f x = f y.
+Proof.
+  intros U E. pose proof (U x y) as A. pose proof (U y x) as B. unfold dot in A, B.
+  rewrite !sum_zero in A, B by (intros; rewrite E by trivial; ring). lra.
+Qed.
+
+Lemma norm_supported {d f g} y x c : has_subgradient d f g -> homogeneous f ->
+  f y + c * dot d (g y) x - dot d (g y) y <= Rabs c * f x.
+Proof. intros G H. rewrite <- H. refine (Rle_trans _ _ _ _ (G _ y)). generalize (g y). clear. intro. by_entries d. Qed.
+
+Lemma norm_slope {d f g} x : has_subgradient d f g -> homogeneous f -> f x = dot d (g x) x.
+Proof.
+  intros G H. pose proof (norm_supported x x 0 G H). pose proof (norm_supported x x 2 G H).
+  rewrite Rabs_pos_eq in * by lra. lra.
+Qed.
+
+Lemma norm_dual {d f g} x y : has_subgradient d f g -> homogeneous f -> Rabs (dot d (g y) x) <= f x.
+Proof.
+  intros G H. pose proof (norm_supported y x 1 G H) as A. pose proof (norm_supported y x (-1) G H) as B.
+  rewrite Rabs_R1 in A. rewrite Rabs_left in B by lra. pose proof (norm_slope y G H). apply abs_lub; lra.
 Qed.
 
 (* Minimisers. *)

@@ -88,6 +88,16 @@ Proof.
   intros _ B N k [L H]. induction L; [auto|]. rewrite <- Nat.add_1_r. apply N; [|apply IHL]; lia.
 Qed.
 
+Lemma each_one {low} (P : nat -> Prop) : P low -> forall i, (low <= i <= low)%nat -> P i.
+Proof. intros H i I. now replace i with low by lia. Qed.
+
+Lemma each_next {low high} (P : nat -> Prop) : (forall i, (low <= i <= high)%nat -> P i) -> P (S high) ->
+  forall i, (low <= i <= S high)%nat -> P i.
+Proof. intros H L i I. destruct (Nat.eq_dec i (S high)) as [->|]; [|apply H; lia]; trivial. Qed.
+
+(* [headed a (headed b rest)] has the entries a, b, and then those of rest. *)
+Definition headed {T} (a : T) (rest : nat -> T) i := match i with S (S k) => rest (S k) | _ => a end.
+
 Lemma sum_plus {low high f g a b} : sum low high f = a -> sum low high g = b ->
   sum low high (fun i => f i + g i) = a + b.
 Proof. intros <- <-. by_range low high; lra. Qed.

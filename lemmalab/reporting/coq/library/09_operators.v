@@ -283,3 +283,25 @@ Proof.
   - rewrite <- inner_Id. apply nuclear_ge, operator_le; trivial. intros u <-. right. unfold norm. f_equal.
     apply dot_ext; intros; now apply dot_Id.
 Qed.
+
+(* Each of these depends only on the entries within the matrix. *)
+Lemma frobenius_ext m n A B : entrywise m n (fun i j => A i j = B i j) -> frobenius m n A = frobenius m n B.
+Proof. intro E. rewrite (frobenius_scaled m n 1 A B), Rabs_R1; intros; rewrite ?E by trivial; ring. Qed.
+
+Lemma operator_ext m n A B : (1 <= n)%nat -> entrywise m n (fun i j => A i j = B i j) -> operator m n A = operator m n B.
+Proof. intros N E. rewrite (operator_scaled m n 1 A B N), Rabs_R1; intros; rewrite ?E by trivial; ring. Qed.
+
+Lemma nuclear_ext m n A B : (1 <= n)%nat -> entrywise m n (fun i j => A i j = B i j) -> nuclear m n A = nuclear m n B.
+Proof. intros N E. rewrite (nuclear_scaled m n 1 A B N), Rabs_R1; intros; rewrite ?E by trivial; ring. Qed.
+
+Lemma eigmax_ext d A B : (1 <= d)%nat -> entrywise d d (fun i j => A i j = B i j) -> eigmax d A = eigmax d B.
+Proof.
+  intros D E. rewrite (eigmax_scaled d 1 A (fun i j => (B i j + B j i) / 2) D), (eigmax_scaled d 1 B (fun i j => (B i j + B j i) / 2) D);
+    intros; rewrite ?E by trivial; lra.
+Qed.
+
+Lemma eigmin_ext d A B : (1 <= d)%nat -> entrywise d d (fun i j => A i j = B i j) -> eigmin d A = eigmin d B.
+Proof. intros D E. apply (f_equal Ropp), eigmax_ext; trivial. intros. now rewrite E. Qed.
+
+Lemma trace_ext d A B : entrywise d d (fun i j => A i j = B i j) -> trace d A = trace d B.
+Proof. intro E. apply over_ext. auto. Qed.
