@@ -159,11 +159,6 @@ def _typed(sheet: typed.Sheet, name: str, proof: Mapping[str, Any]) -> tuple[str
 def _counterexample(stored: Mapping[str, Any] | None) -> Content:
     if not stored:
         raise Unexportable("its statement was not stored; verify again, without --no-proofs")
-    if "typed" in stored:
-        with suppress(Unexportable, RecursionError, *_FAULTS):  # the case at one size is next best
-            body = typed.refutation(sheet := typed.Sheet(), stored["typed"])
-            checked = "that the statement below is false: at one point its conclusion fails"
-            return Content(body, "the negation", checked, [_TRACED], sheet.written(body))
     if "reason" in stored:
         raise Unexportable(stored["reason"])
     with _reading():
@@ -177,4 +172,10 @@ def _counterexample(stored: Mapping[str, Any] | None) -> Content:
     if not theorem.variables:
         unchecked = [_TRACED, "how lemmalab worked out the numbers in it"]
         return Content(body, "the negation of a comparison of numbers", checked, unchecked)
+    if "typed" in stored:
+        with suppress(Unexportable, RecursionError, *_FAULTS):  # the case at one size still stands
+            whole = typed.refutation(sheet := typed.Sheet(), stored["typed"])
+            checked = f"that the first statement below, for all sizes, is false; and {checked}"
+            checked = checked.replace("the statement below", "the second")
+            return Content(f"{whole}\n{body}", "the negation", checked, [_TRACED], sheet.written(whole))
     return Content(body, "the negation" + f", where {setting}" * bool(setting), checked, [_TRACED])

@@ -47,7 +47,7 @@ Qed.
 
 Lemma regular_solvable d A : det d A <> 0 -> solvable d A.
 Proof.
-  revert A. induction d; intros A D; [split; [exists b|]; lia|].
+  revert A. induction d; intros A D; [split; [intro b; exists b|]; lia|].
   assert (G : forall A, det (S d) A <> 0 -> A (S d) (S d) <> 0 -> solvable (S d) A).
   { clear - IHd. intros A D N. apply solvable_reduced, IHd; trivial. rewrite det_reduced in D by trivial. nra. }
   destruct (Req_dec (A (S d) (S d)) 0) as [Z|]; [|now apply G].

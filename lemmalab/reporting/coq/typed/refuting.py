@@ -64,7 +64,7 @@ def _refuted(here: Prover, stated: Stated, values: Mapping[str, Term]) -> str:
     last = reduce(lambda proof, _: f"(proj2 {proof})", stated.goals[1:], "H")
     absurd = _absurd(here, put(stated.goals[-1][1], values), last)
     return (
-        f"Theorem refutation : ~ (\n{stated.written()}).\nProof.\n"
+        f"Theorem statement_is_false : ~ (\n{stated.written()}).\nProof.\n"
         f"  intro S. pose proof (S {' '.join(given)}) as H.\n  exact {absurd}.\nQed.\n"
     )
 
