@@ -289,7 +289,9 @@ def _range(variable: Variable) -> str:
     assert isinstance(domain, Numbers)
     if domain.low:
         text = f"{written(neat(domain.low))} {_BELOW[domain.open_low]} {text}"
-    return f"{text} {_BELOW[domain.open_high]} {written(neat(domain.high))}" if domain.high else text
+    return (
+        f"{text} {_BELOW[domain.open_high]} {written(neat(domain.high))}" if domain.high else text
+    )
 
 
 def _equation(fact: object) -> Fact | None:

@@ -177,5 +177,7 @@ def _counterexample(stored: Mapping[str, Any] | None) -> Content:
             whole = typed.refutation(sheet := typed.Sheet(), stored["typed"])
             checked = f"that the first statement below, for all sizes, is false; and {checked}"
             checked = checked.replace("the statement below", "the second")
-            return Content(f"{whole}\n{body}", "the negation", checked, [_TRACED], sheet.written(whole))
+            return Content(
+                f"{whole}\n{body}", "the negation", checked, [_TRACED], sheet.written(whole)
+            )
     return Content(body, "the negation" + f", where {setting}" * bool(setting), checked, [_TRACED])

@@ -247,6 +247,8 @@ def quadratic(rows: Matrix, vector: Sequence[Term]) -> Term:
 
 
 def _semidefinite(rows: Matrix, direction: Sequence[str], write: Writer, then: str) -> str:
+    if not rows:
+        return "0 <= 0"
     names = direction[: len(rows)]
     parts = [each.written(write) for each in conditions(*(e for row in rows for e in row))]
     parts.append(

@@ -32,7 +32,9 @@ _KEYWORDS = (
     "Prop Set SProp Theorem Type Variable R nat sqrt INR True False"
 )
 _DEFINED = re.compile(r"\b(?:Definition|Lemma|Fixpoint|Inductive|Notation|Ltac) (\w+)")
-_PROOFS = re.compile(r"\b(Lemma|Ltac|inv|slope|steady|rise|entrywise|reduced|row_added|solvable|headed)\b")
+_PROOFS = re.compile(
+    r"\b(Lemma|Ltac|inv|slope|steady|rise|entrywise|reduced|row_added|solvable|headed)\b"
+)
 
 
 class Unexportable(Exception):

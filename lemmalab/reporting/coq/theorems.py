@@ -1,35 +1,50 @@
 """A scalar certificate as a Coq theorem."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 from lemmalab.kernel.statement import Statement
 from lemmalab.reporting.coq import algebra, analysis
-from lemmalab.reporting.coq.statement import Theorem
-from lemmalab.reporting.coq.syntax import Unexportable
+from lemmalab.reporting.coq.statement import Relation, Theorem
+from lemmalab.reporting.coq.syntax import ZERO, Unexportable
+
+TRIVIAL = Relation(ZERO, "<=", ZERO)
 
 
 def proved(
     name: str, statement: Statement, checker: str, steps: Any, lemmas: dict[str, str]
 ) -> str:
     """Return the theorem with its proof, and add the lemmas that must come before it."""
-    return f"Theorem {name}{_stated_and_proved(statement, checker, steps, lemmas)}\n"
+    stated, tactics = Theorem.of(statement).written(), _tactics(statement, checker, steps, lemmas)
+    return f"Theorem {name} :\n{stated}.\nProof.\n{tactics}Qed.\n"
 
 
-def lemma(statement: Statement, checker: str, steps: Any, lemmas: dict[str, str]) -> str:
-    """Return all that follows a lemma's name. It is the same for statements that are alike."""
-    variables = (each._replace(name=f"x{k}") for k, each in enumerate(statement.variables))
-    return _stated_and_proved(replace(statement, variables=(*variables,)), checker, steps, lemmas)
-
-
-def _stated_and_proved(
+def lemma(
     statement: Statement, checker: str, steps: Any, lemmas: dict[str, str]
-) -> str:
-    stated = Theorem.of(statement).written()
+) -> tuple[Theorem, str]:
+    """Return what is proved, and all that follows the lemma's name.
+
+    A hypothesis that the proof never mentions becomes `TRIVIAL`, and such a matrix empty.
+    """
+    theorem, tactics = Theorem.of(statement), _tactics(statement, checker, steps, lemmas)
+    used = set(re.findall(r"\b[AS]\d+\b", re.sub(r"(?m)^  intros .*$", "", tactics)))
+    theorem = replace(
+        theorem,
+        variables=tuple(e._replace(name=f"x{k}") for k, e in enumerate(theorem.variables)),
+        assumptions=tuple(
+            each if f"A{k}" in used else TRIVIAL for k, each in enumerate(theorem.assumptions)
+        ),
+        semidefinite=tuple(
+            e if f"S{k}" in used else () for k, e in enumerate(theorem.semidefinite)
+        ),
+    )
+    return theorem, f" :\n{theorem.written()}.\nProof.\n{tactics}Qed."
+
+
+def _tactics(statement: Statement, checker: str, steps: Any, lemmas: dict[str, str]) -> str:
     if checker == "algebra":
-        tactics = algebra.replay(statement, steps, lemmas)
-    elif checker == "intervals":
-        tactics = analysis.replay(statement, steps)
-    else:
-        raise Unexportable(f"the checker {checker} has no counterpart in Coq yet")
-    return f" :\n{stated}.\nProof.\n{tactics}Qed."
+        return algebra.replay(statement, steps, lemmas)
+    if checker == "intervals":
+        return analysis.replay(statement, steps)
+    raise Unexportable(f"the checker {checker} has no counterpart in Coq yet")

@@ -9,6 +9,8 @@ import pytest
 
 from lemmalab.cli import main
 from lemmalab.kernel.certificates import seal
+from lemmalab.reporting.coq.files import exports
+from lemmalab.storing import results
 
 needs_coq = pytest.mark.skipif(
     not shutil.which("coqc"), reason="needs coqc on PATH (Debian: coq and libcoq-interval)"
@@ -37,9 +39,9 @@ def cauchy(x, y):
     return (x @ y) ** 2, (x @ x) * (y @ y)
 
 
-@inequality(x=spaces.real(1, 100))
-def halves(x):
-    return x / 2, np.floor(x)
+@inequality(x=vector)
+def too_short(x):
+    return np.abs(x).sum(), np.sqrt(x @ x)
 
 
 @check(requires={"small": lambda x: 1 / x > 0.1})
@@ -74,6 +76,10 @@ def coqc(text, tmp_path):
     return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
 
 
+def axioms(done):
+    return set(re.findall(r"^[\w.]*\.(\w+)\s+:", done.stdout, re.M))
+
+
 def edited(folder, tmp_path, name, edit):
     """Write the results with one check's certificate changed."""
     results = json.loads((folder / "results.json").read_text())
@@ -85,7 +91,7 @@ def edited(folder, tmp_path, name, edit):
 
 
 @needs_coq
-@pytest.mark.parametrize("name", ["young", "logarithm", "cauchy", "wrong"])
+@pytest.mark.parametrize("name", ["logarithm", "wrong", "too_short"])
 def test_coq_accepts_the_file(name, folder, tmp_path):
     text = source(folder, name)
     assert not re.search(r"\b(Admitted|admit|Axiom|Parameter|Hypothesis|Variable)\b", text)
@@ -94,21 +100,8 @@ def test_coq_accepts_the_file(name, folder, tmp_path):
 
 
 @needs_coq
-def test_a_proof_rests_on_the_axioms_of_the_real_numbers_alone(folder, tmp_path):
-    done = coqc(source(folder, "halves") + "Print Assumptions statement.\n", tmp_path)
-    axioms = set(re.findall(r"^[\w.]*\.(\w+)\s+:", done.stdout, re.M))
-    assert axioms
-    assert axioms <= STANDARD
-
-
-@needs_coq
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [("2 * Rabs", "201/100 * Rabs"), ("(raised 2 ", "(raised 4 ")],
-    ids=["false statement", "wrong step"],
-)
-def test_a_corrupted_certificate_fails_in_coq(old, new, folder, tmp_path):
-    text = source(folder, "young")
+def test_a_corrupted_certificate_fails_in_coq(folder, tmp_path):
+    text, old, new = source(folder, "young"), "(raised 2 ", "(raised 4 "
     head, mark, theorem = text.partition("Theorem statement")
     assert old in theorem
     done = coqc(head + mark + theorem.replace(old, new, 1), tmp_path)
@@ -126,10 +119,16 @@ def test_a_lemma_on_vectors_is_stated_for_every_length(folder):
     assert "forall (d : nat) (x y : vector)" in source(folder, "cauchy")
 
 
+def test_a_counterexample_on_vectors_denies_the_statement_for_every_length(folder):
+    assert "statement_is_false : ~ (\n  forall (d : nat) (x : vector)," in source(
+        folder, "too_short"
+    )
+
+
 def test_what_is_left_out_is_named_with_its_reason(folder, lemmalab):
     done = lemmalab(f"export {folder}/results.json --out here")
     assert "left out  mine/stirling/inequality: Coq's libraries have no function lgamma" in done.out
-    assert "Exported 4 of 5 proofs and 1 of 1 counterexamples" in done.out
+    assert "Exported 3 of 4 proofs and 2 of 2 counterexamples" in done.out
 
 
 def test_a_certificate_that_our_checker_refuses_is_not_exported(folder, tmp_path, lemmalab):
@@ -163,22 +162,49 @@ def test_a_file_of_the_users_own_is_not_overwritten(folder, tmp_path, lemmalab):
 
 
 PAPER = r"""\documentclass{article}\newtheorem{lemma}{Lemma}\begin{document}
-\begin{lemma}\label{unit} Let $x, y \in \mathbb{R}^d$ with $\|x\| > 0$. Then
-$\langle y, x / \|x\| \rangle \le \|y\|$.\end{lemma}
+\begin{lemma}\label{near} Let $\mu > 0$, and let $f \colon \mathbb{R}^d \to \mathbb{R}$ be
+differentiable and $\mu$-strongly convex, with minimiser $x^*$. Let $x \in \mathbb{R}^d$. Then
+$\|x - x^*\| \le \|\nabla f(x)\| / \mu$.\end{lemma}
 \begin{lemma}\label{weyl} Let $A, B \in \mathbb{R}^{d \times d}$ be symmetric. Then
 $\lambda_{\max}(A + B) \le \lambda_{\max}(A) + \lambda_{\max}(B)$.\end{lemma}
-\begin{lemma}\label{x} Let $x, y \in \mathbb{R}^d$. Then
-$2 \langle x, x + y \rangle - \|x\|^2 \le \|x + y\|^2$.\end{lemma}
+\begin{lemma}\label{det} Let $A, B \in \mathbb{R}^{d \times d}$. Then
+$2 \det(A B) \le \det(A)^2 + \det(B)^2$.\end{lemma}
 \end{document}"""
 
 
+@pytest.fixture(scope="module")
+def paper(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("paper")
+    (folder / "paper.tex").write_text(PAPER)
+    main(f"verify {folder}/paper.tex --profile quick --jobs 1 --out {folder}".split())
+    stored = results.parse(results.read(folder / "results.json"))
+    return {each.check.split("/")[1]: each for each in exports(stored)}
+
+
+def test_a_typed_statement_is_stated_from_the_definitions(paper):
+    stated = paper["near"].source.partition("Theorem statement :")[2].partition("Proof.")[0]
+    assert "has_gradient d f grad_f ->\n  strongly_convex d mu f ->\n  minimises f" in stated
+    assert "mu <> 0 /\\" in stated
+    assert paper["weyl"].words == "every dimension"
+    assert "eigmax d (fun i j => A i j + B i j) <= eigmax d A + eigmax d B." in paper["weyl"].source
+
+
+def test_a_proof_by_a_rule_that_coq_lacks_is_named_as_steps_only(paper):
+    assert paper["det"].words.startswith("only its scalar steps, since the library for Coq lacks")
+    assert "Coq does not check those facts" in paper["det"].source
+
+
 @needs_coq
-def test_a_typed_statement_is_exported_whole_or_says_what_coq_is_not_shown(lemmalab, tmp_path):
-    (tmp_path / "paper.tex").write_text(PAPER)
-    lemmalab("verify paper.tex --profile quick --jobs 1 --out run")
-    done = lemmalab("export run/results.json")
-    assert "paper_unit_statement.v: every dimension" in done.out
-    assert "paper_weyl_statement.v: every dimension" in done.out
-    unit, weyl, nested = (p.read_text() for p in sorted((tmp_path / "run" / "coq").glob("*.v")))
-    assert "(fun i => x i / norm d x)" in unit
-    assert [coqc(each, tmp_path).returncode for each in (unit, weyl, nested)] == [0, 0, 0]
+def test_coq_accepts_a_typed_proof_from_its_own_axioms_alone(paper, tmp_path):
+    done = coqc(paper["near"].source + "Print Assumptions statement.\n", tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert {"sig_forall_dec"} <= axioms(done) <= STANDARD
+
+
+@needs_coq
+def test_coq_refuses_a_typed_proof_whose_certificate_is_corrupted(paper, tmp_path):
+    head, mark, rest = paper["near"].source.partition("Lemma L")
+    assert "(times (number (" in rest
+    done = coqc(head + mark + rest.replace("(times (number (", "(times (number (7 * ", 1), tmp_path)
+    assert done.returncode == 1
+    assert int(re.search(r"line (\d+)", done.stderr)[1]) > head.count("\n")

@@ -25,7 +25,10 @@ Definition sign s x := match s with
 Definition allows (s : signs) x := let (n, z, p) := s in
   (x < 0 /\ n = true) \/ (x = 0 /\ z = true) \/ (0 < x /\ p = true).
 Lemma sign_allows s x : sign s x <-> allows s x.
-Proof. destruct s as [[] [] []], (Rtotal_order x 0); simpl; intuition (discriminate || lra). Qed.
+Proof.
+  destruct s as [[] [] []]; simpl; (split; [|intros [[]|[[]|[]]]; discriminate || lra]);
+  destruct (Rtotal_order x 0) as [|[|]]; auto; intro; exfalso; lra.
+Qed.
 Ltac by_signs := repeat match goal with s : signs |- _ => destruct s end;
   rewrite ?sign_allows; unfold allows; intros;
   repeat match goal with H : _ \/ _ |- _ => destruct H | H : _ /\ _ |- _ => destruct H end; subst.

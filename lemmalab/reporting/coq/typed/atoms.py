@@ -202,7 +202,9 @@ def _of_matrix(here: Algebra, tree: Term) -> Step:
     _, entry, proof = inside.normal(at(given, i, j))
     if (matrix := fun(first, fun(second, entry))) != given:
         lemma = f"{head.op}_ext {here.text(size, given, matrix, *places)}"
-        return at(make(head.op, size, matrix), *places), proof and f"({lemma} ({binders} => {proof}))"
+        return at(
+            make(head.op, size, matrix), *places
+        ), proof and f"({lemma} ({binders} => {proof}))"
     for k, place in enumerate(places, start=len(head.args)):
         if (step := _argument(here, place, 0))[0] != place:
             return _replaced(here, tree, k, step, 0)

@@ -52,7 +52,10 @@ def interpolation(step: Step, place: int) -> Known:
         templates += [f"{bounded} {{x}} {{slope}} {{lipschitz}}"] * bool(has_slope)
     if isinstance(known, Norms):
         dual = "(norm_dual {x} {y} {slope} {homogeneous})"
-        templates += ["norm_slope {x} {slope} {homogeneous}", f"Rle_trans _ _ _ (Rabs_pos _) {dual}"]
+        templates += [
+            "norm_slope {x} {slope} {homogeneous}",
+            f"Rle_trans _ _ _ (Rabs_pos _) {dual}",
+        ]
         templates += [f"proj{k} (either_side {dual})" for k in (1, 2)]
     return step.filled([each and each.format(**given, x=x, y=y) for each in templates], place)
 
@@ -70,7 +73,9 @@ def congruence(step: Step, place: int) -> Known:
     function, here = step.frame.stated.functions[step.args[0].value], step.frame.here
     (first, second), known = step.trees, function.known
     if not function.variable.shape:
-        return step.filled([f"f_equal {here.text(Term('apply', first.args[:-1], 0))} {{p0}}"], place)
+        return step.filled(
+            [f"f_equal {here.text(Term('apply', first.args[:-1], 0))} {{p0}}"], place
+        )
     if known.count or not (known.modulus or known.smoothness):
         raise Unexportable("the library for Coq has no rule congruence for this function")
     points, up = here.text(first.args[-1], second.args[-1]), _hypotheses(step, function, ())["up"]

@@ -3,17 +3,20 @@
 A step is written only when something asks for one of its conclusions.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cache, partial, reduce
 from itertools import chain
 from typing import Any
 
+from lemmalab.kernel.statement import Variable
 from lemmalab.kernel.typed.facts import Fact
 from lemmalab.kernel.typed.forms import rank
 from lemmalab.kernel.typed.scopes import Scope
 from lemmalab.reporting.coq import theorems
-from lemmalab.reporting.coq.statement import Relation, Theorem, conditions, conjunction, quadratic
+from lemmalab.reporting.coq.statement import Relation, conditions, conjunction, quadratic
 from lemmalab.reporting.coq.syntax import ZERO, make
 from lemmalab.reporting.coq.typed import trees
 from lemmalab.reporting.coq.typed.context import Declared
@@ -21,7 +24,7 @@ from lemmalab.reporting.coq.typed.meaning import Meaning
 from lemmalab.reporting.coq.typed.plain import Known, Prover, needed
 from lemmalab.reporting.coq.typed.stating import Stated, declare
 from lemmalab.reporting.coq.typed.trees import at, binding, implied, nat, put, required
-from lemmalab.statements.terms import Term, var, walk
+from lemmalab.statements.terms import Term, const, var, walk
 
 Json = Mapping[str, Any]
 
@@ -126,8 +129,19 @@ class Frame:
     def _leaf(self, goal: Any, proof: Json) -> list[Known]:
         """Apply the scalar theorem to the atoms, and return what it concludes."""
         lowering = self.scope.lowered(proof["uses"], goal, proof["roots"], proof["opaque"])
-        here, theorem = self.here, Theorem.of(lowering.statement)
-        values = {f"x{place}": self.meaning(atom) for place, atom in enumerate(lowering.atoms)}
+        here, stored = self.here, (proof["checker"], proof["proof"])
+        theorem, lemma = theorems.lemma(lowering.statement, *stored, here.sheet.scalar_lemmas)
+        relations = [*theorem.assumptions, *theorem.goals]
+        entries = [entry for rows in theorem.semidefinite for row in rows for entry in row]
+        parts = [*entries, *(side for each in relations for side in (each.left, each.right))]
+        shown = frozenset[str]().union(*(each.free for each in parts))
+        values = {
+            name: self.meaning(atom) if name in shown else _plain_value(variable)
+            for k, (atom, variable) in enumerate(
+                zip(lowering.atoms, theorem.variables, strict=True)
+            )
+            for name in [f"x{k}"]
+        }
 
         def claim(relation: Relation) -> Term:
             return put(make(relation.op, relation.left, relation.right), values)
@@ -142,36 +156,43 @@ class Frame:
         given += [conjunction([plain(claim(end)) for end in ends]) for ends in theorem.ends if ends]
         given += [plain(make("whole", values[f"x{place}"])) for place in theorem.wholes]
         wanted = [
-            implied(needs(*(e for row in rows for e in row)), put(_semidefinite(rows), values))
+            rows and implied(needs(*chain(*rows)), put(_semidefinite(rows), values))
             for rows in theorem.semidefinite
         ]
         wanted += [
-            implied(needs(each.left, each.right), claim(each)) for each in theorem.assumptions
+            implied(needs(each.left, each.right), claim(each)) if each != theorems.TRIVIAL else ()
+            for each in theorem.assumptions
         ]
         uses = sorted(proof["uses"], key=lambda name: isinstance(self.scope.known[name], Fact))
         for name, each in zip(uses, wanted, strict=True):
-            known = _as_given(here, self.known(name))
-            given.append(needed(here.carried(known, each), "a fact in its normal form"))
-        lemma = theorems.lemma(
-            lowering.statement, proof["checker"], proof["proof"], here.sheet.scalar_lemmas
-        )
+            found = (
+                here.carried(_as_given(here, self.known(name)), each) if each else "(Rle_refl 0)"
+            )
+            given.append(needed(found, "a fact in its normal form"))
         [last], rest = theorem.goals, here.sheet.fresh("H")
         self.lines.append(
             f"pose proof ({' '.join([here.sheet.named('Lemma', lemma), *given])}) as {rest}."
         )
-        found: list[Known] = []
+        results: list[Known] = []
         for each in needs(last.left, last.right):
-            found.append((each, f"(proj1 {rest})"))
+            results.append((each, f"(proj1 {rest})"))
             rest = f"(proj2 {rest})"
         if goal.op in ("<=", "=="):
-            return [(claim(last), rest), *found]
+            return [(claim(last), rest), *results]
         gap = put(last.right.args[1], values)
-        apart = needed(here.among(found[::-1], make("!=", gap, ZERO)), "a strict step")
+        apart = needed(here.among(results[::-1], make("!=", gap, ZERO)), "a strict step")
         strict = make("<", ZERO, gap), f"(strictly {apart} {rest})"
         return [
             strict if goal.op == "<" else (make("!=", ZERO, gap), f"(not_eq_sym {apart})"),
-            *found,
+            *results,
         ]
+
+
+def _plain_value(variable: Variable) -> Term:
+    """Any number in its range will do for a variable that the lemma does not use."""
+    value = next((end for end in (variable.low, variable.high) if end is not None), Fraction(0))
+    rounded = math.ceil if variable.low is not None else math.floor
+    return const(rounded(value) if variable.integer else value)
 
 
 def _as_given(here: Prover, known: Known) -> Known:

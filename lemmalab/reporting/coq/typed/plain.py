@@ -272,6 +272,8 @@ class Prover(Algebra):
             same = [self.equal(a, b) for a, b in zip(claim.args, wanted.args, strict=True)]
             return f"(power_moved {proof} {same[0]} {same[1]})" if all(same) else None
         found = self.equal(slack(claim), slack(wanted)) if claim.op in RELATIONS else None
+        if claim.op == "==" and not found:
+            found, proof = self.equal(make("sub", *claim.args), slack(wanted)), f"(eq_sym {proof})"
         return found and f"({RELATIONS[claim.op][1]}_moved {proof} {found})"
 
     def among(self, known: Sequence[Known], wanted: Term) -> str | None:

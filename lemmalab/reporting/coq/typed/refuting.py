@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -48,16 +49,20 @@ def _value(places: Any, table: Mapping[int, Term]) -> Term:
     if isinstance(places, int):
         return Meaning()(table[places])
     *entries, last = (_value(each, table) for each in places)
-    return reduce(lambda rest, entry: make("headed", entry, rest), entries[::-1], binding("j", last))
+    return reduce(
+        lambda rest, entry: make("headed", entry, rest), entries[::-1], binding("j", last)
+    )
 
 
 def _refuted(here: Prover, stated: Stated, values: Mapping[str, Term]) -> str:
     declared = [*stated.variables.values()]
-    given = [here.text(nat(values[d.name]) if d.type == "nat" else values[d.name]) for d in declared]
+    given = [
+        here.text(nat(values[d.name]) if d.type == "nat" else values[d.name]) for d in declared
+    ]
     for each in declared:
         if each.low:
             sides = [put(e, values) for e in (each.low, nat(var(each.name)), each.high) if e]
-            ends = [needed(here.ordered(*pair), "a size") for pair in zip(sides, sides[1:], strict=False)]
+            ends = [needed(here.ordered(*pair), "a size") for pair in pairwise(sides)]
             given.append(f"(conj {' '.join(ends)})" if ends[1:] else ends[0])
         given += [_true(here, put(claim, values)) for claim in each.claims]
     given += [_true(here, put(claim, values)) for claim in stated.given.values()]
@@ -80,7 +85,9 @@ def _sign(here: Prover, relation: Term, wanted: frozenset[int]) -> Sign:
     if lacking := [each.op for each in walk(tree) if each.op in _ARRAYS]:
         raise Unexportable(f"its {lacking[-1]} cannot be worked out in Coq")
     signs, claim, tactics = counterexamples.signed(tree, wanted)
-    return Sign(signs, here.sheet.named("Lemma", f" : {claim}.\nProof.\n{tactics}Qed.")).moved(equation)
+    return Sign(signs, here.sheet.named("Lemma", f" : {claim}.\nProof.\n{tactics}Qed.")).moved(
+        equation
+    )
 
 
 def _true(here: Prover, claim: Term) -> str:
@@ -90,7 +97,10 @@ def _true(here: Prover, claim: Term) -> str:
             return f"(fun _ => {_true(here, conclusion)})"
         case "each", (_, _, holds) if places := _places(here, claim):
             first, *others = (_true(here, at(holds, place)) for place in places)
-            step, start = f"(each_next {here.text(holds)} {{}} {{}})", f"(each_one {here.text(holds)} {first})"
+            step, start = (
+                f"(each_next {here.text(holds)} {{}} {{}})",
+                f"(each_one {here.text(holds)} {first})",
+            )
             return reduce(step.format, others, start)
         case "all", _:
             return _semidefinite(here, claim)
@@ -111,7 +121,9 @@ def _spectrum(here: Prover, claim: Term, end: Term, size: Term, matrix: Term, si
         better = end + margin if margin else end
         pair = (better * make("dot", size, v, v), make("form", size, matrix, v, v))[::side]
         with suppress(Unexportable):
-            bound = _semidefinite(here, Term("all", (binding(v.value, make("<=", *pair)),), "vector"))
+            bound = _semidefinite(
+                here, Term("all", (binding(v.value, make("<=", *pair)),), "vector")
+            )
             given = f"{here.text(size, matrix, better)} {atoms.is_size(here, size)} {bound}"
             proof = f"({'eigmin_ge' if side > 0 else 'eigmax_le'} {given})"
             if not margin:
@@ -143,7 +155,9 @@ def _semidefinite(here: Prover, claim: Term) -> str:
     exact = [[fmpq(*value.as_integer_ratio()) for value in row] for row in rows]
     total = forms.added(
         const(fraction(weight))
-        * make("raise", forms.added(const(fraction(c)) * entries[k] for k, c in row.items()), value=2)
+        * make(
+            "raise", forms.added(const(fraction(c)) * entries[k] for k, c in row.items()), value=2
+        )
         for weight, row in matrices.exact_squares(exact)
     )
     squares = make("<=", ZERO, total)

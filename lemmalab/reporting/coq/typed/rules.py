@@ -5,19 +5,22 @@ that conclusion as meaning.py writes it. A conclusion without a template is not 
 
     {a} {b} {c}    the rule's terms               {p0} {p1} ...    proofs of its premises
     {m} {n} {r}    the sizes of a, and b's last   {M} {N} {R}      proofs that those are at least 1
-    {W}            what is known of the witness   {V}              nothing, if the sizes are variables
+    {W}            what is known of the witness
+
+A template that ends in {V} has a size as a real number, which the lemma writes with INR.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from typing import Any
 
-from lemmalab.kernel.typed.facts import Fact
-from lemmalab.kernel.typed.rules import candidates
+from lemmalab.kernel.typed import rules as kernel
+from lemmalab.kernel.typed.facts import Fact, in_numbers
 from lemmalab.kernel.typed.scopes import Scope
 from lemmalab.reporting.coq.syntax import ZERO, Unexportable, make
 from lemmalab.reporting.coq.typed import atoms, forms, trees
+from lemmalab.reporting.coq.typed.context import Declared
 from lemmalab.reporting.coq.typed.frames import Frame, for_all_numbers
 from lemmalab.reporting.coq.typed.meaning import Meaning, entrywise
 from lemmalab.reporting.coq.typed.plain import Known
@@ -118,14 +121,20 @@ class Step:
     def claim(self, place: int) -> Term:
         return self.meaning.fact(self.scope.known[f"{self.name}.{place}"])  # type: ignore[arg-type]
 
+    def _for_any_size(self, place: int) -> Term:
+        """State a conclusion of matrices whose sizes are variables, and then put these in."""
+        sizes = {size: var(f"i{90 + k}") for k, size in enumerate(self.args[0].shape)}
+        given = [var(f"y2_{k}", *(sizes[n] for n in e.shape)) for k, e in enumerate(self.args)]
+        values = {e.value: self.frame.meaning.index(size).args[0] for size, e in sizes.items()}
+        values |= {each.value: tree for each, tree in zip(given, self.trees, strict=True)}
+        types = {name: "nat" if name[0] == "i" else "matrix" for name in values}
+        meaning = Meaning({name: partial(Declared, name, type) for name, type in types.items()})
+        instance = kernel.RULES[self.rule](*[self.of] * bool(self.of), *given)
+        return trees.put(meaning.fact(in_numbers(instance.conclusions[place])), values)  # type: ignore[arg-type]
+
     def __getitem__(self, key: str) -> str:
         if key in ("a", "b", "c"):
             return self.frame.here.text(self.trees["abc".index(key)])
-        if key == "V":
-            # The lemma has INR n where the statement has the size as a real number.
-            if any(size.op != "var" for size in self.args[0].shape):
-                raise Unexportable(f"the rule {self.rule} needs sizes that are variables")
-            return ""
         if key[0] in "pW":
             return self.witness()[1] if key == "W" else self.premise(int(key[1:]))
         shape = self.args[key in "rR"].shape
@@ -137,8 +146,9 @@ class Step:
             raise Unexportable(f"the library for Coq lacks a part of the rule {self.rule}")
         if template == DUAL:
             return dual(*self.known(place - 1))
-        proof = template.format_map(self)
-        return self.claim(place), proof if proof.isidentifier() else f"({proof})"
+        proof = template.removesuffix("{V}").format_map(self)
+        claim = self._for_any_size(place) if template.endswith("{V}") else self.claim(place)
+        return claim, proof if proof.isidentifier() else f"({proof})"
 
 
 def dual(claim: Term, proof: str) -> Known:
@@ -156,8 +166,7 @@ def dual(claim: Term, proof: str) -> Known:
 
 
 def _parts(step: Step, place: int) -> Known:
-    (low, high), count = step.args, len(candidates(step.args[1], "min"))
-    rows = iter(range(len(step.premises)))
+    (low, high), rows = step.args, iter(range(len(step.premises)))
 
     def above(term: Term) -> str:
         if term.op == "min":
@@ -169,7 +178,7 @@ def _parts(step: Step, place: int) -> Known:
             return f"(Rmax_lub _ _ _ {below(term.args[0])} {below(term.args[1])})"
         return f"(abs_lub _ _ {above(high)} {above(high)})" if term.op == "abs" else above(high)
 
-    if low.shape or high.shape or not count:
+    if low.shape or high.shape:
         raise Unexportable("the library for Coq takes maxima apart only for numbers")
     return step.claim(place), below(low)
 
