@@ -2,18 +2,24 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import Any
+
+import numpy as np
 
 from lemmalab.declaring.claims import Check
 from lemmalab.kernel.statement import Statement, of_terms
+from lemmalab.statements import records
 from lemmalab.statements.statement import Relation
-from lemmalab.statements.terms import Term, var
+from lemmalab.statements.terms import Term, const, var
 from lemmalab.tracing.branches import branches
 from lemmalab.tracing.each_size import Case, case_at
+from lemmalab.tracing.every_size import readings
 from lemmalab.tracing.lowering import lowered
 from lemmalab.tracing.members import members
 from lemmalab.tracing.points import PRECISIONS, Instance
-from lemmalab.tracing.symbols import FLOAT, Symbol, array, typed
+from lemmalab.tracing.symbols import FLOAT, Symbol, array, terms_of, typed
 from lemmalab.tracing.traces import Untraceable, require, tracing
 
 MAX_CHARACTERS = 20_000
@@ -23,7 +29,8 @@ def refutation(check: Check, sizes: Sequence[int], inputs: Mapping[str, Any]) ->
     """Return the case's `fixed`, its `statement`, and the `point` at which that is false.
 
     The point is a statement without variables, whose goals each equate a coordinate with itself.
-    If that cannot be had, `reason` says why.
+    If that cannot be had, `reason` says why. Of a lemma about arrays, `typed` has the `statements`
+    for all sizes, one of which fails, and the `values` of their variables, as places in `terms`.
     """
     try:
         case, trace = case_at(check, sizes, inputs), Instance()
@@ -42,7 +49,30 @@ def refutation(check: Check, sizes: Sequence[int], inputs: Mapping[str, Any]) ->
         return {
             "reason": f"its statement has over {MAX_CHARACTERS:,} characters, and is not stored"
         }
+    with suppress(Untraceable, LookupError, ValueError):
+        if len(json.dumps(whole := _for_all_sizes(check, inputs))) <= MAX_CHARACTERS:
+            found["typed"] = whole
     return found
+
+
+def _for_all_sizes(check: Check, inputs: Mapping[str, Any]) -> dict[str, Any]:
+    statements = [check.statement] if check.statement else []
+    for first, *others in [] if statements else islice(readings(check), 1):
+        statements = [] if others else [goal.statement for goal in first.goals]
+    variables = statements[0].variables
+    require(any(each.shape for each in variables), "it is about numbers")
+    with tracing(Instance()):
+        exact = members(check.method.domain, inputs)  # type: ignore[attr-defined]
+        values = {v.name: terms_of(array(exact[v.name])) for v in variables if v.name in exact}
+    for each in variables:
+        for size, count in zip(each.shape, np.shape(values.get(each.name)), strict=False):
+            values.update({size.value: np.array(const(count))} if size.op == "var" else {})
+    table, places = records.record_terms(term for each in values.values() for term in each.flat)
+    return {
+        "statements": [*map(records.record, statements)],
+        "terms": table,
+        "values": {v.name: np.vectorize(places.get)(values[v.name]).tolist() for v in variables},
+    }
 
 
 def _coordinates(
