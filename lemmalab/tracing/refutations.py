@@ -65,7 +65,7 @@ def _for_all_sizes(check: Check, inputs: Mapping[str, Any]) -> dict[str, Any]:
         exact = members(check.method.domain, inputs)  # type: ignore[attr-defined]
         values = {v.name: terms_of(array(exact[v.name])) for v in variables if v.name in exact}
     for each in variables:
-        for size, count in zip(each.shape, np.shape(values.get(each.name)), strict=False):
+        for size, count in zip(each.shape, np.shape(values.get(each.name, ())), strict=False):
             values.update({size.value: np.array(const(count))} if size.op == "var" else {})
     table, places = records.record_terms(term for each in values.values() for term in each.flat)
     return {

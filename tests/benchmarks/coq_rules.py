@@ -119,7 +119,7 @@ class Writer:
         steps, uses = [], sources or [*general][:1]
         if new and not uses:
             raise scalars.Unproved("no hypothesis gives this condition")
-        if new:
+        if new and scope.known[uses[0]].variables:
             inside, step = self.step(inside, "at", "at", uses[0], new)
             steps, uses = [step], ["at.0"]
         uses = [*uses, "s:0"]

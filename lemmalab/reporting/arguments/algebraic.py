@@ -210,6 +210,7 @@ class _Case:
 
     def _turned(self, products: list[Product], signs: list[Signs], denying: int) -> str | None:
         """Where terms of one sign add up to 0 and one holds the denial, solve for the claim."""
+        assert self.claim is not None
         coefficient, powers = products[denying]
         found = [k for k, (f, p) in enumerate(powers) if p == 1 and _ratio(f, self.claim)]
         others = [each for k, each in enumerate(powers) if k not in found[:1]]

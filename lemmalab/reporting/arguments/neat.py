@@ -137,7 +137,7 @@ def _array(entry: Term, index: Term, size: Term) -> Term | None:
         return matrix and terms.entry(terms.transpose(matrix), entry.args[1])
     if entry.op == "sum" and not any(index.value in end.free for end in entry.args[1:3]):
         body = _array(entry.args[3], index, size)
-        return body and neat(terms.over("sum", *entry.args[:3], body))
+        return body and neat(terms.rebuilt("sum", (*entry.args[:3], body)))
     if entry.op == "dot" and not entry.shape:
         for row, other in (entry.args, entry.args[::-1]):
             if index.value not in other.free and (matrix := _array(row, index, size)):

@@ -48,7 +48,7 @@ def _proved(
         if (key := (lemmas[place], is_guarded and is_chain)) not in sheet.known:
             lemma, text = _proved(sheet, lemmas[place], whole["lemmas"][place][1], key[1])
             sheet.known[key] = lemma, sheet.named("Lemma", text)
-        return sheet.known[key]  # type: ignore[no-any-return]
+        return sheet.known[key]
 
     table, here = records.parse_terms(whole.get("terms", ())), Prover(sheet)
     known = _memberships(here, statement, stated)

@@ -89,5 +89,6 @@ def _times(left: Form, right: Form) -> Form:
         for second, b in right.items():
             powers = dict(first)
             powers.update({atom: powers.get(atom, 0) + power for atom, power in second})
-            total[key] = total.get(key := frozenset(powers.items()), 0) + a * b
+            key = frozenset(powers.items())
+            total[key] = total.get(key, 0) + a * b
     return {monomial: value for monomial, value in total.items() if value}

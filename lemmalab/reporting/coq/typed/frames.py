@@ -120,8 +120,8 @@ class Frame:
         def is_number(term: Term) -> bool:
             return not term.shape and term.free <= normal.variables.keys()
 
-        parts = walk(*(side for each in sides for side in each))
-        parts = [e for e in parts if is_number(e) and e.op in ("norm", "frobenius")]
+        every = walk(*(side for each in sides for side in each))
+        parts = [e for e in every if is_number(e) and e.op in ("norm", "frobenius")]
         atoms = (atom for each in parts for monomial in normal.value(each) for atom, _ in monomial)
         found = {self.meaning(each) for each in atoms if each.op in ("norm", "frobenius")}
         return tuple(sorted(found, key=rank))
@@ -156,11 +156,11 @@ class Frame:
         given += [conjunction([plain(claim(end)) for end in ends]) for ends in theorem.ends if ends]
         given += [plain(make("whole", values[f"x{place}"])) for place in theorem.wholes]
         wanted = [
-            rows and implied(needs(*chain(*rows)), put(_semidefinite(rows), values))
+            implied(needs(*chain(*rows)), put(_semidefinite(rows), values)) if rows else None
             for rows in theorem.semidefinite
         ]
         wanted += [
-            implied(needs(each.left, each.right), claim(each)) if each != theorems.TRIVIAL else ()
+            implied(needs(each.left, each.right), claim(each)) if each != theorems.TRIVIAL else None
             for each in theorem.assumptions
         ]
         uses = sorted(proof["uses"], key=lambda name: isinstance(self.scope.known[name], Fact))

@@ -107,8 +107,8 @@ class Meaning:
                 return term
             case "var", _:
                 declared = self.variables[term.value]()
-                name = var(declared.name)
-                return make("INR", nat(name)) if declared.type == "nat" else name
+                own = var(declared.name)
+                return make("INR", nat(own)) if declared.type == "nat" else own
             case op, args if op in ENTRYWISE:
                 parts = [(self(each), bool(each.shape)) for each in args]
                 return entrywise(len(term.shape), parts, lambda *each: _operation(op, *each))
@@ -138,7 +138,7 @@ class Meaning:
                 return make(term.op, *self.sizes(matrix), self(matrix))
             case "norm", (vector, *order):
                 given = *self.sizes(vector), self(vector)
-                op = {(): "norm_max", (ONE,): "norm_1", (const(2),): "norm"}.get(tuple(order))
+                op = {(): "norm_max", (ONE,): "norm_1", (const(2),): "norm"}.get(tuple(order), "")
                 return make(op, *given) if op else make("norm_p", self(*order), *given)
             case "call" | "gradient", (point, *member):
                 name = term.value if term.op == "call" else gradient_of(term.value)

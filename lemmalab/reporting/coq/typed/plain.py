@@ -25,7 +25,7 @@ _CLOSED = {
 
 class Prover(Algebra):
     def rewritten(self, tree: Term) -> Step:
-        return (sums if tree.op in FOLDS else atoms).rewritten(self, tree)  # type: ignore[no-any-return]
+        return (sums if tree.op in FOLDS else atoms).rewritten(self, tree)
 
     # Signs.
 
@@ -73,7 +73,7 @@ class Prover(Algebra):
                 )
             case "inv" if (base := part(0)).signs <= NONZERO:
                 return base._replace(proof=f"(inv_sign {base.proof} eq_refl)")
-            case "inv" if base.signs <= NONNEGATIVE:
+            case "inv" if (base := part(0)).signs <= NONNEGATIVE:
                 return Sign(NONNEGATIVE, f"(inv_weak {base.of(NONNEGATIVE)})")
             case "root" if tree.value == 2 and (base := part(0)).signs == POSITIVE:
                 return Sign(POSITIVE, f"(positively (sqrt_lt_R0 _ {base.proof}))")

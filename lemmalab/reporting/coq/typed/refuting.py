@@ -188,6 +188,6 @@ def _instances(here: Prover, claim: Term, proof: str) -> Iterator[tuple[Term, st
 
 def _worst(rows: Sequence[Sequence[Fraction]]) -> Term:
     """The eigenvector of the least eigenvalue, in floats."""
-    vector = np.linalg.eigh(np.array(rows or [[0]], dtype=float))[1][:, 0]
+    vector = np.linalg.eigh(np.array(rows or [[Fraction(0)]], dtype=float))[1][:, 0]
     entries = dict(enumerate(const(Fraction(each).limit_denominator(10**9)) for each in vector))
     return _value([*entries], entries)

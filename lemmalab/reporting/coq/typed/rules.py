@@ -152,7 +152,7 @@ class Step:
 
 
 def dual(claim: Term, proof: str) -> Known:
-    sizes, names, entry = [], [], claim
+    sizes, names, entry = list[Term](), list[str](), claim
     while entry.op == "each":
         sizes.append(entry.args[1])
         names.append(trees.fresh("j", [*claim.free, *names]))

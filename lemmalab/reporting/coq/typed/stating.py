@@ -32,7 +32,8 @@ _MEMBER = nat(var("i"))
 def declare(sheet: Sheet, key: Hashable, made: Callable[[str], Declared]) -> Declared:
     """Give a variable a name of its own, which is the same wherever it is declared alike."""
     if (key := (key, made("u"))) not in sheet.known:
-        sheet.known[key] = sheet.declared[name] = made(name := sheet.fresh("u"))
+        name = sheet.fresh("u")
+        sheet.known[key] = sheet.declared[name] = made(name)
     found: Declared = sheet.known[key]
     return found
 

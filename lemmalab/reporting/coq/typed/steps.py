@@ -48,10 +48,8 @@ def _witness(step: Step) -> tuple[str, str]:
     sheet = step.frame.here.sheet
     name, known = sheet.fresh("u"), sheet.fresh("H")
     if step.rule == "extreme":
-        declared, proof = (
-            Declared(name, "nat", *step.trees[0].args[:2]),
-            f"proj2 {rules.extreme(step)}",
-        )
+        low, high, _ = step.trees[0].args
+        declared, proof = Declared(name, "nat", low, high), f"proj2 {rules.extreme(step)}"
     elif step.rule in rules.WITNESSES:
         declared, proof = Declared(name, "vector"), rules.WITNESSES[step.rule].format_map(step)
     else:

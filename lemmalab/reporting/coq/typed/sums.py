@@ -188,7 +188,7 @@ def _indices(here: Algebra, tree: Term) -> list[_Index]:
 
     def visit(total: Term, path: tuple[int, ...]) -> None:
         name = trees.fresh("j", [*here.local, *(each.declared.name for each in found)])
-        found.append(_Index(path, Declared(name, "nat", *total.args[:2]), []))
+        found.append(_Index(path, Declared(name, "nat", total.args[0], total.args[1]), []))
         for k, part in enumerate(_factors(at(total.args[2], nat(var(name))))):
             bound = {each.declared.name for each in found}
             if part.op == "Sum" and all(bound.isdisjoint(end.free) for end in part.args[:2]):
