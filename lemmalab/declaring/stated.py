@@ -31,6 +31,9 @@ from lemmalab.statements.terms import INDEXED, Term, const, substitute, walk
 LARGEST_SIZES = (24, 24, 6, 4)
 """By how many indices a term has at once, the most that a size or a count is searched up to."""
 
+FURTHEST_SIZES = (3072, 3072, 48, 16)
+"""The same for the few regular instances that are tried when a search has found nothing."""
+
 REACH_BESIDE_FUNCTIONS = 8
 """The functions that are searched have their kinks near the unit ball."""
 
@@ -96,7 +99,7 @@ class Searched:
         return Formula(relation, self.minimisers).sides
 
 
-def searched(statement: Statement) -> Searched:
+def searched(statement: Statement, *, far: bool = False) -> Searched:
     """Raise ValueError, with the reason, if some variable cannot be searched."""
     hypotheses = list(statement.hypotheses)
     pairs = {_minimiser(each) for each in hypotheses if isinstance(each, Minimises)}
@@ -105,9 +108,11 @@ def searched(statement: Statement) -> Searched:
     relations = [each for each in hypotheses if isinstance(each, Relation)]
     every = [*statement.terms, *(t for each in statement.variables for t in each.parameters)]
     counts = _counts(every) | {n for v in statement.variables for s in _sizes(v) for n in s.free}
-    largest = LARGEST_SIZES[min(max(map(_indices, walk(*every))), len(LARGEST_SIZES) - 1)]
+    indices = min(max(map(_indices, walk(*every))), len(LARGEST_SIZES) - 1)
     has_functions = any(isinstance(each.domain, Functions) for each in statement.variables)
-    largest = min(largest, 3 if has_functions else 8 if len(counts) > 1 else largest)
+    largest = min(LARGEST_SIZES[indices], 3 if has_functions else 8 if len(counts) > 1 else 24)
+    if far:
+        largest = FURTHEST_SIZES[-1 if has_functions else indices]
     # An integral that floats cannot be sure of is NaN, and such an instance is passed over.
     integrals = [t for t in statement.goal.terms if any(e.op == "integral" for e in walk(t))]
     relations += [Relation(each, "<=", each) for each in integrals]
@@ -186,8 +191,11 @@ def _counts(roots: list[Term]) -> set[str]:
 def _indices(term: Term) -> int:
     if term.op not in INDEXED:
         return len(term.shape)
-    inner = [_indices(each) for each in walk(term.args[3]) if each.op in INDEXED]
-    return 1 + max([len(term.args[3].shape), *inner])
+    index, *_, body = term.args
+    inner = [
+        _indices(each) for each in walk(body) if each.op in INDEXED or index.value in each.free
+    ]
+    return 1 + max([len(body.shape), *inner])
 
 
 def _ends(

@@ -16,9 +16,11 @@ from lemmalab.declaring.domain import Domain
 from lemmalab.declaring.failures import CheckFailure
 from lemmalab.declaring.spaces import choice
 from lemmalab.declaring.spaces.space import describe
+from lemmalab.declaring.stated import searched, with_definitions_substituted
 from lemmalab.evidence.leads import Leads
 from lemmalab.judging.classes import CLASSES, worst_of_class
 from lemmalab.judging.searches import refuted, unrefuted
+from lemmalab.searching.enlarging import fails_when_enlarged
 from lemmalab.searching.lemma import Lemma
 from lemmalab.searching.mistakes import shared_generator
 from lemmalab.searching.search import search
@@ -66,6 +68,8 @@ class Search:
                 if trials.referee.overflow:
                     raise trials.referee.overflow
                 proof, why_not = prover.upheld(trials)
+                if not (proof and proof["complete"]) and (far := _at_large_sizes(trials)):
+                    return refuted(far, coverage, stores=is_asked)
                 outcome = unrefuted(trials, coverage, proof, why_not)
                 outcome = replace(outcome, reason=outcome.reason + worst)
             except CheckFailure as failure:
@@ -83,6 +87,19 @@ class Search:
                 name: _NEED[without.verdict] for name, without in zip(names, dropped, strict=True)
             }
         return outcome
+
+
+def _at_large_sizes(near: Trials) -> Trials | None:
+    """A typed statement is about all sizes, of which its search has seen only the smallest."""
+    check = near.lemma.check
+    if not check.statement or not near.notable:
+        return None
+    reach = searched(with_definitions_substituted(check.statement), far=True)
+    if reach.is_whole:
+        return None
+    wide = replace(check, method=Search(check.method.kind, Domain(reach.spaces)))
+    far = Trials(Lemma(wide, near.lemma.requires, near.lemma.budget // 10), near.rng)
+    return far if fails_when_enlarged(near, far) else None
 
 
 def _merits_long_attempt(check: Check, domain: Domain) -> bool:

@@ -2,12 +2,14 @@
 
 import itertools
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from lemmalab.declaring.arrays import Array
 from lemmalab.declaring.comparison import READING, Comparison
 from lemmalab.declaring.domain import Domain, Point, pinned
+from lemmalab.declaring.spaces.space import Space
 from lemmalab.searching.climbing import jumps, quasi_newton
 from lemmalab.searching.exploring import climb
 from lemmalab.searching.lemma import Trial
@@ -43,18 +45,31 @@ def witness(trials: Trials) -> Trial:
 
 
 def _round_entries(trials: Trials, trial: Trial, least: float) -> Iterator[Trial]:
-    """Round eigenvalues and angles still give a symmetric matrix long entries, so round those."""
+    """Round coordinates still give long entries to a symmetric matrix, and to a large number."""
     layout, inputs = trial.point.layout, trial.point.inputs()
-    spectra = {name: s.arguments for name, s, _, _ in layout.parts if s.name == "covariance"}
-    if not spectra or layout.solve or any(space.needs for _, space, _, _ in layout.parts):
+    spaces = {name: space for name, space, _, _ in layout.parts if _is_bent(space, inputs[name])}
+    if not spaces or layout.solve or any(space.needs for _, space, _, _ in layout.parts):
         return
     for digits in range(4):
-        short = {name: inputs[name].round(digits) + 0.0 for name in spectra}
-        ends = [(np.linalg.eigvalsh(short[name]), given) for name, given in spectra.items()]
-        if all(each["low"] + 1e-9 < x[0] and x[-1] < each["high"] - 1e-9 for x, each in ends):
+        short = {name: np.round(inputs[name], digits) + 0.0 for name in spaces}
+        if all(_is_inside(spaces[name], value) for name, value in short.items()):
             result = trials.evaluate(point := pinned(layout, inputs | short))
             if result and result.violated and _clarity(trials, result) >= least / 2:
                 yield Trial(point, result)
+
+
+def _is_bent(space: Space, value: Any) -> bool:
+    is_far = space.name in ("real", "vector") and space.searched and np.abs(value).max() > 4
+    return bool(space.name == "covariance" or (is_far and np.any(np.round(value, 3) != value)))
+
+
+def _is_inside(space: Space, value: Any) -> bool:
+    low, high = space.arguments["low"], space.arguments["high"]
+    if space.name == "covariance":
+        value, low, high = np.linalg.eigvalsh(value), low + 1e-9, high - 1e-9
+    elif not space.arguments.get("open"):
+        return bool(np.all((low <= value) & (value <= high)))
+    return bool(np.all((low < value) & (value < high)))
 
 
 def _clarity(trials: Trials, result: Comparison) -> float:
