@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from lemmalab.reading.facts import (
+    ANYTHING,
     EVERYTHING,
     NOTHING,
     RANGE,
@@ -24,13 +25,19 @@ from lemmalab.reading.prose.clauses import GIVING, Clause, clauses
 from lemmalab.reading.prose.conventions import conventions, is_convention
 from lemmalab.reading.prose.declarations import defined, is_declaration, subjects
 from lemmalab.reading.prose.givens import Given, givens, quantified
-from lemmalab.reading.prose.lexicon import COPULAS, SIGNALS, STANDING
+from lemmalab.reading.prose.lexicon import COPULAS, SIGNALS, STANDING, Phrases
 from lemmalab.reading.prose.sentences import Sentence, quoted
 
 _SHAPELY = {"function", "real", "whole", "ranged", "map", "constrained", "vector", "matrix"}
 _CONDITIONAL = ("if", "for", "all", "some", "exists", "since")
 _FUNCTIONS = {*ranks.FUNCTION_LETTERS, *"LRDJV"}
-_ASSUMING = {"assume", "assumed", "suppose", "throughout", "fix", "normalise", "normalize"}
+_ASSUMING = Phrases(
+    {
+        "assume, assumed, suppose, throughout, we fix, we normalise, we normalize, we work,"
+        "we treat, we restrict, convention, unless stated, unless otherwise, are taken,"
+        "in this paper are, only consider, consider only, are normalised, are normalized": True
+    }
+)
 _TERMS = {"say", "said", "called", "call"}
 
 
@@ -44,10 +51,10 @@ def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
     yield from (replace(each, where=where) for each in conventions(sentence))
     if is_convention(sentence):
         return
-    if not sentence.names:
-        if _ASSUMING.intersection(sentence.items) and "not" not in sentence.items:
-            reach, phrase = reaches.of_convention(sentence.items), quoted(sentence.items)
-            yield Doubt(frozenset({EVERYTHING}), phrase, standing=True, where=where, reach=reach)
+    if not {each for each in sentence.names if "mathbb" not in each} - {"\\ell"} and not any(
+        f.signs for f in sentence.formulas
+    ):
+        yield from _in_words(sentence, kind)
         return
     items = tuple(sentence.items)
     standing = kind == "assumption" or bool(STANDING.within(items))
@@ -79,7 +86,14 @@ def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
             for fact in given.facts:
                 if taken := _taken(fact, given, kind, standing, unsure or claims):
                     lasts = standing and (isinstance(taken, Doubt) or not unsure)
-                    taken = replace(taken, standing=lasts, where=where)
+                    taken = replace(
+                        taken, standing=lasts, sectional="section" in items, where=where
+                    )
+                    # An assumption holds for certain only where it is cited.
+                    is_class = isinstance(taken, Kind) and "function" in taken.traits
+                    taken = (
+                        replace(taken, soft=True) if is_class and kind == "assumption" else taken
+                    )
                 else:
                     reach = NOTHING if given.clause.role in _CONDITIONAL else RANGE
                     taken = Doubt(fact.names, quoted(sentence.items), where=where, reach=reach)
@@ -95,6 +109,21 @@ def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
                     )
                 else:
                     yield taken
+
+
+def _in_words(sentence: Sentence, kind: str) -> Iterator[Doubt]:
+    """A sentence with no symbol may still assume something, as "the data are centred" does."""
+    items = sentence.items
+    doubt = Doubt(frozenset({EVERYTHING}), quoted(items), standing=True, where=sentence.where)
+    if kind == "assumption":
+        yield from [replace(doubt, reach=reaches.stated(items))] * (len(items) > 3)
+    elif _ASSUMING.within(items) and "not" not in items:
+        yield replace(doubt, reach=reaches.of_convention(items))
+    elif any(
+        word in COPULAS and reaches.of_convention(items[k : k + 3]) == ANYTHING
+        for k, word in enumerate(items)
+    ):
+        yield replace(doubt, reach=RANGE, standing=False, soft=True)
 
 
 def _remarked(doubt: Doubt, clause: Clause, unsure: bool) -> Iterator[Doubt]:

@@ -2,8 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
-from lemmalab.reading.facts import EVENT, EVERYTHING, Condition, Doubt, Fact, Force, Level, Reach
+from lemmalab.reading.facts import (
+    EVENT,
+    EVERYTHING,
+    NOTHING,
+    Condition,
+    Doubt,
+    Fact,
+    Force,
+    Level,
+    Reach,
+)
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import names
 from lemmalab.reading.meaning.context import REASON, Obstacle, worst
@@ -34,6 +45,7 @@ _LASTING = ("contradiction", "symmetry", "regime", "range", "property", "otherwi
 _SUPPOSED = ("contradiction", "symmetry", "regime", "passing", "otherwise")
 _SIZES = {"larger", "smaller", "bigger", "greater", "exceeds", "positive", "negative", "nonzero"}
 _SIZES |= {"nonnegative", "ordered", "beyond", "range", "interval"}
+_PLACING = {"on", "at", "inside", "outside", "near", "along", "within", "heuristically"}
 _CHOOSING = {"say", "treat", "focus", "remaining", "if necessary"}
 _PARTS = {"term", "terms", "side", "sides", "factor", "denominator", "numerator", "summand", "sum"}
 _ABSURD = {"impossible", "cannot", "contradict", "reverse", "opposite", "uniqueness", "false"}
@@ -127,6 +139,18 @@ def _strange(part: Sequence[Clause], clause: Clause, formula: Formula) -> Iterat
     if clause.implies:
         yield Obstacle("it is the premise of an implication", force=Force.BINDS)
     odd = [each for each in part if not each.relations and each.has_odd_words]
+    for each in odd:
+        if each.role == "claim" and not each.formulas and each.words[0] in _PLACING:
+            yield Obstacle(f"{quoted(each.items)} may be a case", force=Force.BINDS)
+    assigns = {"update", "assign", "assignment", "replace"}.intersection(
+        w for e in part for w in e.words
+    )
+    if (
+        assigns
+        and formula.sides[0].kind == "symbol"
+        and formula.sides[0] in formula.sides[-1].walk()
+    ):
+        yield Obstacle("it may be an assignment", firm=True)
     for each in odd if formula.signs == ("=",) else ():
         if each.role != "since" and not each.formulas:
             yield Obstacle(f"after {quoted(each.items)}, it may be an equation to solve")
@@ -153,10 +177,19 @@ def after(sentence: Sentence, proof: Sequence[Sentence]) -> Obstacle | None:
     place = next(place for place, each in enumerate(proof) if each is sentence)
     for last in proof[max(place - 1, 0) : place]:
         words = [each for each in last.items if isinstance(each, str) and each.isalpha()]
+        lead = set(takewhile(lambda each: isinstance(each, str) and each != ",", last.items))
+        if last.items[:1] and last.items[0] in _PLACING and lead - NEUTRAL:
+            return Obstacle(f"{quoted(last.items)} may be a case", force=Force.BINDS)
         if not any(f.signs for f in last.formulas) and len(set(words) - NEUTRAL - CUES.first) > 1:
             reason, force = f"{quoted(last.items)} was not understood", reaches.of_reason(words)
             return Obstacle(reason, "", False, True, force, REASON)
     return None
+
+
+def in_words(sentence: Sentence) -> Doubt:
+    """After "divide each vector by its length", only a near miss is evidence of a slip."""
+    doubt = Doubt(frozenset({EVERYTHING}), quoted(sentence.items), reach=NOTHING)
+    return replace(doubt, level=Level.PROOF, where=sentence.where)
 
 
 def is_outright(formula: Formula, sentence: Sentence, proof: Sequence[Sentence]) -> bool:

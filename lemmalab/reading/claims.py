@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from lemmalab.reading import caveats, chains, leaning
 from lemmalab.reading.chains import Lines
@@ -30,9 +31,14 @@ from lemmalab.reading.prose.declarations import defined
 from lemmalab.reading.prose.descriptions import described
 from lemmalab.reading.prose.lexicon import COPULAS, NEUTRAL
 from lemmalab.reading.prose.sentences import Sentence, quoted
-from lemmalab.reading.telling import Told, softened, tell
+from lemmalab.reading.telling import Told, doubted, softened, tell
 
 _ZERO = number(0)
+ABOVE = " above"
+"""The label of the statement before the one that is being read."""
+
+_CONTINUING = {"above", "before", "same", "previous", "preceding", "moreover", "addition"}
+_CONTINUING |= {"additionally", "furthermore", "further"}
 _OF_ITS_CLAIM = ("equation", "induction", "property")
 
 
@@ -76,8 +82,10 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
         awaited = any(each.items[:1] == ("then",) for each in sentences[place + 1 :])
         listed = default == "suppose" and sentence.after == "item"
         default = "suppose" if listed or (awaited and not claimed and result.parts) else "claim"
-        if sentence.after == "item" and claimed:
-            scope = _softening(scope, result.facts[lasting:])
+        if claimed and (sentence.after == "item" or sentence.items[:1] == ("if",)):
+            # The condition of one case is not granted to the next.
+            scope = _softening(scope, result.facts[lasting:] if sentence.after == "item" else [])
+            scope = _past_cases(scope, result)
         elif sentence.after == "item" and not listed:
             lasting = len(result.facts)
         for part in clauses(sentence, "claim" if sentence.items[:1] == ("then",) else default):
@@ -86,6 +94,10 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
                 is_setting = clause.role == "since" and clause.formulas
                 clause.role = "with" if is_setting else clause.role
             borrowed = list(_borrowed(sentence, part, cite))
+            if not claimed and _CONTINUING.intersection(sentence.items) and (last := cite(ABOVE)):
+                borrowed += (softened(each) for each in last.facts if each.names & result.names)
+                doubt = Doubt(result.names, "what it takes over", reach=NOTHING, standing=True)
+                borrowed.append(replace(doubt, where=sentence.where))
             told = tell(
                 sentence,
                 part,
@@ -169,6 +181,15 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
     return result
 
 
+def _past_cases(scope: Scope, statement: Stated) -> Scope:
+    parts = (told for _, part, told in statement.parts if any(e.role == "if" for e in part))
+    cases = [
+        softened(f) for told in parts if told.claims for f in told.facts if isinstance(f, Condition)
+    ]
+    about = {name for each in cases for name in each.names}
+    return scope.changing(about, lambda fact: doubted(fact) if fact in cases else fact)
+
+
 def _is_title(sentence: Sentence) -> bool:
     [[first, *rest]] = clauses(sentence)[:1] if sentence.items else [[Clause()]]
     plain = not (rest or first.cue or sentence.formulas or COPULAS.intersection(first.words))
@@ -186,8 +207,8 @@ def _in_words(
         is_wordy = clause.role == "claim" and clause.has_odd_words and not clause.relations
         if is_wordy and not told.claims:
             firm = not told.established
-            doubted = clause.names if clause.names and not firm else frozenset({EVERYTHING})
-            doubt = Doubt(doubted, quoted(clause.items), firm, reach=reaches.stated(clause.items))
+            about = clause.names if clause.names and not firm else frozenset({EVERYTHING})
+            doubt = Doubt(about, quoted(clause.items), firm, reach=reaches.stated(clause.items))
             doubt = replace(doubt, level=Level.STATEMENT, where=sentence.where)
             is_conclusion = is_last or any(each.cue in ("then", "hence") for each in part)
             yield doubt.at_most(NOTHING) if is_conclusion and not firm else doubt
@@ -207,6 +228,8 @@ def _backward(told: Told, bounded: set[str]) -> Iterator[Fact]:
                 yield softened(fact)
         elif not told.claims or isinstance(fact, Doubt):
             yield fact
+    for _, formula in told.claims if not told.established else ():
+        yield from map(doubted, chains.conditions(formula))  # as in "this requires x < 1"
 
 
 def _softening(scope: Scope, facts: Sequence[Fact]) -> Scope:
@@ -217,7 +240,7 @@ def _softening(scope: Scope, facts: Sequence[Fact]) -> Scope:
 
 def _borrowed(sentence: Sentence, part: list[Clause], cite: Cite) -> Iterator[Fact]:
     """The assumptions, the algorithm or the setting that a statement refers to."""
-    for clause in part:
+    for clause in (each for each in part if "without" not in each.items and each.role != "idle"):
         for label in (each.label for each in clause.items if isinstance(each, Reference)):
             if found := cite(label):
                 yield from found.facts
@@ -242,13 +265,21 @@ def _assumed(line: Condition) -> Fact:
 
 def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], Scope]) -> None:
     """A part of the statement that is claimed in words alone is a link too, and is unread."""
-    sentences = [sentence for sentence, _, _ in statement.parts]
+    sentences, declared = [sentence for sentence, _, _ in statement.parts], set[str]()
     for sentence, part, told in statement.parts:
         scope, caveat = hinted(told.scope), told.obstacle
         if caveat and told.claims and not told.established:
             # Its formulas may hold, and still not be all that it claims, as in "A iff B".
             lines.unread(sentence.start, caveat.reason)
         for clause in part:
+            is_unmarked = clause.role in ("for", "with") and clause.cue in ("", "since")
+            is_unmarked = (
+                is_unmarked and clause.relations and told.claims and not clause.names & COUNTERS
+            )
+            if is_unmarked and clause.names <= declared and _trails(clause, part):
+                lines.unread(
+                    sentence.start, f"{quoted(clause.items)} may be a condition or a claim"
+                )
             if clause.role == "rider":
                 lines.unread(sentence.start, f"{quoted(clause.items)} is not checked")
             if clause.role != "claim" or not clause.has_odd_words:
@@ -260,6 +291,12 @@ def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], S
                 words = [each for each in clause.items if each not in clause.relations]
                 doubt = Doubt(frozenset({EVERYTHING}), quoted(words), reach=reaches.stated(words))
                 scope = scope.adding([replace(doubt, level=Level.PROOF, where=sentence.where)])
+        declared |= told.scope.declared
+        typed = (f for e in part if e.role == "all" for f in e.relations if f.signs == ("\\in",))
+        scope = replace(
+            scope,
+            local=frozenset(n for f in typed for n in names(f.sides[0]) if "mathbb{R}" in str(f)),
+        )
         for _, formula in told.claims:
             marked = chains.definitions(formula, scope, statement.names, in_proof=False)
             scope = scope.adding(replace(each, level=Level.STATEMENT) for each in marked.values())
@@ -268,6 +305,11 @@ def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], S
             lines.read(formula, replace(goal, is_outright=outright and told.established), marked)
     if statement.parts and not lines.links:
         lines.unread(statement.parts[0][0].start, "no relation was found that it claims")
+
+
+def _trails(clause: Clause, part: list[Clause]) -> bool:
+    before = takewhile(lambda each: each is not clause, part)
+    return any(each.role == "claim" and each.relations for each in before)
 
 
 def _only_names(clause: Clause) -> bool:
@@ -348,6 +390,8 @@ def proof_links(
                 plain = lines.read(formula, goal, marked, used)
                 is_sure = told.established and (formula.display or not clause.has_odd_words)
                 lines.earlier += chains.conditions(formula) if is_sure and not plain else []
+            if not sentence.names and any(each.has_odd_words for each in part):
+                scope = scope.adding([caveats.in_words(sentence)])
             scope = _calmed(_afterwards(scope, told, part, settled), sentence.names)
 
 

@@ -7,12 +7,13 @@ from typing import NamedTuple, TypeVar
 
 from lemmalab.reading.formulas.nodes import Node, names
 
-EVERYTHING, NORM, LOGARITHM = "*", "\\|", "\\log"
+EVERYTHING, NORM, LOGARITHM, NOTATION = "*", "\\|", "\\log", "*notation"
 """Names under which doubts are filed that concern no one symbol, as are those of `BY_RANK`."""
 
 EVENT = "*event"
 """The set in which all outcomes lie, once a proof works on an event."""
 
+FUNCTIONS = "*functions"
 BY_RANK = ("*numbers", "*vectors", "*matrices")
 
 
@@ -51,12 +52,15 @@ class Said:
     """standing: it holds throughout, even for a symbol that is declared again.
 
     soft: it may or may not be in force. It is used only where a link fails without it.
+    old: it was said in an earlier section. sectional: it stands for its own section only.
     where: its place, as "file:line".
     """
 
     level: Level = Level.TEXT
     standing: bool = False
     soft: bool = False
+    old: bool = False
+    sectional: bool = False
     where: str = ""
 
 
@@ -81,13 +85,17 @@ class Kind(Said):
 
 @dataclass(frozen=True)
 class Condition(Said):
-    """generic: it holds for every value of its indices. universal: and of these symbols."""
+    """generic: it holds for every value of its indices. universal: and of these symbols.
+
+    only: the bounds on those indices and symbols within which it holds.
+    """
 
     left: Node
     sign: str
     right: Node
     generic: bool = True
     universal: frozenset[str] = frozenset()
+    only: tuple["Condition", ...] = ()
 
     @property
     def names(self) -> frozenset[str]:
@@ -109,6 +117,19 @@ class Definition(Said):
 
 
 @dataclass(frozen=True)
+class Notation(Said):
+    """The paper's own meaning of a norm or the like, in the letters `free`. It may be unread."""
+
+    pattern: Node
+    free: frozenset[str]
+    body: Node | None
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset({NOTATION})
+
+
+@dataclass(frozen=True)
 class Minimiser(Said):
     point: Node
     function: str
@@ -123,6 +144,7 @@ class Doubt(Said):
     """Words that were not understood, and that might constrain these symbols.
 
     firm: what follows may be no claim at all, as after "suppose not".
+    misleads: they change what its notation means, so that it is not even confirmed.
     inherited: it comes from the statement of an earlier result.
     remark: if the text does not introduce them but only relates some symbols, all of those.
     others: further symbols, to which it may tie these.
@@ -133,6 +155,7 @@ class Doubt(Said):
     names: frozenset[str]
     phrase: str
     firm: bool = False
+    misleads: bool = False
     inherited: bool = False
     remark: frozenset[str] = frozenset()
     reach: Reach = ANYTHING
@@ -144,8 +167,8 @@ class Doubt(Said):
         return replace(self, reach=Reach(*map(min, self.reach, limit)))
 
 
-Fact = Kind | Condition | Definition | Minimiser | Doubt
-F = TypeVar("F", Kind, Condition, Definition, Minimiser, Doubt)
+Fact = Kind | Condition | Definition | Notation | Minimiser | Doubt
+F = TypeVar("F", Kind, Condition, Definition, Notation, Minimiser, Doubt)
 
 
 @dataclass(frozen=True)

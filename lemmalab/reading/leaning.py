@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice, pairwise
 
-from lemmalab.reading import quoting
 from lemmalab.reading.facts import Condition, Definition, Kind, Level, Minimiser, Scope
 from lemmalab.reading.formulas.nodes import (
     Node,
@@ -19,7 +18,8 @@ from lemmalab.reading.formulas.nodes import (
     scripts,
     symbol,
 )
-from lemmalab.reading.meaning import ranks
+from lemmalab.reading.formulas.patterns import index, put, shift
+from lemmalab.reading.meaning import quoting, ranks
 from lemmalab.reading.meaning.assembly import Goal
 from lemmalab.reading.meaning.symbols import COUNTERS
 from lemmalab.reading.prose.sentences import Sentence
@@ -71,7 +71,7 @@ def _optimal(link: Node, scope: Scope) -> Iterator[tuple[Condition, frozenset[st
                     else product(tuple(rest))
                 )
                 value = value.kids[0] if value.text == "\\{ \\}" else value
-                sides = quoting.put(value, {point[0]: each.head}), value
+                sides = put(value, {point[0]: each.head}), value
                 low, high = sides if word == "argmin" else sides[::-1]
                 line = Condition(low, "\\le", high, where=each.where)
                 yield line, frozenset(point) | (indices(each.head) & COUNTERS)
@@ -83,13 +83,13 @@ def inductive(conclusions: Sequence[Condition], chain: Node) -> Iterator[Conditi
         members = [
             n for n in (*line.left.walk(), *line.right.walk()) if n.kind == "symbol" and n.kids
         ]
-        if not members or not (own := quoting.shift(members[0].kids[-1])) or not own[0]:
+        if not members or not (own := shift(members[0].kids[-1])) or not own[0]:
             continue
         alike = (n for n in chain.walk() if n.text == members[0].text and n.kids)
-        found = sorted({each for n in alike if (each := quoting.shift(n.kids[-1])) and each[0]})
+        found = sorted({each for n in alike if (each := shift(n.kids[-1])) and each[0]})
         if found[1:]:
-            values = {own[0]: quoting.index(found[0][0], found[0][1] - own[1])}
-            left, right = (quoting.put(side, values) for side in (line.left, line.right))
+            values = {own[0]: index(found[0][0], found[0][1] - own[1])}
+            left, right = (put(side, values) for side in (line.left, line.right))
             yield replace(line, left=left, right=right, level=Level.PROOF)
 
 

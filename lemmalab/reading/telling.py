@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from lemmalab.reading import caveats
 from lemmalab.reading.facts import (
+    ANYTHING,
     EVERYTHING,
     RANGE,
     Condition,
@@ -29,6 +30,7 @@ from lemmalab.reading.prose.sentences import Sentence, quoted
 
 _SUPPOSING = ("suppose", "if")
 _OPPOSITE = {"\\le": "<", "<": "\\le"}
+_DISMISSING = {"clear", "trivial", "trivially", "obvious", "done", "nothing", "immediate"}
 _PROPOSITIONS = {"holds", "true", "hold", "statement", "result", "hypothesis", "inequality"}
 _PROPOSITIONS |= {"bound", "lemma", "theorem", "identity", "formula", "this", "it", "conclusion"}
 
@@ -52,11 +54,23 @@ class Told:
 
 
 def softened(fact: Fact) -> Fact:
-    """The fact, where it may have ceased to be in force."""
-    if isinstance(fact, Doubt) and fact.soft:
-        lesser = (Force(max(each - 1, 0)) for each in fact.reach)
-        return replace(fact, reach=Reach(*lesser), soft=False)
     return replace(fact, soft=True) if isinstance(fact, Condition) and not fact.soft else fact
+
+
+def lapsed(fact: Fact) -> Fact:
+    """A fact of the text, once its section has ended."""
+    if fact.old or (fact.standing and not fact.sectional):
+        return fact
+    if isinstance(fact, Doubt) and fact.soft:
+        return replace(fact, reach=Reach(*(Force(max(e - 1, 0)) for e in fact.reach)), old=True)
+    is_class = isinstance(fact, Kind) and fact.sectional and "function" in fact.traits
+    return replace(softened(fact), old=True, **{"soft": True} if is_class else {})
+
+
+def doubted(fact: Fact) -> Doubt:
+    """For what may not be taken on trust, and may not be forgotten either."""
+    reach = ANYTHING if getattr(fact, "sign", "=") == "=" else RANGE
+    return Doubt(fact.names, "the condition", reach=reach, level=fact.level, where=fact.where)
 
 
 def tell(
@@ -78,11 +92,12 @@ def tell(
     if "generally" in said:
         scope = scope.changing([*scope.facts], lambda f: None if f.soft and f.level == level else f)
     elif {"or", "unless", "either", "except"}.intersection(sentence.items):
-        doubted = frozenset[str]().union(*(each.clause.names for each in found))
+        about = frozenset[str]().union(*(each.clause.names for each in found))
         facts = [each for each in facts if isinstance(each, Kind | Doubt)]
         words = [item for each in found for item in each.clause.items if item != "or"]
         reach = reaches.widest([RANGE, reaches.stated(words)])
-        facts.append(Doubt(doubted, quoted(sentence.items), reach=reach))
+        facts.append(Doubt(about, quoted(sentence.items), reach=reach))
+    facts = list(_as_meant(facts, part, level))
     facts += _remarks(part, level, settled)
     if "otherwise" in said and (opposite := _opposite(scope)):
         facts.append(opposite)
@@ -103,6 +118,33 @@ def tell(
     if level == Level.PROOF:
         told.facts += caveats.lasting(sentence, part, said)
     return told
+
+
+def _as_meant(facts: list[Fact], part: list[Clause], level: Level) -> Iterator[Fact]:
+    """A condition is not granted if it holds only by chance, or if its case is dismissed."""
+    words = {word for each in part for word in each.words}
+    claims = [each for each in part if each.role == "claim"]
+    is_whole = not any(each.relations for each in claims)
+    is_dismissed = claims and is_whole and level == Level.PROOF and words & _DISMISSING
+    by_chance = any(e.role == "chance" or e.words[-1:] == ["probability"] for e in part)
+    by_chance = by_chance and is_whole and "one" not in words
+    cases = {name for each in part if each.role in ("if", "for") for name in each.names}
+    conditions = [each for each in facts if isinstance(each, Condition)]
+    for fact in facts:
+        if is_dismissed and isinstance(fact, Condition | Definition) and fact.names <= cases:
+            yield from (
+                [_turned(conditions[0])]
+                if conditions == [fact] and conditions[0].sign in _OPPOSITE
+                else []
+            )
+        elif by_chance and isinstance(fact, Condition) and fact.left.kind != "number":
+            yield doubted(fact)
+        else:
+            yield fact
+
+
+def _turned(case: Condition) -> Condition:
+    return Condition(case.right, _OPPOSITE[case.sign], case.left, generic=False)
 
 
 def _function(scope: Scope) -> str:
@@ -142,6 +184,19 @@ def _introducing(
         if isinstance(fact, Kind) and given.clause.role in ("let", "all", "for")
     }
     scope = scope.changing((name for name in declared if not is_iterate(name)), shed)
+    # What is claimed for all x is not granted what the text once said of some x.
+    ranging = {n for each in outer if each.clause.role == "all" for n in each.declared} - settled
+    scope = scope.changing(
+        ranging & scope.facts.keys(),
+        lambda f: (
+            doubted(f)
+            if f.soft
+            and isinstance(f, Condition | Definition)
+            and not f.standing
+            and f.names <= ranging
+            else f
+        ),
+    )
     bounded = {n for e in outer for f in e.clause.relations if is_declaration(f) for n in f.names}
     kinds = (fact for given in outer for fact in given.facts if isinstance(fact, Kind))
     constants = {name for kind in kinds for _, node in kind.parameters for name in names(node)}
@@ -180,7 +235,18 @@ def _given(given: Given, part: list[Clause], scope: Scope, level: Level) -> Iter
     trails = any(each.role == "claim" and each.relations for each in before)
     roles = {each.role for each in before}
     supposed = bool(roles.intersection(_SUPPOSING)) and "claim" not in roles
-    exists = (clause.role == "exists" and not supposed) or (clause.role == "some" and trails)
+    exists = (
+        (clause.role == "exists" and not supposed)
+        or (
+            clause.role == "some"
+            and (
+                trails
+                or (part[0] is clause and any(e.role == "claim" and e.relations for e in part))
+            )
+            and level == Level.STATEMENT
+        )
+        or (clause.role == "some" and trails)
+    )
     traits = {trait for each in given.facts for trait in getattr(each, "traits", ())}
     is_loose = exists or level == Level.PROOF or (trails and clause.role == "with")
     unnamed = "absolute" in traits or ("constant" in traits and is_loose)
@@ -243,12 +309,12 @@ def _remarks(part: list[Clause], level: Level, settled: frozenset[str]) -> Itera
         mentioned = frozenset[str]().union(*(f.names for f in clause.formulas if not f.signs))
         # "Say that x is the larger" is a case, and may narrow any symbol.
         is_case = clause.role == "claim" and "property" in SIGNALS.within(clause.items)
-        doubted = mentioned if is_case else mentioned - settled - clause.mentioned
-        if doubted and (level == Level.PROOF or clause.relations):
+        about = mentioned if is_case else mentioned - settled - clause.mentioned
+        if about and (level == Level.PROOF or clause.relations):
             is_stated = is_case or level == Level.STATEMENT
             words = [each for each in clause.items if each not in clause.relations]
             reach = reaches.stated(words) if is_stated else reaches.in_passing(words)
-            yield Doubt(doubted, quoted([*clause.said, *clause.items]), reach=reach)
+            yield Doubt(about, quoted([*clause.said, *clause.items]), reach=reach)
 
 
 def _opposite(scope: Scope) -> Condition | None:
@@ -257,7 +323,7 @@ def _opposite(scope: Scope) -> Condition | None:
     supposed = [each for each in facts if isinstance(each, Condition) and each.level and each.soft]
     if len(supposed) != 1 or supposed[0].sign not in _OPPOSITE:
         return None
-    return Condition(supposed[0].right, _OPPOSITE[supposed[0].sign], supposed[0].left)
+    return _turned(supposed[0])
 
 
 def _superseding(scope: Scope, facts: list[Fact]) -> Scope:

@@ -27,11 +27,10 @@ from lemmalab.reading.meaning import ranks
 from lemmalab.reading.outline import Link
 from lemmalab.reading.owners import is_sketch
 from lemmalab.reading.passages import Passage
-from lemmalab.reading.prose import reaches
 from lemmalab.reading.prose.sentences import Sentence, sentences
 from lemmalab.reading.roles import asserted, role
 from lemmalab.reading.superscripts import lowered
-from lemmalab.reading.telling import softened
+from lemmalab.reading.telling import lapsed, softened
 from lemmalab.reading.tokens import Token
 
 Part = Sentence | Passage | Token
@@ -65,6 +64,8 @@ class Walk:
             for label in formula.labels
         }
         self.said = cache(self._said)
+        self.above: dict[Passage, Passage | None] = {}
+        self.current = paper.body
         self.statements: dict[Passage, Stated] = {}
         self.lines: dict[Passage, Lines] = {}
 
@@ -88,9 +89,7 @@ class Walk:
                 scope = hint(part, self.expansion, Level.TEXT).applied(scope)
                 continue
             if isinstance(part, Sentence) and part.after == "section":
-                scope = scope.changing(
-                    list(scope.facts), lambda f: f if f.standing else softened(f)
-                )
+                scope = scope.changing(list(scope.facts), lapsed)
             if isinstance(part, Passage):
                 self._passage(part, scope)
             elif calculations.calculates(part):
@@ -161,6 +160,7 @@ class Walk:
 
     def _cite(self, label: str) -> Cited | None:
         passage = self.paper.labels.get(label) or self.numbered.get(label)
+        passage = self.above.get(self.current) if label == claims.ABOVE else passage
         if formula := self.equations.get(label):
             return Cited(conclusions=chains.conditions(formula))
         if passage in self.statements:
@@ -178,22 +178,11 @@ class Walk:
             replace(f, level=Level.STATEMENT, soft=f.soft and not f.standing)
             for f in self.said(passage)
         ]
-        wordy = [e.items for e in self._sentences(passage) if not e.names and len(e.items) > 3]
-        if passage.kind == "result" and wordy:
-            where = f"{passage.start.file}:{passage.start.line}"
-            firm.append(
-                Doubt(
-                    frozenset({EVERYTHING}),
-                    f"{passage.title} {passage.number}",
-                    level=Level.STATEMENT,
-                    where=where,
-                    reach=reaches.widest(map(reaches.stated, wordy)),
-                )
-            )
         return Cited(firm)
 
     def _passage(self, passage: Passage, scope: Scope) -> None:
         if passage.kind == "result" and role(passage) == "claim":
+            self.above[passage], self.current = next(reversed(self.statements), None), passage
             statement = claims.stated(self._sentences(passage), scope, self._cite)
             self.statements[passage] = statement
             self.lines[passage] = lines = Lines(self._ranks(passage, statement.scope), self.steps)
@@ -224,6 +213,7 @@ class Walk:
             if not steps:
                 return
         # The statement is told again, since notation may have come between it and its proof.
+        self.current = owner
         statement = claims.stated(self._sentences(owner), self._since(owner, scope), self._cite)
         lines = self.lines.get(owner) or Lines(self._ranks(owner, statement.scope), self.steps)
         self.lines[owner] = lines

@@ -7,8 +7,9 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from lemmalab.evaluating.typeset import latex
-from lemmalab.reading.facts import Definition, Force, Kind, Scope
+from lemmalab.reading.facts import NOTATION, Definition, Force, Kind, Level, Notation, Scope
 from lemmalab.reading.formulas.nodes import Node, Unread, indexed
+from lemmalab.reading.formulas.patterns import matched, put
 from lemmalab.reading.meaning.algebra import ONE, linear, tidy, tidy_indices
 from lemmalab.reading.meaning.ranks import Key, key
 from lemmalab.statements.statement import Hypothesis, Relation
@@ -38,6 +39,10 @@ _MOST_WORK = 2500
 
 class TooLong(Exception):
     """With its definitions put in, a relation has more nodes than are read."""
+
+
+class Misread(Exception):
+    """The paper gives some notation a meaning of its own, which is not understood."""
 
 
 class SameSize(Exception):
@@ -168,7 +173,17 @@ class Context:
         self.work += 1
         if self.work > _MOST_WORK:
             raise TooLong
+        for each in self._notations.get(node.kind, ()):
+            if (values := matched(each.pattern, node, each.free, {})) is not None:
+                if not each.body:
+                    raise Misread(f"the notation that is defined at {each.where}")
+                return self.term(put(each.body, values), bound)
         return self.read(self, node, bound)
+
+    @cached_property
+    def _notations(self) -> dict[str, list[Notation]]:
+        own = self.scope.of(Notation, NOTATION)
+        return {e.pattern.kind: [n for n in own if n.pattern.kind == e.pattern.kind] for e in own}
 
     @property
     def averages(self) -> bool:
@@ -228,12 +243,13 @@ class Context:
             if key(each.head) == key(head)
             and (each.head == head or not all(kid.kind == "number" for kid in each.head.kids))
         ]
-        soft = [each for each in found if each.soft]
+        firm = {(each.traits, each.parameters) for each in found if not each.soft}
+        soft = [each for each in found if each.soft and (each.traits, each.parameters) not in firm]
         self.passed_over |= bool(soft)
         if self.choices.supported:
             self.trusted += [f"what is said of ${head.text}$ at {each.where}" for each in soft]
             for each in soft:
-                if each.parameters:
+                if each.parameters and each.level == Level.PROOF:
                     self.miss(f"the constant of ${head.text}$ is a guess", force=Force.BOUNDS)
         return [each for each in found if self.choices.supported or not each.soft]
 

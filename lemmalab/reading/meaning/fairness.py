@@ -8,6 +8,8 @@ from lemmalab.reading.facts import (
     BY_RANK,
     EVENT,
     EVERYTHING,
+    FUNCTIONS,
+    LOGARITHM,
     Condition,
     Definition,
     Doubt,
@@ -19,12 +21,21 @@ from lemmalab.reading.facts import (
 from lemmalab.reading.formulas.nodes import Node, latex, names
 from lemmalab.reading.meaning import ranks, symbols
 from lemmalab.reading.meaning.algebra import ZERO, degree, linear
-from lemmalab.reading.meaning.context import Context, Obstacle
-from lemmalab.statements.statement import Constant, Law, Numbers, Statement, Symmetric, Variable
+from lemmalab.reading.meaning.context import Context, Misread, Obstacle
+from lemmalab.statements.statement import (
+    Constant,
+    Functions,
+    Law,
+    Numbers,
+    Statement,
+    Symmetric,
+    Variable,
+)
 from lemmalab.statements.terms import INDEXED, Term, walk
 
 _OPERATORS = {"\\mathbb{E}", "\\mathbb{P}", "\\mathbf{E}", "\\mathbf{P}", "\\mathbb{R}"}
 _EVENTS = {*"EAG", "\\Omega"}
+_OF_OPERATION = {"log": LOGARITHM, "trace": "*trace"}
 _DOMAINS = {*"XKWCD", "\\Omega", "\\Theta", "dom"}
 _TAKING_ANY_VALUE = ("min", "max", "sup", "inf", "prox", "\\mathbb{E}", "\\nabla", "\\int")
 
@@ -38,15 +49,30 @@ def doubts(cx: Context, statement: Statement) -> Iterator[Obstacle]:
     kinds = {BY_RANK[min(len(v.shape), 2)] for v in statement.variables if v.name not in counts}
     heads = [h.text for v in statement.variables if (h := cx.origins[v.name].head)]
     is_local = bool(scope.local) and scope.local >= set(heads) - counts
+    ops = {each.op for each in walk(*statement.terms)}
+    kinds |= {name for op, name in _OF_OPERATION.items() if op in ops}
+    if any(isinstance(each.domain, Functions) for each in statement.variables):
+        kinds.add(FUNCTIONS)
     for name in (EVERYTHING, *dict.fromkeys(each.name for each in cx.uses), *sorted(kinds)):
         for doubt in scope.of(Doubt, name):
+            if (
+                doubt.misleads
+                and name not in scope.vouched
+                and not (name[0] == "*" and _all_vouched(cx))
+            ):
+                raise Misread(f"{doubt.phrase} at {doubt.where}")
+            if is_local and name == EVERYTHING and not doubt.level:
+                continue
             passing = doubt.level == Level.TEXT and not doubt.standing
             # A remark that relates x to symbols which do not occur here leaves x free here.
             is_elsewhere = _is_plain(name) and any(map(_is_plain, doubt.remark - used))
             is_elsewhere = is_elsewhere and len(doubt.remark & used) == 1
             if doubt.remark and (name in _OPERATORS or is_elsewhere):
                 continue
-            if passing and (name in defined or name in counts):
+            # A later section may give a letter a new meaning in words.
+            is_anew = not doubt.old and doubt.reach.alone > Force.NAMES
+            is_anew = is_anew and any(e.old for e in cx.unfolded if e.head.text == name in defined)
+            if passing and (name in defined or name in counts) and not is_anew:
                 continue
             if doubt.inherited and cx.is_step and _is_plain(name) and name not in scope.declared:
                 continue
@@ -60,8 +86,8 @@ def doubts(cx: Context, statement: Statement) -> Iterator[Obstacle]:
             is_lasting = doubt.firm or (name[0] == "*" and doubt.level == Level.PROOF)
             hint = "" if is_lasting else f"let ${subject}$ be ..."
             reason = f"{doubt.phrase} at {doubt.where} was not understood{about}"
-            redefines = name[0] == "*" and name not in (EVERYTHING, *BY_RANK)
-            force = _force(cx, doubt, heads)
+            redefines = name[0] == "*" and name not in (EVERYTHING, FUNCTIONS, *BY_RANK)
+            force = Force.BINDS if is_anew else _force(cx, doubt, heads)
             is_other = name in doubt.iterates and not any(
                 u.spans for u in cx.uses if u.name == name
             )

@@ -1,19 +1,19 @@
 """The conditions of the paper that bear on a relation, as its hypotheses."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import lru_cache
 from itertools import permutations
 
 from lemmalab.reading.facts import Condition, Force, Kind, Level, Minimiser
-from lemmalab.reading.formulas.nodes import Node, Unread, latex, names, symbol
+from lemmalab.reading.formulas.nodes import Node, Unread, indices, latex, names, symbol
 from lemmalab.reading.formulas.signs import COMPARISONS
 from lemmalab.reading.meaning import applications, operations, ranks, symbols
 from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, number, tidy
 from lemmalab.reading.meaning.chances import NeedsOtherwise
 from lemmalab.reading.meaning.context import Bound, Context, Span, Use
 from lemmalab.statements.statement import Hypothesis, Minimises, Relation
-from lemmalab.statements.terms import IllTyped, Term, identity, of_matrix, var, walk
+from lemmalab.statements.terms import IllTyped, Term, apply, identity, of_matrix, var, walk
 
 MOST = 12
 """More hypotheses than this would defeat both the search and the provers."""
@@ -199,7 +199,12 @@ def _add(
             means = {each for each in walk(*relation.terms) if each.op == "mean"}
             if cx.choices.expectations == "inside" and means:
                 raise NeedsOtherwise(bool(means & cx.averaged or not cx.averaged))
-            relation = _on_whole_array(cx, relation) or cx.everywhere(relation)
+            if not (within := _within(cx, relation, fact, bound)):
+                cx.miss(
+                    f"the hypothesis {text} at {fact.where} holds only in part", force=_force(fact)
+                )
+                return
+            relation = _on_whole_array(cx, within) or cx.everywhere(within)
     except NeedsOtherwise as error:
         if (cx.choices.supported and error.args != (False,)) or (
             cx.choices.expectations == "exact" and not fact.soft
@@ -216,6 +221,32 @@ def _add(
             cx.miss(reason, force=_force(fact))
     else:
         found.setdefault(relation, (f"{text} ({fact.where})" if fact.where else text) * fact.soft)
+
+
+def _within(cx: Context, relation: Relation, fact: Condition, bound: Bound) -> Relation | None:
+    """A condition for all i >= 2 says nothing at i = 1. An index that may be in range is so."""
+    for limit in fact.only:
+        is_index = limit.names & (indices(fact.left) | indices(fact.right) | symbols.COUNTERS)
+        if is_index:
+            with suppress(Unread):
+                low, high = (symbols.index(side, bound) for side in (limit.left, limit.right))
+                least = number(cx.span(tidy(high - low))[0])
+                if (
+                    least is not None
+                    and least < (limit.sign == "<")
+                    and limit.sign in ("<", "\\le")
+                ):
+                    return None
+        elif (
+            limit.sign in ("<", "\\le")
+            and relation.op == "<="
+            and not any(t.shape for t in relation.terms)
+        ):
+            low, high = (cx.term(side, bound) for side in (limit.left, limit.right))
+            if not (low.shape or high.shape):
+                excess = apply("where", low - high, ZERO, relation.left - relation.right)
+                relation = Relation(excess, "<=", ZERO)
+    return relation
 
 
 def _on_whole_array(cx: Context, relation: Relation) -> Relation | None:

@@ -9,7 +9,7 @@ from lemmalab.reading.formulas.nodes import Node, Unread, factors, names, produc
 from lemmalab.reading.formulas.signs import COMPARISONS, MIRRORED
 from lemmalab.reading.meaning import ranks
 from lemmalab.reading.meaning.assembly import Goal, Reading, reading
-from lemmalab.reading.meaning.context import Choices, Obstacle, TooLong, worst
+from lemmalab.reading.meaning.context import Choices, Misread, Obstacle, TooLong, worst
 from lemmalab.reading.meaning.expressions import summands
 from lemmalab.reading.meaning.reductions import cancelled, peeled
 from lemmalab.reading.meaning.trials import is_identity
@@ -85,6 +85,8 @@ def _attempt(goal: Goal, prior: Mapping[ranks.Key, int]) -> Draft:
             return Draft(goal, faults=(Obstacle(f"{error} is not understood", error.hint),))
         except TooLong:
             return Draft(goal, faults=(Obstacle("it is too long"),))
+        except Misread as error:
+            return Draft(goal, faults=(Obstacle(f"{error} is not understood"),))
     unknown = sorted(n for n in names(goal.left) | names(goal.right) if not goal.scope.of(Kind, n))
     hint = f"let ${unknown[0]}$ be ..." if unknown else ""
     return Draft(goal, faults=(Obstacle(f"its types do not fit: {failure}", hint),))
@@ -158,7 +160,7 @@ def _draft(goal: Goal, choices: Choices) -> Draft:
         try:
             helped = tuple(_variants(one, its, every=True))
             return replace(found, helped=helped, faults=tuple(faults[:1]), others=_others(ways))
-        except (IllTyped, Unread, TooLong) as error:
+        except (IllTyped, Unread, TooLong, Misread) as error:
             if its.expectations != "noise":
                 faults.append(Obstacle(f"the lines before it do not fit: {error}", narrows=True))
     return replace(found, faults=tuple(faults[:1]))
@@ -182,5 +184,5 @@ def _ways(goal: Goal, choices: Choices, bare: Reading) -> Iterator[tuple[Goal, C
 
 def _others(ways: Iterator[tuple[Goal, Choices]]) -> Iterator[Sequence[Reading]]:
     for goal, choices in ways:
-        with suppress(IllTyped, Unread, TooLong):
+        with suppress(IllTyped, Unread, TooLong, Misread):
             yield _variants(goal, choices, every=False)

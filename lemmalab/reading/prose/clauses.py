@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.passages import Reference
@@ -14,6 +15,7 @@ GIVING = ("let", "suppose", "if", "all", "for", "some", "with", "such", "exists"
 _OPENING = ("if", "all", "for", "some", "since", "chance", "with")
 _IMPLYING = {(word,) for word in ("⇒", "implies", "imply", "gives", "give", "yields", "yield")}
 _EXPLAINS = {("i.e.",), ("that", "is"), ("namely",), ("meaning", "that")}
+_WITHDRAWING = ("not", "possibly", "particular", "e.g.", "longer")
 _SATISFYING = (("satisfy",), ("satisfies",), ("obeys",))
 _EQUALITY_CASE = Phrases(
     {
@@ -31,7 +33,7 @@ class Clause:
     """cue: the meaning of the words that start it, if any. said: those words.
 
     joint: what parts it from the clause before. role: a cue of `GIVING`, "claim", "since",
-    "chance", or "rider" for the case of equality.
+    "chance", "idle", or "rider" for the case of equality.
     inner: it says for what a hypothesis holds, and so gives nothing itself.
     implies: it is the A of "A implies B". explains: it follows a colon or "that is".
     """
@@ -101,7 +103,18 @@ def clauses(sentence: Sentence, default: str = "claim") -> list[list[Clause]]:
         for clause in inner:
             role = clause.role = clause.cue if clause.cue in GIVING else role
         found[-1] += inner
+    for part in found:
+        _set_aside(part)
     return found
+
+
+def _set_aside(part: list[Clause]) -> None:
+    """Nothing is granted by "we do not assume A", "possibly with A" or "in particular for A"."""
+    for before, clause in pairwise(part):
+        last = before.items[-1] if before.items else ""
+        is_example = before.said == ("for",) and last in ("example", "instance")
+        if clause.role in GIVING and (is_example or (last in _WITHDRAWING and not clause.joint)):
+            clause.role = "rider" if last == "particular" else "idle"
 
 
 def is_heading(sentence: Sentence) -> bool:
@@ -138,7 +151,10 @@ def _cut(items: Sequence[Item]) -> Iterator[Clause]:
         resumes = resumes or (
             item == "the" and clause.cue == "if" and isinstance([0, *clause.items][-1], Reference)
         )
-        is_shown = getattr(item, "display", False) and (adjacent or clause.relations)
+        is_listed = (
+            (clause.cue in ("all", "for") or listing) and clause.formulas and not clause.words
+        )
+        is_shown = getattr(item, "display", False) and (adjacent or clause.relations or is_listed)
         if item == "iff" or resumes or is_shown:
             joint = ","
         if item in ("every", "any", "each") and not (clause.items or clause.cue or clause.joint):
@@ -214,6 +230,7 @@ def _with_roles(part: list[Clause], default: str) -> list[Clause]:
         elif role == "claim" and claimed and clause.joint and clause.relations:
             last = next(each for each in reversed(part[:place]) if each.relations)
             together = clause.relations[0].display and last.relations[0].display
+            together = together or (clause.joint == "," and not clause.cue and not rest)
             if together and not clause.asserts and last.asserts and not clause.words:
                 role = "for"
         clause.role = "with" if role == "claim" and _is_subject(clause, rest) else role

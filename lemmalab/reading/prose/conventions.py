@@ -1,97 +1,194 @@
 """Sentences that settle a convention, and name no symbol: which norm, which logarithm."""
 
-import itertools
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
-from lemmalab.reading.facts import BY_RANK, LOGARITHM, NORM, Doubt, Fact, Kind
-from lemmalab.reading.formulas.nodes import Node, latex, symbol
+from lemmalab.reading.facts import (
+    ANYTHING,
+    BY_RANK,
+    EVERYTHING,
+    FUNCTIONS,
+    LOGARITHM,
+    NORM,
+    RANGE,
+    Doubt,
+    Fact,
+    Kind,
+    Notation,
+)
+from lemmalab.reading.formulas.displays import Formula
+from lemmalab.reading.formulas.nodes import (
+    Node,
+    factors,
+    inside,
+    latex,
+    names,
+    number,
+    scripts,
+    symbol,
+)
+from lemmalab.reading.prose import reaches
 from lemmalab.reading.prose.descriptions import described
 from lemmalab.reading.prose.lexicon import STANDING
-from lemmalab.reading.prose.sentences import Sentence, quoted
+from lemmalab.reading.prose.sentences import Item, Sentence, quoted
 
 _NOUNS = (
     {"numbers", "scalars", "variables", "quantities", "parameters", "entries", "letters"},
     {"vectors", "points"},
     {"matrices"},
+    {"functions", "losses", "objectives"},
 )
 _HARMLESS = {"bold", "boldface", "column", "lowercase", "uppercase", "capital", "real", "denote"}
 _DEFINING = {"say", "said", "called", "call", "means", "meaning", "iff", "i.e."}
+_INTRODUCING = {"write", "define", "defined", "denote", "denotes", "put", "set", "let", "where"}
+_USUAL = ("}{2}", "/2", "\\nabla^{2}")
 _NORMS = {"spectral": "operator", "operator": "operator", "frobenius": "frobenius"}
+_ANY_NORM = {"arbitrary", "general", "dual", "normed", "banach"}
+_OTHER_NORMS = {"sup", "supremum", "max", "maximum", "infinity", "uniform", "weighted", "empirical"}
+_OTHER_NORMS |= {"normalised", "normalized", "nuclear", "energy", "mahalanobis", "manhattan"}
+_HIDING = {"logarithmic", "hide", "hides", "suppress", "suppresses", "depend", "depending"}
 
 
 def conventions(sentence: Sentence) -> Iterator[Fact]:
-    items = sentence.everything
-    words = {each for each in items if isinstance(each, str)}
-    sides = [side for formula in sentence.formulas for side in formula.sides]
-    texts = " ".join(map(latex, sides)) if words & {"norm", "norms", "base"} else ""
-    phrase = quoted(sentence.items)
-    bare = [each for each in sentence.formulas if _is_bare_norm(each.sides[0])]
+    items, words = sentence.everything, set(sentence.everything)
+
+    def doubt(name: str, *, misleads: bool = False) -> Doubt:
+        return Doubt(frozenset({name}), quoted(sentence.items), standing=True, misleads=misleads)
+
+    yield from _norms(items, doubt)
+    yield from _logarithms(items, doubt)
+    yield from _classes(items, doubt)
+    yield from _notations(sentence)
+    if words & _HIDING and any("sim" in str(e) or "O" in str(e) for e in sentence.formulas):
+        yield doubt("\\lesssim")
+    if "trace" in words and words & {"normalised", "normalized"}:
+        yield doubt("*trace", misleads=True)
+    is_general = STANDING.within(items) or items[:1] == ("all",)
+    if not sentence.names and is_general and "all" in words and not words & _HARMLESS:
+        for name, nouns in zip((*BY_RANK, FUNCTIONS), _NOUNS, strict=True):
+            if words & nouns and not _only_names(sentence):
+                yield replace(doubt(name), reach=reaches.stated(items))
+
+
+def _about(items: Sequence[Item], own: Formula) -> list[Item]:
+    """The words that go with one formula of a list such as "A for this, and B for that"."""
+    start = items.index(own)
+    is_other = [isinstance(e, Formula) and e is not own and _is_sign(e) for e in items]
+    end = next((k for k in range(start, len(items)) if is_other[k]), len(items))
+    earlier = [] if any(is_other[:start]) else items[:start]
+    return [*items[start:end], *reversed(earlier)]
+
+
+def _is_sign(formula: Formula) -> bool:
+    head = scripts(factors(formula.sides[0])[0])[0]
+    return head.text in ("\\| \\|", "\\langle \\rangle", "log", "ln")
+
+
+def _norms(items: Sequence[Item], doubt: Callable[..., Doubt]) -> Iterator[Fact]:
+    words = set(items)
+    bare = [each for each in items if isinstance(each, Formula) and _is_bare_norm(each.sides[0])]
     speaks = any(not each.signs or each.signs[0] in ("=", ":=") for each in bare)
-    named = any("\\cdot" in str(each) for each in bare) or (
+    named = any("\\cdot" in str(e) for e in bare) or (
         speaks and words & {"norm", "denote", "denotes"}
     )
-    if named or ("normed" in words) or ("norms" in words and words & {"all", "throughout"}):
-        start = items.index(bare[0]) if bare else 0
-        nearest = [_NORMS[each] for each in (*items[start:], *items[start::-1]) if each in _NORMS]
-        traits = set(nearest[:1])
-        if (
-            words & {"arbitrary", "general", "dual", "normed", "banach"}
-            or _pair(items, "a", "norm")
-            or _pair(items, "any", "norm")
-        ):
-            yield Kind(symbol(NORM), traits=frozenset({"general"}))
-        elif traits or words & {"euclidean", "inner"} or "_{2}" in texts or " 2 " in f" {texts} ":
-            yield Kind(symbol(NORM), traits=frozenset(traits))
-        else:
-            yield Doubt(frozenset({NORM}), phrase, standing=True)
-    logs = words & {"logarithm", "logarithms", "logs"} or any(each.text == "log" for each in sides)
-    if (logs and words & {"base", "binary"} and "natural" not in words) or "bits" in words:
-        if logs and (words & {"two", "binary"} or "2" in texts.split()):
-            yield Kind(symbol(LOGARITHM))
-        else:
-            yield Doubt(frozenset({LOGARITHM}), phrase, standing=True)
-    if words & {
-        "logarithmic",
-        "hide",
-        "hides",
-        "suppress",
-        "suppresses",
-        "depend",
-        "depending",
-    } and any("sim" in str(each) or "O" in str(each) for each in sentence.formulas):
-        yield Doubt(frozenset({"\\lesssim"}), phrase, standing=True)
-    for term in ("strongly", "smooth", "gaussian", "subgaussian"):
-        if term in words and words & _DEFINING and not _is_usual(sentence):
-            yield Doubt(frozenset({f"*{term.removeprefix('sub')}"}), phrase, standing=True)
-    if not sentence.names and (STANDING.within(items) or items[:1] == ("all",)):
-        for name, nouns in zip(BY_RANK, _NOUNS, strict=True):
-            if (
-                words & nouns
-                and "all" in words
-                and not words & _HARMLESS
-                and not _only_names(sentence)
-            ):
-                yield Doubt(frozenset({name}), phrase, standing=True)
+    if not (named or "normed" in words or ("norms" in words and words & {"all", "throughout"})):
+        return
+    near = _about(items, bare[0]) if bare else list(items)
+    orders = re.findall(r"(?:\\ell|L|l|\\\|)[_^]\{([^{}]*)\}", " ".join(map(str, near)))
+    traits = frozenset([_NORMS[each] for each in near if each in _NORMS][:1])
+    is_usual = "euclidean" in near or "2" in orders or "2" in map(str, near)
+    if words & _ANY_NORM or {("a", "norm"), ("any", "norm")}.intersection(pairwise(items)):
+        yield Kind(symbol(NORM), traits=frozenset({"general"}))
+    elif _OTHER_NORMS.intersection(near) or (orders and not is_usual):
+        yield Kind(symbol(NORM), traits=frozenset({"general"}))
+        yield replace(doubt(EVERYTHING), reach=RANGE if bare else ANYTHING)
+    elif traits or is_usual or words & {"euclidean", "inner"}:
+        yield Kind(symbol(NORM), traits=traits)
+    else:
+        yield doubt(NORM)
 
 
-def _is_usual(sentence: Sentence) -> bool:
-    """The usual definitions have a factor of a half, or else two gradients or a Hessian."""
-    texts = [str(each).replace(" ", "") for each in sentence.formulas if len(each.names) > 2]
-    marks = ("}{2}", "/2", "\\nabla^{2}")
-    return all(
-        any(m in text for m in marks) or text.count("\\nabla") > 1
-        for text in texts
-        if "\\le" in text or "\\ge" in text
+def _logarithms(items: Sequence[Item], doubt: Callable[..., Doubt]) -> Iterator[Fact]:
+    formulas = [each for each in items if isinstance(each, Formula)]
+    own = [each for each in formulas if each.sides[0].text == "log"]
+    is_spoken = {"logarithm", "logarithms", "logs"}.intersection(items) and not any(
+        map(_is_sign, formulas)
     )
+    near = _about(items, own[0]) if own else list(items) if is_spoken else []
+    texts = [str(each).replace(" ", "") for each in near]
+    if {"base", "binary"}.intersection(texts) or any("=\\log_" in each for each in texts):
+        if {"two", "binary", "2", "\\log=\\log_{2}"}.intersection(texts):
+            yield Kind(symbol(LOGARITHM))
+        elif not {"natural", "e"}.intersection(texts):
+            yield doubt(LOGARITHM)
+    elif "bits" in items:
+        yield doubt(LOGARITHM)
+    for each in formulas:
+        head, *rest = factors(each.sides[0])
+        is_plain = [inside(one).kind for one in rest] == ["symbol"]
+        if head.text == "log" and is_plain and each.signs == (":=",):
+            yield doubt(LOGARITHM, misleads=True)
+
+
+def _classes(items: Sequence[Item], doubt: Callable[..., Doubt]) -> Iterator[Doubt]:
+    """A paper may define "smooth" in its own way. The usual ways have a half, or two gradients."""
+    for term in ("strongly", "smooth", "gaussian", "subgaussian"):
+        after = list(items[items.index(term) :]) if term in items else []
+        start = next((k for k, each in enumerate(after) if each in ("if", "when", *_DEFINING)), 0)
+        name = f"*{term.removeprefix('sub')}"
+        norms = [
+            str(e)
+            for e in after
+            if isinstance(e, Formula) and not e.signs and "\\cdot \\|_" in str(e)
+        ]
+        if "respect" in after and any("_{2}" not in each for each in norms):
+            yield replace(doubt(name, misleads=True), standing=False)
+        if not after or not (_DEFINING.intersection(items) or (start and "then" not in items)):
+            continue
+        texts = [str(each).replace(" ", "") for each in after if isinstance(each, Formula)]
+        usual = [
+            any(mark in text for mark in _USUAL) or text.count("\\nabla") > 1
+            for text in texts
+            if ("\\|" in text and "^{2}" in text)
+            or ("gauss" in term and "\\le" in text)
+            or "\\nabla" in text
+            if len(text) > 12 and ("\\le" in text or "\\ge" in text or term == "strongly")
+        ]
+        is_defined = "if" in after or _DEFINING.intersection(items) - {"i.e."}
+        if not all(usual) or (term == "smooth" and start and "convex" in after[start:]):
+            yield doubt(
+                name, misleads=bool(usual and is_defined) and not any(usual) and "gauss" not in term
+            )
+
+
+def _notations(sentence: Sentence) -> Iterator[Notation]:
+    """Such as a weighted norm. The usual definition of a norm by its entries adds nothing."""
+    defines = bool(_INTRODUCING.intersection(sentence.items))
+    for formula in sentence.formulas:
+        pattern, (base, below, above) = formula.sides[0], scripts(formula.sides[0])
+        is_marked = formula.signs[:1] == (":=",) or (formula.signs[:1] == ("=",) and defines)
+        letters = [each.text for each in base.kids if each.kind == "symbol" and not each.kids]
+        if not (is_marked and _is_sign(formula) and letters and len({*letters}) == len(base.kids)):
+            continue
+        body, free = formula.sides[1], frozenset(letters)
+        if not free <= names(body) or above not in (None, number(2)):
+            continue
+        if above:
+            pattern, body = pattern.kids[0], Node("root", "", (body,))
+        is_general = below is not None and below.kind == "symbol" and below.text in "pqAHMQ"
+        free |= names(below) if below and is_general else frozenset()
+        if not any(each.text in letters and each.kids for each in body.walk()):
+            is_own = pattern.kind != "fence" or names(body) - free or "frac" in latex(body)
+            yield from [Notation(pattern, free, body, standing=True)] if is_own else ()
+        elif names(body) - free or re.search(r"\\frac\{1\}\{[nmdN]\}|[nmdN]\^\{-", latex(body)):
+            yield Notation(pattern, free, None, standing=True)
 
 
 def _only_names(sentence: Sentence) -> bool:
     description = described(sentence.items)
     return bool(description) and description.traits <= {"vector", "matrix", "number"}  # type: ignore[union-attr]
-
-
-def _pair(items: tuple[object, ...], first: str, second: str) -> bool:
-    return (first, second) in itertools.pairwise(items)
 
 
 def _is_bare_norm(node: Node) -> bool:

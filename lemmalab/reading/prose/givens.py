@@ -4,7 +4,16 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
-from lemmalab.reading.facts import ANYTHING, NOTHING, Condition, Definition, Doubt, Fact, Kind
+from lemmalab.reading.facts import (
+    ANYTHING,
+    NOTHING,
+    RANGE,
+    Condition,
+    Definition,
+    Doubt,
+    Fact,
+    Kind,
+)
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import (
     Node,
@@ -40,7 +49,7 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
     found: list[Given] = []
     subjects: list[Node] = []
     waiting: list[tuple[Given, Node]] = []
-    carried = Description()
+    carried, spoken = Description(), set[str]()
     for clause in clauses:
         given, description = Given(clause), described(clause.items)
         is_whole = description is not None
@@ -83,9 +92,8 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
             if not is_whole:
                 given.facts.append(salvage.doubt_of(clause, subjects, clause.relations))
             kinds = (each for each in given.facts if isinstance(each, Kind))
-            function = next(
-                (each.head.text for each in kinds if "function" in each.traits), function
-            )
+            spoken |= {each.head.text for each in kinds if "function" in each.traits}
+            function = next(iter(spoken)) if len(spoken) == 1 else "" if spoken else function
         except Unread:
             if not clause.formulas and NEUTRAL.issuperset(clause.items) and not clause.cue:
                 continue
@@ -101,8 +109,8 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
             given.declared = {n for each in doubts if each.within and declares for n in each.names}
             # The L of "L-smooth" is no subject of what follows.
             pairs = pairwise([*clause.items, ""])
-            spoken = [one for one, after in pairs if isinstance(one, Formula) and after != "-"]
-            subjects = [k.head for each in spoken for k in declarations.subjects(each)] or subjects
+            last = [one for one, after in pairs if isinstance(one, Formula) and after != "-"]
+            subjects = [k.head for each in last for k in declarations.subjects(each)] or subjects
             waiting = []
     return _explained(found)
 
@@ -196,7 +204,15 @@ def quantified(found: list[Given], dummies: Collection[str] = ()) -> list[Given]
     heads += [kind.head for each in unread for kind in declarations.subjects(each)]
     bound = {head.text for head in heads if not head.kids}
     restricted = any(not each.understood or each.clause.asserts for each in inner)
-    for given in found if inner or dummies else ():
+    limits = [f for each in inner for f in each.facts if isinstance(f, Condition)]
+    some = {n for e in found if e.clause.role == "some" for f in e.clause.formulas for n in f.names}
+    fixed = {
+        n
+        for e in found
+        if e.clause.said in (("fix",), ("let",)) and not e.clause.inner
+        for n in e.declared
+    }
+    for given in found:
         if given.clause.inner:
             continue
         facts: list[Fact] = []
@@ -206,17 +222,34 @@ def quantified(found: list[Given], dummies: Collection[str] = ()) -> list[Given]
                 facts.append(kind)
                 continue
             if isinstance(fact, Condition):
+                own = indices(fact.left) | indices(fact.right)
+                if some & own:
+                    facts.append(Doubt(fact.names, quoted(given.clause.items), reach=RANGE))
+                    continue
                 counted = every & (indices(fact.left) | indices(fact.right))
-                fact = replace(fact, generic=True, universal=fact.names & every - counted)
+                only = tuple(each for each in limits if each.names & bound & (own | fact.names))
+                generic = bool(inner) or (fact.generic and not fixed & own & set("ij"))
+                universal = fact.names & every - counted
+                fact = replace(fact, generic=generic, universal=universal, only=only)
                 if restricted:
                     reach = reaches.stated(given.clause.relations)
                     facts.append(Doubt(fact.names, quoted(inner[0].clause.items), reach=reach))
+                    if counted and not all(each.understood for each in inner):
+                        continue
                     fact = replace(fact, soft=True)
+            elif isinstance(fact, Definition) and any(
+                _rivals(fact, e) for g in found for e in g.facts
+            ):
+                fact = replace(fact, unsure="is defined by cases")
             elif isinstance(fact, Doubt):
                 fact = replace(fact, names=fact.names - bound or fact.names)
             facts.append(fact)
         given.facts = facts + list(_extents(inner, facts))
     return found
+
+
+def _rivals(fact: Definition, other: Fact) -> bool:
+    return isinstance(other, Definition) and other.head == fact.head and other.body != fact.body
 
 
 def _smoothness(fact: Condition, bound: set[str]) -> Kind | None:

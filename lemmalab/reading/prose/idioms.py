@@ -5,9 +5,18 @@ from dataclasses import replace
 
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import Node, factors, latex, product, symbol
+from lemmalab.reading.prose.declarations import is_declaration
 from lemmalab.reading.prose.lexicon import GRADED, Phrases
 from lemmalab.reading.prose.sentences import Item
 from lemmalab.reading.tokens import Token
+
+_BOTH_WAYS = Phrases(
+    {
+        "if and only if, when and only when, only if, only when, exactly when, precisely when,"
+        "exactly if, just in case, and conversely, and vice versa": True
+    }
+)
+"""And "only if", whose condition is no hypothesis either."""
 
 _WITH_CONSTANT = Phrases(
     {
@@ -72,8 +81,14 @@ def _idiom(items: Sequence[Item], place: int) -> tuple[int, list[Item]] | None:
             if "partial" in sign.text and len(rest) == 2 and member.sides[0].kind == "symbol":
                 slope = product((Node("nabla"), *rest))
                 return 1, [_equation(member, member.sides[0], ":=", slope)]
-        case ["if", "and", "only", "if"]:
-            return 4, ["iff"]
+        case _ if both := _BOTH_WAYS.at(items, place):
+            return both[0], ["iff"]
+        case ["if", ",", "and", "only"]:
+            return 5, ["iff"]
+        case [Formula() as relation, "at" | "on", Formula() as where, *_] if (
+            relation.signs and not where.display and not is_declaration(relation)
+        ):
+            return 2, [relation, "for"]
         case ["gradient", "is", *_]:
             return 2, ["gradient"]
     # "Smooth with constant L > 0" is "L-smooth, with L > 0".

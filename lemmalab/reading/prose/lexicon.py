@@ -127,7 +127,7 @@ NEUTRAL = FILLERS | set(
 SIGNALS = Phrases(
     {
         "not, no, never, false, fails, fail, wrong, cannot, doesn, isn, don, nor,"
-        "neither, hope, might, would,"
+        "neither, may have, can have, it may happen, hope, might, would,"
         "were, could, tempting, naive, naively, whether, ?, unless, except, either, or, incorrect,"
         "cases, at least one, one of the, exactly one,"
         "violated, violates, impossible, conjecture, wish, guess, mistake, erroneously": "denial",
@@ -135,7 +135,7 @@ SIGNALS = Phrases(
         "shall prove, must prove, suffices, sufficient, enough to, remains, goal, aim, claim that,"
         "equivalent, iff, only if, only when, only for, amounts to, reduces to, to check,"
         "to verify, require, requires, requiring, to ensure, in order, must, should,"
-        "precisely when, exactly when, to establish, we show, we prove, now show, first show,"
+        " to establish, we show, we prove, now show, first show,"
         "now prove, first prove, next show, to make, to guarantee": "goal",
         "solve, solving, solves, solution, solutions, root of, roots of, roots, to zero, vanishes,"
         "equating, attained, achieved, attains, maximised, maximized, minimised, minimized,"
@@ -194,18 +194,18 @@ QUALITIES = Phrases(
         "real, reals, real number, real numbers": "real",
         "number, numbers, scalar, scalars, parameter, parameters": "number",
         "constant, constants": "number constant",
-        "value, values, sequence, sequences, iterate, iterates, point, points, variable, variables,"
-        "coefficients, quantity, element, elements, entries, finite, initial, starting, update,"
-        "updates, update rule, rule, recursion, recurrence, deterministic, global, pair, family,"
-        "inequality, inequalities, identity, bound, condition, conditions, continuous, column,"
-        "notation, shorthand, choice, objective": "",
+        "weights, value, values, sequence, sequences, iterate, iterates, point, points, variable,"
+        "variables, coefficients, quantity, element, elements, entries, finite, initial, starting,"
+        "update, updates, update rule, rule, recursion, recurrence, deterministic, global, pair,"
+        "family, inequality, inequalities, identity, bound, condition, conditions, continuous,"
+        "column, notation, shorthand, choice, objective": "",
         "integer, integers, whole number, whole numbers, index, indices": "whole",
         "natural number, natural numbers, dimension, sample size, horizon": "whole positive",
         "step size, step sizes, stepsize, stepsizes, learning rate, learning rates, radius,"
         "tolerance, accuracy, regularisation parameter,"
         "regularization parameter": "number positive",
         "positive": "positive",
-        "nonnegative, non negative, weights": "nonnegative",
+        "nonnegative, non negative": "nonnegative",
         "negative": "negative",
         "nonpositive, non positive": "nonpositive",
         "nonzero, non zero": "nonzero",

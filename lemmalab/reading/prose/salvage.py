@@ -26,7 +26,10 @@ _ARTICLES = ("a", "an", "the", "any", "some")
 
 def essential(items: list[Item]) -> list[Item]:
     """The clause without the words that only name its subject, or say that it is regular."""
-    if _CHANGING.intersection(items) or reaches.is_of_set(items):
+    is_qualified = any(
+        getattr(one, "signs", ()) and other in ("in", "on") for one, other in pairwise(items)
+    )
+    if is_qualified or _CHANGING.intersection(items) or reaches.is_of_set(items):
         return items
     kept, place = [], 0
     while place < len(items):
@@ -53,9 +56,13 @@ def salvaged(clause: Clause, about: Sequence[Node], *, of_set: bool) -> list[Fac
             )
             members += [formula] if formula.signs == ("\\in",) and is_named else []
             continue
+        after = clause.items[clause.items.index(formula) + 1 :]
+        is_qualified = after[:1] in (["in"], ["on"], ["up"]) and isinstance([*after, ""][1], str)
+        if is_qualified and formula.signs[0] not in ("\\in", ":"):
+            continue  # "X = Y in distribution" does not say that X = Y
         read.append(formula)
         facts += [replace(e, soft=True) if isinstance(e, Condition) else e for e in said]
-        after = [e for e in clause.items[clause.items.index(formula) + 1 :] if e not in _NAMING]
+        after = [each for each in after if each not in _NAMING]
         is_name = not after or after[0] in ("the", "its")
         if (
             is_name

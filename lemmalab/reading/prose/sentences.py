@@ -76,6 +76,9 @@ def sentences(pieces: Sequence[Piece]) -> list[Sentence | Passage | Token]:
     for place, (item, token) in enumerate(stream):
         if isinstance(item, Passage | Token):
             close()
+            if after == "section":  # it has no sentence to start it
+                found.append(Sentence((), token, after))
+                after = ""
             found.append(item)
         elif isinstance(item, Break):
             coming = stream[place + 1][0] if place + 1 < len(stream) else None

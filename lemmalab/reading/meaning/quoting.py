@@ -6,11 +6,10 @@ from functools import lru_cache
 from itertools import islice, pairwise
 
 from lemmalab.reading.facts import Condition, Definition, Minimiser, Scope
-from lemmalab.reading.formulas.nodes import Node, Unread, bound_by, inside, names, number, symbol
+from lemmalab.reading.formulas.nodes import Node, bound_by, names
+from lemmalab.reading.formulas.patterns import Values, matched, put
 from lemmalab.reading.meaning import ranks, symbols
-from lemmalab.reading.meaning.algebra import linear
 
-Values = dict[str, Node]
 _POINTS = {*"abcghpquvwxyz", "\\theta", "\\xi", "\\zeta"}
 _MOST_TRIED, _MOST_KEPT = 40, 3
 
@@ -40,7 +39,7 @@ def instances(line: Condition, free: Collection[str], link: Node) -> list[Condit
         for piece in pieces(whole)
         for other in wanted
         if piece.kind == other.kind and _is_telling(piece, free)
-        if (values := _matched(piece, other, free, {}))
+        if (values := matched(piece, other, free, {}))
     ]
     tried: list[Values] = [{}]
     for values in {tuple(each.items()): each for each in partial}.values():
@@ -61,10 +60,14 @@ def instances(line: Condition, free: Collection[str], link: Node) -> list[Condit
         if not names(whole).intersection(free) - values.keys() - names(link):
             found = put(whole, values)
             shared = pieces(found).keys() & wanted.keys()
-            scores[found] = len(shared) if found.kids[0] != found.kids[1] else 0
+            only = (
+                replace(e, left=put(e.left, values), right=put(e.right, values)) for e in line.only
+            )
+            left, right = found.kids
+            own = replace(line, left=left, right=right, universal=frozenset(), only=tuple(only))
+            scores[own] = len(shared) if left != right else 0
     best = [each for each, score in scores.items() if score == max(scores.values()) > 0]
-    sides = (each.kids for each in best[:_MOST_KEPT])
-    return [replace(line, left=left, right=right, universal=frozenset()) for left, right in sides]
+    return best[:_MOST_KEPT]
 
 
 @lru_cache(maxsize=2000)
@@ -98,59 +101,3 @@ def _parts(node: Node) -> Iterator[Node]:
 
 def _indexing(node: Node) -> Iterator[Node]:
     return (each for kid in node.kids for each in kid.walk() if each.kind == "symbol")
-
-
-def _matched(pattern: Node, node: Node, free: Collection[str], found: Values) -> Values | None:
-    if pattern.kind == "symbol" and not pattern.kids and pattern.text in free:
-        return found if found.setdefault(pattern.text, inside(node)) == inside(node) else None
-    if pattern[:2] != node[:2] or len(pattern.kids) != len(node.kids):
-        return None
-    for one, other in zip(pattern.kids, node.kids, strict=True):
-        if pattern.kind == "symbol" and (form := shift(one)) and form[0] in free:
-            one, other = symbol(form[0]), _index(Node("sum", "", (other, _whole(-form[1]))))
-        if _matched(one, other, free, found) is None:
-            return None
-    return found
-
-
-def put(node: Node, values: Values) -> Node:
-    """The node with these values put in, and each index written in one way."""
-    if node.kind == "symbol" and not node.kids:
-        return values.get(node.text, node)
-    if node.kind == "symbol":
-        return node._replace(kids=tuple(_index(put(kid, values)) for kid in node.kids))
-    kids = [put(kid, values) for kid in node.kids]
-    for place, (old, new) in enumerate(zip(node.kids, kids, strict=True)):
-        is_whole = node.kind in ("fence", "relation", "fraction", "root", "list")
-        if old.kind == "symbol" != new.kind and not is_whole and (node.kind, place) != ("sum", 0):
-            kids[place] = Node("fence", "( )", (new,))
-    if node.kind == "sum" and kids[0].kind == "sum":
-        kids[:1] = kids[0].kids
-    return node._replace(kids=tuple(kids))
-
-
-def shift(node: Node) -> tuple[str, int] | None:
-    """An index such as t + 1, as its letter and its number."""
-    try:
-        form = linear(symbols.index(node, {}))
-    except Unread:
-        return None
-    if not form or list(form[0].values()) not in ([], [1]):
-        return None
-    return next(iter(form[0]), ""), form[1]
-
-
-def _index(node: Node) -> Node:
-    if not (form := shift(node)):
-        return node.kids[0] if node.kind == "sum" and node.kids[1:] == (number(0),) else node
-    return index(*form)
-
-
-def index(name: str, offset: int) -> Node:
-    if not (name and offset):
-        return symbol(name) if name else _whole(offset)
-    return Node("sum", "", (symbol(name), _whole(offset)))
-
-
-def _whole(value: int) -> Node:
-    return number(value) if value >= 0 else Node("minus", "", (number(-value),))
