@@ -20,7 +20,7 @@ _UNSURE = {"denial", "contradiction", "goal", "passing", "equation"}
 def calculates(sentence: Sentence) -> bool:
     """One relation alone is a definition, a condition or a quotation, unless it is inferred."""
     own = [f for f in sentence.formulas if f.signs and CHECKABLE.issuperset(f.signs[1:])]
-    if any(map(_is_chain, own)):
+    if any(_is_chain(each) and each.signs[1:] for each in own):
         return True
     if not own or _UNSURE & SIGNALS.within(sentence.everything).keys():
         return False
@@ -35,7 +35,8 @@ def calculates(sentence: Sentence) -> bool:
 
 
 def _is_chain(formula: Formula) -> bool:
-    return formula.display and len(formula.signs) > 1 and "=" in formula.signs
+    is_long = sum(len(list(side.walk())) for side in formula.sides) > 60
+    return formula.display and (len(formula.signs) > 1 or is_long) and "=" in formula.signs
 
 
 def read(sentences: Sequence[Sentence], scope: Scope, lines: Lines, cite: claims.Cite) -> None:

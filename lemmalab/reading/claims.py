@@ -358,7 +358,11 @@ def proof_links(
         for part in clauses(sentence, "if" if is_heading(sentence) else "claim"):
             told = tell(sentence, part, scope, Level.PROOF, settled=settled)
             scope = told.scope.adding(told.facts)
-            if "induction" in told.signals and not hypotheses:
+            if (
+                "induction" in told.signals
+                and not hypotheses
+                and sentence.names <= settled | COUNTERS
+            ):
                 hypotheses = statement.conclusions
                 scope = scope.adding(doubts := _of_induction(statement, sentence))
                 told.scope = told.scope.adding(doubts)

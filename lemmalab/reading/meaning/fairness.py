@@ -49,6 +49,9 @@ def doubts(cx: Context, statement: Statement) -> Iterator[Obstacle]:
     kinds = {BY_RANK[min(len(v.shape), 2)] for v in statement.variables if v.name not in counts}
     heads = [h.text for v in statement.variables if (h := cx.origins[v.name].head)]
     is_local = bool(scope.local) and scope.local >= set(heads) - counts
+    equations = (h for h in statement.hypotheses if getattr(h, "op", "==") == "==")
+    inside = {n for each in equations for side in each.terms for n in side.free}
+    tied = cx.core | {h.text for n in inside if n in cx.origins and (h := cx.origins[n].head)}
     ops = {each.op for each in walk(*statement.terms)}
     kinds |= {name for op, name in _OF_OPERATION.items() if op in ops}
     if any(isinstance(each.domain, Functions) for each in statement.variables):
@@ -93,6 +96,8 @@ def doubts(cx: Context, statement: Statement) -> Iterator[Obstacle]:
             )
             if name in _OPERATORS or is_other or (name == EVERYTHING and is_local):
                 force = Force.NAMES
+            elif name[0] != "*" and name not in tied:
+                force = min(force, Force.BOUNDS)  # only a bound ties it to the link
             yield Obstacle(reason, hint, doubt.firm, not redefines, force, name)
     yield from _undefined(cx, statement)
 
@@ -218,7 +223,10 @@ def _gaps(cx: Context, statement: Statement) -> Iterator[Obstacle]:
             yield Obstacle(f"the distribution of ${latex(head)}$ is not known", hint)
         if name in undeclared:
             is_third = name == "c" and {"a", "b"} <= heads.keys()
-            if (ranks.letter(name) in "CcK" and not is_third) or name == "i":
+            is_constant = (
+                name.partition("_")[0].rstrip("'") in ("C", "c", "K") and not variable.shape
+            )
+            if (is_constant and not is_third) or (name == "i" and name in _numbers(statement)):
                 yield Obstacle(f"${name}$ may be a constant that is not named", hint, firm=True)
             elif not _is_plain(name) and (goal.op != "==" or not name.lstrip("\\").isalpha()):
                 yield Obstacle(f"${latex(head)}$ is never declared", hint)

@@ -175,6 +175,17 @@ def _ways(goal: Goal, choices: Choices, bare: Reading) -> Iterator[tuple[Goal, C
     yield goal, choices
     if bare.substituted and goal.premises and (plain := _folded(goal)):
         yield plain, choices
+    own = sorted(names(goal.left) | names(goal.right))
+    newest = [
+        its[0]
+        for n in own
+        if len({e.body for e in (its := goal.scope.of(Definition, n)) if e.head.kids}) > 1
+    ]
+    if newest:  # a sequence may have a closed form beside its recurrence
+        yield (
+            replace(goal, scope=goal.scope.changing(own, lambda e: None if e in newest else e)),
+            choices,
+        )
     # One premise may not fit, or may bring in so much that no instance meets it.
     if len(goal.premises) > 1:
         yield replace(goal, premises=goal.premises[:1]), choices

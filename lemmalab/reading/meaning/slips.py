@@ -8,7 +8,7 @@ is one edit from the printed one was very likely meant to have that constant.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import count
+from itertools import compress, count, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -27,7 +27,7 @@ _PARAMETERS = {f"\\{each}" for each in ("eta", "alpha", "beta", "gamma", "lambda
 _PARAMETERS |= {"\\tau", "\\kappa", *"LTNnmkt"}
 _SCALES = _PARAMETERS | {"\\sigma", *"DGMRh"}
 _POSITIVE = {"\\eta", "\\epsilon", "\\varepsilon", "\\sigma", *"LNTdkmn"}
-_MOST_SITES = 120
+_MOST_SITES, _MOST_EDITS = 120, 80
 
 
 @dataclass(frozen=True)
@@ -107,18 +107,15 @@ def of_constant(statement: Statement) -> Repair | None:
     goal, points = statement.goal, trials.instances(statement)
     marked, sites = _marked(statement, letters=False, factors=False)
     points = sorted(points, key=lambda each: not fails(goal, each))
-    for place, other in _mending(marked, sites, points) if len(points) > 7 else ():
+    for place, other in islice(_mending(marked, sites, points), 12) if len(points) > 7 else ():
         many, name = trials.instances(statement, trials.MANY), f"#{place}"
         nearly = float(other.value + (sites[place].own.value - other.value) / 7)
         filled = [_filled(sites, each) for each in many]
+        if not any(fails(marked, each | {name: nearly}) for each in filled):
+            continue
         exact = [trials.slack(marked, each | {name: float(other.value)}) for each in filled]
         # It must be an inequality still, be tight somewhere, and fail as printed at every scale.
-        if (
-            min(exact) > -1e-9
-            and max(exact) > 1e-6
-            and any(fails(marked, each | {name: nearly}) for each in filled)
-            and _persists(statement, many)
-        ):
+        if min(exact) > -1e-9 and max(exact) > 1e-6 and _persists(statement, many):
             mended = _edited(statement, place, other, letters=False, factors=False)
             return Repair("constant", sites[place].words(other), mended)
     return None
@@ -228,11 +225,21 @@ def _mending(
 ) -> Iterator[tuple[int, Term]]:
     """The edits with which it holds at all these points. The likeliest at each place come first."""
     filled = [_filled(sites, each) for each in points]
-    for rank in range(max((len(each.others) for each in sites), default=0)):
-        for place, site in enumerate(sites):
-            for other in site.others[rank : rank + 1]:
-                if all(meets(marked, at | {f"#{place}": _value(other, at)}) for at in filled):
-                    yield place, other
+    edits = sorted((rank, k) for k, site in enumerate(sites) for rank in range(len(site.others)))
+    # All are tried together at two points, which leaves few.
+    for at in filled[:2]:
+        batch = {f"#{k}": np.array([at[f"#{k}"]] * len(edits), float) for k in range(len(sites))}
+        for row, (rank, k) in enumerate(edits):
+            batch[f"#{k}"][row] = _value(sites[k].others[rank], at)
+        edits = (
+            list(compress(edits, trials.meets_each(marked, at | batch, len(edits))))
+            if edits
+            else []
+        )
+    for rank, k in edits[:_MOST_EDITS]:
+        other = sites[k].others[rank]
+        if all(meets(marked, at | {f"#{k}": _value(other, at)}) for at in filled):
+            yield k, other
 
 
 def _filled(sites: list[_Site], point: Point) -> Point:

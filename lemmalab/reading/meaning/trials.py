@@ -27,6 +27,9 @@ Point = dict[str, Any]
 PIECEWISE = {"abs", "min", "max", "sqrt", "sign", "floor", "ceil", "maximum", "minimum", "where"}
 FEW, MANY = 24, 120
 _ROUNDING, _PLAINLY = 1e-9, 1e-6
+_WORK = 1500
+"""Steps of evaluation, for each instance that is asked for."""
+
 _FAULTS = (ArithmeticError, LookupError, TypeError, ValueError)
 
 
@@ -64,6 +67,24 @@ def fails(relation: Relation, point: Mapping[str, Any]) -> bool:
 
 def meets(relation: Relation, point: Mapping[str, Any]) -> bool:
     return slack(relation, point) > (_ROUNDING if relation.op == "<" else -_ROUNDING)
+
+
+def meets_each(relation: Relation, points: Mapping[str, Any], count: int) -> Any:
+    """Like `meets`, where some values have one more axis, of this length."""
+    try:
+        with np.errstate(all="ignore"):
+            sides = evaluate_all(relation.terms, points)
+            left, right = (
+                np.reshape(each, (-1, *np.shape(each)[np.ndim(each) - len(side.shape) :]))
+                for each, side in zip(sides, relation.terms, strict=True)
+            )
+            if relation.op == "<<" or left.ndim != right.ndim:
+                return np.ones(count, bool)
+            gap = right - left if relation.op != "==" else -abs(right - left)
+            margin = gap + _PLAINLY * (1e-3 + abs(left) + abs(right))
+            return np.broadcast_to(margin.reshape(len(margin), -1).min(axis=1) >= 0, count)
+    except _FAULTS:
+        return np.zeros(count, bool)
 
 
 def _gap(relation: Relation, point: Mapping[str, Any]) -> tuple[float, float]:
@@ -130,7 +151,10 @@ def _sizes(statement: Statement) -> set[str]:
 def _instances(statement: Statement, count: int) -> Iterator[Point]:
     rng, moves, found = np.random.default_rng(0), _moves(statement), 0
     relations = [each for each in statement.hypotheses if isinstance(each, Relation)]
-    for number in range(4 * count):
+    cost = sum(map(_cost, statement.goal.terms)) + sum(
+        4 * _cost(t) for r in relations for t in r.terms
+    )
+    for number in range(min(4 * count, 12 + _WORK * count // cost)):
         if number > 24 + 12 * found:
             return
         is_tight = statement.goal.op != "==" and number % 2 == 1
@@ -145,6 +169,12 @@ def _instances(statement: Statement, count: int) -> Iterator[Point]:
         if all(meets(r, point) for r in relations) and not np.isnan(slack(statement.goal, point)):
             found += 1
             yield point
+
+
+@lru_cache(maxsize=256)
+def _cost(term: Term) -> int:
+    """The steps of one evaluation, where a sum has three terms."""
+    return sum(3 * _cost(each.args[3]) if each.op in BINDERS else 1 for each in walk(term))
 
 
 def _ends(variable: Variable) -> tuple[float, float]:

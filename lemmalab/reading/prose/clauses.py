@@ -270,9 +270,23 @@ def _is_main_verb(part: list[Clause], place: int) -> bool:
     cues = [each.cue for each in part[:place] if each.cue]
     cues = cues[len(cues) - cues[::-1].index("then") :] if "then" in cues else cues
     later = any(
-        e.cue in ("then", "have") or (e.joint == "," and e.asserts) for e in part[place + 1 :]
+        e.cue in ("then", "have")
+        or (e.joint == "," and e.asserts and not _is_beside(e, part[place]))
+        for e in part[place + 1 :]
     )
     return set(cues) <= {"all", "for", "such"} and not later and part[place - 1].role != "suppose"
+
+
+def _is_beside(clause: Clause, shown: Clause) -> bool:
+    """Whether it only defines a symbol of a display, in that display."""
+    first = clause.relations[0]
+    is_shown = first.display and any(each.display for each in shown.relations)
+    return (
+        is_shown
+        and not clause.words
+        and first.signs[0] in DEFINING
+        and bool(defined(first.sides[0]))
+    )
 
 
 def _implies(clause: Clause, rest: list[Clause]) -> bool:

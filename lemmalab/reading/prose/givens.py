@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from lemmalab.reading.facts import (
     ANYTHING,
@@ -107,9 +107,7 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
             given.understood = not doubts
             declares = clause.role in ("let", "all", "for")
             given.declared = {n for each in doubts if each.within and declares for n in each.names}
-            # The L of "L-smooth" is no subject of what follows.
-            pairs = pairwise([*clause.items, ""])
-            last = [one for one, after in pairs if isinstance(one, Formula) and after != "-"]
+            last = [each for each in salvage.spoken(clause.items) if not each.display]
             subjects = [k.head for each in last for k in declarations.subjects(each)] or subjects
             waiting = []
     return _explained(found)

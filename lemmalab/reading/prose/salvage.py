@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from lemmalab.reading.facts import EVERYTHING, Condition, Definition, Doubt, Fact, Kind
+from lemmalab.reading.facts import EVERYTHING, RANGE, Condition, Definition, Doubt, Fact, Kind
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import Node, Unread, factors, indices, names
+from lemmalab.reading.meaning.symbols import COUNTERS
 from lemmalab.reading.passages import Reference
 from lemmalab.reading.prose import declarations, reaches
 from lemmalab.reading.prose.clauses import Clause
@@ -86,6 +87,8 @@ def salvaged(clause: Clause, about: Sequence[Node], *, of_set: bool) -> list[Fac
         inside = frozenset(kind.head.text for kind in declarations.subjects(each))
         facts.append(replace(doubt, names=inside, within=factors(each.sides[-1])[0].text))
         doubt = replace(doubt, names=doubt.names - each.names)
+    if clause.role in ("for", "all") and doubt.names <= COUNTERS | {"N", "T", "K"}:
+        doubt = doubt.at_most(RANGE)
     return [*facts, doubt] if doubt.names else facts
 
 
@@ -108,14 +111,21 @@ def _adjectives(items: list[Item]) -> Iterator[Fact]:
                 continue
 
 
+def spoken(items: Sequence[Item]) -> Iterator[Formula]:
+    """Its formulas, but for the object of a preposition and the L of "L-smooth"."""
+    for before, item, after in zip(["", *items], items, [*items[1:], ""], strict=False):
+        if isinstance(item, Formula) and (
+            item.signs or (before not in _PREPOSITIONS and after != "-")
+        ):
+            yield item
+
+
 def doubt_of(
     clause: Clause, about: Sequence[Node], read: Sequence[Formula], *, of_set: bool = False
 ) -> Doubt:
     """It is about its subjects. "Where g is the slope of f at x" says nothing of f or x alone."""
     items, doubted = clause.items, {each.text for each in about}
-    for before, item in zip(["", *items], items, strict=False):
-        if not isinstance(item, Formula) or (before in _PREPOSITIONS and not item.signs):
-            continue
+    for item in spoken(items):
         head, *rest = factors(item.sides[0])
         is_applied = head.kind == "symbol" and [each.text for each in rest] == ["( )"]
         # "f(x) is the loss" is about f, and "f(x) is zero" is about x too.
