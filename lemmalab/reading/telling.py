@@ -268,7 +268,7 @@ def _given(given: Given, part: list[Clause], scope: Scope, level: Level) -> Iter
         elif isinstance(fact, Definition):
             fact = _definition(fact, clause, scope, level, soft=cites)
         yield fact
-    if exists and not unnamed:
+    if exists and not unnamed and (clause.cue or clause.formulas or clause.has_odd_words):
         words = quoted([*clause.said, *clause.items])
         about = clause.names
         if [each.signs for each in clause.formulas] == [("\\in",)]:

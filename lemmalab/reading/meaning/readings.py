@@ -176,11 +176,8 @@ def _ways(goal: Goal, choices: Choices, bare: Reading) -> Iterator[tuple[Goal, C
     if bare.substituted and goal.premises and (plain := _folded(goal)):
         yield plain, choices
     own = sorted(names(goal.left) | names(goal.right))
-    newest = [
-        its[0]
-        for n in own
-        if len({e.body for e in (its := goal.scope.of(Definition, n)) if e.head.kids}) > 1
-    ]
+    rules = ([e for e in goal.scope.of(Definition, name) if e.head.kids] for name in own)
+    newest = [its[0] for its in rules if len({each.body for each in its}) > 1]
     if newest:  # a sequence may have a closed form beside its recurrence
         yield (
             replace(goal, scope=goal.scope.changing(own, lambda e: None if e in newest else e)),

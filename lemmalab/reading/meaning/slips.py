@@ -104,6 +104,8 @@ def _special(statement: Statement, points: list[Point]) -> frozenset[str]:
 
 def of_constant(statement: Statement) -> Repair | None:
     """An edit of a sign or a number that makes an inequality true, with nothing to spare."""
+    if not trials.is_light(statement):
+        return None
     goal, points = statement.goal, trials.instances(statement)
     marked, sites = _marked(statement, letters=False, factors=False)
     points = sorted(points, key=lambda each: not fails(goal, each))
@@ -305,7 +307,10 @@ class _Editor:
         if (term.op in ("norm", "abs") or (is_scale and self.factors)) and not is_base:
             power = self.fill(_Site(ONE, [const(2)], lambda _: f"${latex(term)}$ were squared"))
             changed = changed**power if power else changed
-        if not is_summand or term.op in ("add", "sub", "const"):
+        is_chain = term.op in ("add", "sub") and not (
+            parent.op in ("add", "sub") and parent.args[1] == term
+        )
+        if not is_summand or is_chain or term.op == "const":
             return changed
 
         def words(factor: Term) -> str:

@@ -21,14 +21,14 @@ from lemmalab.statements.statement import (
     Symmetric,
     Variable,
 )
-from lemmalab.statements.terms import BINDERS, const, walk
+from lemmalab.statements.terms import BINDERS, Term, const, walk
 
 Point = dict[str, Any]
 PIECEWISE = {"abs", "min", "max", "sqrt", "sign", "floor", "ceil", "maximum", "minimum", "where"}
 FEW, MANY = 24, 120
 _ROUNDING, _PLAINLY = 1e-9, 1e-6
-_WORK = 1500
-"""Steps of evaluation, for each instance that is asked for."""
+_WORK, _LIGHT = 1000, 500
+"""Steps of evaluation: for each instance that is asked for, and in a light statement."""
 
 _FAULTS = (ArithmeticError, LookupError, TypeError, ValueError)
 
@@ -110,7 +110,14 @@ def instances(statement: Statement, count: int = FEW) -> list[Point]:
     """
     if not _can_try(statement):
         return []
+    is_cheap = statement.goal.op != "==" and sum(map(_cost, statement.terms)) < 50
+    count = max(count, 2 * FEW) if is_cheap else count
     return list(islice(_instances(statement, count), count))
+
+
+def is_light(statement: Statement) -> bool:
+    """Whether many instances of it are quick to work out."""
+    return sum(map(_cost, statement.terms)) < _LIGHT
 
 
 def breaks(statement: Statement) -> bool:
@@ -208,7 +215,8 @@ def _drawn(statement: Statement, rng: np.random.Generator, number: int, is_tight
             first = low if is_tight and variable.name not in sizes and low > -np.inf else first
             value = rng.integers(min(first, high), min(first + reach, high) + 1, size=shape or None)
         elif is_tight and shape and (low, high) == (-np.inf, np.inf):
-            value = _between(low, high, shape[:-1], rng)[..., None] * line[: shape[-1]]
+            value = _between(low if number % 4 == 1 else 0, high, shape[:-1], rng)
+            value = value[..., None] * line[: shape[-1]]
         else:
             value = _between(low, high, shape, rng)
         point[variable.name] = value

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from lemmalab.reading.facts import EVERYTHING, Force
 from lemmalab.reading.meaning import premises, slips, trials
@@ -79,7 +80,7 @@ def weighed(draft: Draft, *, tried: bool) -> Understood:
     fails = int(any(map(trials.breaks, readings)))
     if fails and helped and (narrow := _narrowed(found, helped[: len(readings)])):
         return narrow
-    for other in draft.others if fails else ():
+    for other in islice(draft.others, 4 if trials.is_light(readings[0]) else 1) if fails else ():
         if narrow := _narrowed(replace(found, obstacle=found.obstacle or _FEWER), other):
             return narrow
     if helped:

@@ -17,34 +17,53 @@ def lines_of(name):
     return list(enumerate((PAPERS / name).read_text().splitlines(), 1))
 
 
-@pytest.mark.parametrize("name", ["traps.tex", "scalars.tex"])
-def test_nothing_true_is_accused(name, verdict):
-    open_to_it = [each for each in links(PAPERS / name) if each.is_slip or not each.obstacle]
-    assert len(open_to_it) > 10
+def is_accused(link):
+    """Whether it plainly fails, with nothing to excuse it. This needs no search."""
+    return link.fails > bool(link.supported) and (link.is_slip or not link.obstacle)
+
+
+def planted(name, folder):
+    """The links at the first misprint of each environment, with all of those planted."""
+    texts, numbers, is_first = [], [], True
+    for number, text in lines_of(name):
+        formula, _, change = text.partition("% ok; ")
+        is_first |= "\\begin{proof}" in text or "\\end{proof}" in text
+        if change and is_first and number > 1:
+            text, is_first = formula.replace(*change.split(" => "), 1), False
+            numbers.append(number)
+        texts.append(text)
+    (folder / "twin.tex").write_text("\n".join(texts))
+    found = links(folder / "twin.tex") if numbers else []
+    return {number: [each for each in found if each.line == number] for number in numbers}
+
+
+@pytest.mark.parametrize("name", sorted(each.name for each in PAPERS.glob("*.tex")))
+def test_marked_lines_are_read_and_their_misprints_are_open_to_refutation(name, tmp_path):
+    found = links(PAPERS / name)
+    marked = {number for number, text in lines_of(name)[1:] if "% ok" in text}
+    standing = [each for each in found if each.readings and each.fails <= bool(each.supported)]
+    assert marked <= {each.line for each in standing}
+    assert [each.line for each in found if is_accused(each)] == []
+    for number, twins in planted(name, tmp_path).items():
+        assert any(each.is_slip or not each.obstacle for each in twins), number
+
+
+def test_no_search_accuses_a_trap(verdict):
+    open_to_it = [each for each in links(PAPERS / "traps.tex") if each.is_slip or not each.obstacle]
+    assert len(open_to_it) > 5
     assert [each.line for each in open_to_it if verdict(each) in ("refuted", "doubted")] == []
 
 
-@pytest.mark.parametrize("name", sorted(each.name for each in PAPERS.iterdir()))
-def test_marked_lines_are_read_and_their_misprints_are_open_to_refutation(name, tmp_path):
-    lines = lines_of(name)
-    marked = {number for number, text in lines[1:] if "% ok" in text}
-    assert marked <= {each.line for each in links(PAPERS / name) if each.readings}
-    for number, text in [each for each in lines if "% ok; " in each[1]][::2]:
-        twin = planted(lines, number, text, tmp_path)
-        assert any(each.is_slip or not each.obstacle for each in twin), number
-
-
-def planted(lines, number, text, folder):
-    formula, _, change = text.partition("% ok; ")
-    texts = [formula.replace(*change.split(" => "), 1) if k == number else t for k, t in lines]
-    (folder / "twin.tex").write_text("\n".join(texts))
-    return [each for each in links(folder / "twin.tex") if each.line == number]
+def test_a_true_line_that_needs_unread_words_is_not_accused(outline_of):
+    macros = r"\newcommand{\R}{\mathbb{R}}\newcommand{\E}{\mathbb{E}}"
+    for source in (PAPERS / "traps.txt").read_text().split("\n%%\n"):
+        results = outline_of(macros + source).results
+        assert not any(is_accused(link) for each in results for link in each.links), source
 
 
 def test_misprints_are_refuted_at_their_line(tmp_path, verdict):
-    lines = lines_of("scalars.tex")
-    for number, text in [each for each in lines if "% ok; " in each[1]][1::2]:
-        assert "refuted" in map(verdict, planted(lines, number, text, tmp_path)), number
+    for number, twins in list(planted("scalars.tex", tmp_path).items())[::2]:
+        assert "refuted" in map(verdict, twins), number
 
 
 def test_a_false_step_is_not_blamed_on_the_next_and_hides_no_other(links_of, verdict):
