@@ -39,6 +39,11 @@ class Readings:
     def kind(self) -> str:
         return self.checks[0].method.kind if self.checks else "inequality"
 
+    @property
+    def printed(self) -> tuple[Check, ...]:
+        """Without the mended one, which the paper does not state."""
+        return self.checks[: len(self.link.readings) + len(self.link.supported)]
+
     def work(self, check: Check, context: Context, task: Any) -> Any:
         own = self.checks[task.reading]
         try:

@@ -273,9 +273,7 @@ def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], S
             lines.unread(sentence.start, caveat.reason)
         for clause in part:
             is_unmarked = clause.role in ("for", "with") and clause.cue in ("", "since")
-            is_unmarked = (
-                is_unmarked and clause.relations and told.claims and not clause.names & COUNTERS
-            )
+            is_unmarked = is_unmarked and clause.relations and told.claims
             if is_unmarked and clause.names <= declared and _trails(clause, part):
                 lines.unread(
                     sentence.start, f"{quoted(clause.items)} may be a condition or a claim"

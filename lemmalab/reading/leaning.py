@@ -132,6 +132,7 @@ def _underlying(given: frozenset[str], scope: Scope) -> frozenset[str]:
     for name in given:
         definition = next((each for each in scope.of(Definition, name) if not each.unsure), None)
         found |= names(definition.body) - set(definition.arguments or ()) if definition else {name}
+        found |= {name} if definition and definition.head.kids else set()
     return frozenset(each for each in found if "mathbb" not in each)
 
 

@@ -129,7 +129,7 @@ def _require_source(lemma: Check, check: CheckRecord, proof: Proof) -> None:
     require(is_same, "its kind, role, part or coverage is not that of the code")
     if not isinstance(lemma.method, Readings):
         return _require_about(lemma.as_read, proof.certificate)
-    for reading in lemma.method.checks:
+    for reading in lemma.method.printed:
         with suppress(ValueError):
             return _require_about(reading, proof.certificate)
     raise ValueError("it proves other statements than the paper makes")

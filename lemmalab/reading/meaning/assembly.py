@@ -206,7 +206,7 @@ def _draft(cx: Context, goal: Goal) -> tuple[Relation, Found, dict[str, Domain]]
         random = {name for name, domain in special.items() if isinstance(domain, Law)}
         found = {h: t for h, t in more.items() if not random & free(h)} | found
     if cx.choices.expectations == "noise":
-        relation, found = noises.averaged(relation, found)
+        relation, found = noises.averaged(cx, relation, found)
     return relation, found, special
 
 

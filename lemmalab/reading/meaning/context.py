@@ -8,7 +8,7 @@ from typing import Any
 
 from lemmalab.evaluating.typeset import latex
 from lemmalab.reading.facts import NOTATION, Definition, Force, Kind, Level, Notation, Scope
-from lemmalab.reading.formulas.nodes import Node, Unread, indexed
+from lemmalab.reading.formulas.nodes import Node, Unread, indexed, names
 from lemmalab.reading.formulas.patterns import matched, put
 from lemmalab.reading.meaning.algebra import ONE, linear, tidy, tidy_indices
 from lemmalab.reading.meaning.ranks import Key, key
@@ -174,7 +174,10 @@ class Context:
         if self.work > _MOST_WORK:
             raise TooLong
         for each in self._notations.get(node.kind, ()):
-            if (values := matched(each.pattern, node, each.free, {})) is not None:
+            values = matched(each.pattern, node, each.free, {})
+            if values is not None and not any(
+                k.isupper() and not names(v) for k, v in values.items()
+            ):
                 if not each.body:
                     raise Misread(f"the notation that is defined at {each.where}")
                 return self.term(put(each.body, values), bound)

@@ -111,9 +111,11 @@ def _force(cx: Context, doubt: Doubt, heads: list[str]) -> Force:
     subjects = (each.name for each in own if is_general or each.name in doubt.names)
     is_defined = any(cx.scope.of(Definition, each) for each in subjects)
     reach = doubt.reach
-    # How a sequence is generated ties its members together, and a name for it does not.
+    # How a sequence is generated ties its members together, and a name for numbers does not.
     is_chained = any(each.runs or heads.count(each.name) > 1 for each in own)
-    is_joint = len({each.name for each in own}) > 1 or (is_chained and not reach.alone)
+    arrays = [o.head.text for o in cx.origins.values() if o.head and o.head.kids and o.term.shape]
+    is_chained = is_chained and (not reach.alone or any(arrays.count(e.name) > 1 for e in own))
+    is_joint = len({each.name for each in own}) > 1 or is_chained
     forces = [reach.alone, *[reach.jointly] * (is_joint and not is_defined)]
     forces += [reach.averaged] * (cx.averages and reach.averaged > reach.jointly)
     if doubt.within:

@@ -226,7 +226,7 @@ def _add(
 def _within(cx: Context, relation: Relation, fact: Condition, bound: Bound) -> Relation | None:
     """A condition for all i >= 2 says nothing at i = 1. An index that may be in range is so."""
     for limit in fact.only:
-        is_index = limit.names & (indices(fact.left) | indices(fact.right) | symbols.COUNTERS)
+        is_index = limit.names & (indices(fact.left) | indices(fact.right))
         if is_index:
             with suppress(Unread):
                 low, high = (symbols.index(side, bound) for side in (limit.left, limit.right))

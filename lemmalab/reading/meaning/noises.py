@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from lemmalab.reading.meaning.algebra import ZERO
 from lemmalab.reading.meaning.chances import NeedsOtherwise
+from lemmalab.reading.meaning.context import Context
 from lemmalab.reading.meaning.tidying import free
 from lemmalab.statements.statement import Hypothesis, Relation
 from lemmalab.statements.terms import INDEXED, Term, rebuilt, substitute, walk
@@ -16,7 +17,7 @@ _LINEAR = ("add", "sub", "neg")
 
 
 def averaged(
-    goal: Relation, found: dict[Hypothesis, str]
+    cx: Context, goal: Relation, found: dict[Hypothesis, str]
 ) -> tuple[Relation, dict[Hypothesis, str]]:
     """The goal and its hypotheses without expectations, or NeedsOtherwise."""
     means = {
@@ -30,6 +31,16 @@ def averaged(
     if len(noises) != 1 or any(each.op in INDEXED for each in walk(*goal.terms)):
         raise NeedsOtherwise
     [(noise, (centre, given))] = (pair for pair in means.items() if pair[0].value in noises)
+    heads = [h for n in free(goal) - noises if n in cx.origins and (h := cx.origins[n].head)]
+    own = cx.origins[noise.value].head
+    calls = [t for t in walk(*goal.terms) if t.op == "call" and noise.value in t.free]
+    if (
+        any("random" in cx.traits(each) or "hat" in each.text for each in heads)
+        or not (noise.shape or (own and cx.traits(own) & {"real", "random"}))
+        or len(calls) > (goal.op != "==")
+    ):
+        raise NeedsOtherwise
+    cx.trusted.append(f"the other symbols are known before ${noise.value}$ is drawn")
     mirror = {noise.value: -noise if centre == ZERO else 2 * centre - noise}
 
     def put(term: Term) -> Term:
@@ -50,6 +61,8 @@ def averaged(
     for each, text in found.items():
         if not isinstance(each, Relation) or not any(map(_has_mean, each.terms)):
             kept[each] = text
+            if isinstance(each, Relation) and noise.value in free(each):
+                raise NeedsOtherwise  # it need not hold of the mirror image
         elif each != given and _is_about(each, noise, free(goal) | centre.free):
             kept[replace(each, left=put(each.left), right=put(each.right))] = text
         elif each != given and free(each) <= free(goal) | centre.free:
@@ -81,7 +94,7 @@ def _is_linear(term: Term, noise: Term) -> bool:
 
 
 def _degree(term: Term, noise: Term) -> float:
-    """As a polynomial. A smooth function counts as quadratic, since its extremes are."""
+    """As a polynomial. One value of a function, in a bound, counts as its extremes do."""
     if noise.value not in term.free or term == noise:
         return float(term == noise)
     own = [_degree(each, noise) for each in term.args]

@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
+from itertools import islice
 
 from lemmalab.reading.meaning import trials
 from lemmalab.reading.meaning.algebra import ZERO, Monomials, expanded
 from lemmalab.reading.meaning.tidying import free
 from lemmalab.statements.statement import Hypothesis, Numbers, Relation, Statement
-from lemmalab.statements.terms import Term, const, rebuilt, walk
+from lemmalab.statements.terms import Term, const, dot, rebuilt, walk
 
 
 def fewest(
@@ -91,6 +92,9 @@ def solved(statement: Statement, trusted: Collection[Hypothesis]) -> tuple[State
         ways, parts = dict(_solutions(equation)), set(walk(*goal.terms))
         wanted = [e for e in ways if e in reals] + [e for e in ways if e in parts and e.args]
         is_same = is_same and bool(wanted) and wanted[0] in reals
+        for old, new, need in islice(_projections(ways, reals), 0 if wanted else 1):
+            goal, *waiting = (_put(each, old, new) for each in (goal, *waiting))  # type: ignore[assignment]
+            kept = [*(_put(each, old, new) for each in kept), need]
         for old in wanted[:1]:
             goal, *waiting = (_put(each, old, ways[old]) for each in (goal, *waiting))  # type: ignore[assignment]
             kept = [_put(each, old, ways[old]) for each in kept]
@@ -115,6 +119,15 @@ def _solutions(equation: Hypothesis) -> Iterator[tuple[Term, Term]]:
                 value = _total(others) / _total(slope)
             if value.shape == old.shape or (not others and old.op != "var"):
                 yield old, value if value.shape == old.shape else ZERO * old
+
+
+def _projections(ways: dict[Term, Term], reals: set[Term]) -> Iterator[tuple[Term, Term, Relation]]:
+    """The vectors u with <u, w> = c are the projections of all vectors onto that plane."""
+    for old, value in ways.items():
+        for one, other in (old.args, old.args[::-1]) if old.op == "dot" and not old.shape else ():
+            if one in reals and one.value not in other.free | value.free:
+                length = dot(other, other)
+                yield one, one + (value - old) / length * other, Relation(ZERO, "<", length)
 
 
 def _total(parts: Monomials) -> Term:

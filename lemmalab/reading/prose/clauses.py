@@ -338,7 +338,9 @@ def _main(part: list[Clause]) -> int | None:
 
 def _mark_inner(part: list[Clause]) -> None:
     """Mark the "for all t" of "if a_t > 0 for all t", and what restricts it."""
-    end = next((p for p, each in enumerate(part) if each.role == "claim" and each.items), len(part))
+    end = next(
+        (p for p, each in enumerate(part) if each.role == "claim" and not each.is_empty), len(part)
+    )
     supposing = False
     for place, clause in enumerate(part[:end]):
         if clause.role in ("all", "for") and clause.cue and supposing:

@@ -177,6 +177,8 @@ def _implied(head: Node, traits: set[str]) -> Iterator[tuple[Node, str, Node]]:
     for trait in sorted(traits & _BOUNDS.keys()):
         low, high = (ZERO, head) if trait in ("positive", "nonnegative") else (head, ZERO)
         yield low, _BOUNDS[trait], high
+    if "large" in traits:
+        yield ONE, "\\le", head
     if "nonzero" in traits:
         yield head, "\\ne", ZERO
     if "unit" in traits or "simplex" in traits:

@@ -204,6 +204,7 @@ QUALITIES = Phrases(
         "step size, step sizes, stepsize, stepsizes, learning rate, learning rates, radius,"
         "tolerance, accuracy, regularisation parameter,"
         "regularization parameter": "number positive",
+        "condition number": "number large",
         "positive": "positive",
         "nonnegative, non negative": "nonnegative",
         "negative": "negative",

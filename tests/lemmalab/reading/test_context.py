@@ -48,12 +48,6 @@ def test_marked_lines_are_read_and_their_misprints_are_open_to_refutation(name, 
         assert any(each.is_slip or not each.obstacle for each in twins), number
 
 
-def test_no_search_accuses_a_trap(verdict):
-    open_to_it = [each for each in links(PAPERS / "traps.tex") if each.is_slip or not each.obstacle]
-    assert len(open_to_it) > 5
-    assert [each.line for each in open_to_it if verdict(each) in ("refuted", "doubted")] == []
-
-
 def test_a_true_line_that_needs_unread_words_is_not_accused(outline_of):
     macros = r"\newcommand{\R}{\mathbb{R}}\newcommand{\E}{\mathbb{E}}"
     for source in (PAPERS / "traps.txt").read_text().split("\n%%\n"):

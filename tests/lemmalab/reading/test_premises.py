@@ -89,7 +89,7 @@ def test_a_step_follows_from_its_context(links_of, verdict, before, statement, p
 
 
 def test_only_the_lines_that_are_needed_are_named_as_premises(links_of):
-    proof = r"We know $a \le b$ and $a \le 5$. Also $b \le c$. So \[ a + b \le 2c. \]"
+    proof = r"We know $a \le b$ and $a \le c^2 + 5$. Also $b \le c$. So \[ a + b \le 2c. \]"
     link = links_of(r"Let $a, b, c \in \mathbb{R}$. Then it is so.", proof)[-1]
     assert sorted(each.partition(" (")[0] for each in link.premises) == [r"$a \le b$", r"$b \le c$"]
 
