@@ -6,6 +6,7 @@ with this mean. For a polynomial of degree two in g, every law with this mean is
 
 from dataclasses import replace
 
+from lemmalab.reading.facts import Force
 from lemmalab.reading.meaning.algebra import ZERO
 from lemmalab.reading.meaning.chances import NeedsOtherwise
 from lemmalab.reading.meaning.context import Context
@@ -60,9 +61,14 @@ def averaged(
     kept: dict[Hypothesis, str] = {}
     for each, text in found.items():
         if not isinstance(each, Relation) or not any(map(_has_mean, each.terms)):
-            kept[each] = text
-            if isinstance(each, Relation) and noise.value in free(each):
-                raise NeedsOtherwise  # it need not hold of the mirror image
+            # What holds of the noise need not hold of its mirror image.
+            if noise.value not in free(each):
+                kept[each] = text
+            else:
+                cx.miss(
+                    f"a condition on ${noise.value}$ is not used",
+                    force=Force.BINDS if getattr(each, "op", "") == "==" else Force(not text),
+                )
         elif each != given and _is_about(each, noise, free(goal) | centre.free):
             kept[replace(each, left=put(each.left), right=put(each.right))] = text
         elif each != given and free(each) <= free(goal) | centre.free:
