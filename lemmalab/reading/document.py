@@ -27,13 +27,16 @@ _HELPED = ("using", "by", "via", "from", "given", "assuming")
 
 @dataclass
 class Document:
-    """labels: the passage in which each label stands. equations: the number of one of theirs."""
+    """labels: the passage in which each label stands. equations: the number of one of theirs.
+    titles: those of the sections around a result or a proof, and its own.
+    """
 
     body: Passage
     title: str = ""
     authors: str = ""
     labels: dict[str, Passage] = field(default_factory=dict)
     equations: dict[str, str] = field(default_factory=dict)
+    titles: dict[Passage, list[Tokens]] = field(default_factory=dict)
 
 
 def document(tokens: Tokens) -> Document:
@@ -52,6 +55,7 @@ class _Builder:
         self.headings: list[tuple[Passage, Heading, Heading]] = []
         self.counted: list[Passage] = []
         self.restated, self.level = "", 0
+        self.sections: dict[int, Tokens] = {}
         self.in_preamble = any(
             each.text == "document" and tokens[place - 2].text == "\\begin"
             for place, each in enumerate(tokens)
@@ -91,6 +95,7 @@ class _Builder:
             raise passage.start.error("environments are nested more than 30 deep")
         self._add(passage)
         self.open.append(passage)
+        self.document.titles[passage] = [*self.sections.values()]
         self.restated = ""
 
     def _leave(self, *environments: str) -> None:
@@ -254,7 +259,7 @@ class _Builder:
             passage := Passage("result", token, written(name), printed.rstrip(" .:"), about=about)
         )
         self.headings.append((passage, heading(number), heading(words)))
-        passage.number = self.headings[-1][1].text({})
+        self.document.titles[passage].append(words)
         if command:
             self._label(f"\\{written(command)}", own=False)
 
@@ -265,6 +270,7 @@ class _Builder:
         about = references(words) or (f"\\{self.restated}",) * bool(self.restated)
         self._enter(passage := Passage("proof", token, environment, about=about))
         self.headings.append((passage, heading(()), heading(words)))
+        self.document.titles[passage].append(words)
 
     def _end(self, name: str) -> None:
         if name.removesuffix("*") in _COUNTED and self.counted:
@@ -286,6 +292,7 @@ class _Builder:
             self.stream.push([Token("\\par"), *title, Token(".")])
             return
         self._leave("words")
+        self.sections = {k: each for k, each in self.sections.items() if k < level} | {level: title}
         if self.open[-1].environment == "heading" and level > self.level and not is_proof:
             return self._add(Break("paragraph"))
         is_bare = token.text == "\\paragraph" and not references(title)

@@ -12,6 +12,7 @@ HINT = "%lemmalab:"
 _PLAIN = re.compile(r"([ \t]*+\n?[ \t]*+)([A-Za-z]+|[^\\%\s])")
 _HINT = re.compile(r"[%\s]*lemmalab\s*:(.*)", re.IGNORECASE)
 _ADDRESS = re.compile(r"\{[^{}\n#][^{}\n]*\}")
+_ODD_SPACE, _BLANK_LINE = re.compile(r"[^\S \n]"), re.compile(r"^ +$", re.MULTILINE)
 _REST_OF_NAME = re.compile(r"[A-Za-z@]*")
 _VERBATIM = re.compile(r"\s*\{((?:[BL]?[vV]erbatim|lstlisting|minted|alltt|filecontents)\*?)\}")
 _QUOTING = re.compile(
@@ -40,6 +41,7 @@ Tokens = Sequence[Token]
 def tokenise(source: str, file: str, line: int = 1) -> list[Token]:
     """Split a source. Verbatim text goes, and so do comments, unless they are hints."""
     source = source.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    source = _BLANK_LINE.sub("", _ODD_SPACE.sub(" ", source))
     walker = LatexWalker(source, latex_context=LatexContextDb(), tolerant_parsing=False)
     state = walker.make_parsing_state()
     tokens: list[Token] = []

@@ -1,6 +1,7 @@
 """Go through a paper in its order, carrying the scope, and read each claim where it stands."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
@@ -8,7 +9,7 @@ from lemmalab.reading import calculations, chains, claims
 from lemmalab.reading.background import background
 from lemmalab.reading.chains import Lines
 from lemmalab.reading.claims import Cited, Stated
-from lemmalab.reading.document import Document
+from lemmalab.reading.document import Document, document
 from lemmalab.reading.expansion import Expansion
 from lemmalab.reading.facts import (
     EVERYTHING,
@@ -26,8 +27,8 @@ from lemmalab.reading.hints import Hint, hint
 from lemmalab.reading.meaning import ranks
 from lemmalab.reading.outline import Link
 from lemmalab.reading.owners import is_sketch
-from lemmalab.reading.passages import Passage
-from lemmalab.reading.prose.sentences import Sentence, sentences
+from lemmalab.reading.passages import Passage, Piece
+from lemmalab.reading.prose.sentences import Sentence, quoted, sentences
 from lemmalab.reading.roles import asserted, role
 from lemmalab.reading.superscripts import lowered
 from lemmalab.reading.telling import lapsed, softened
@@ -180,10 +181,27 @@ class Walk:
         ]
         return Cited(firm)
 
+    def _titled(self, passage: Passage) -> Iterator[Doubt]:
+        """A title such as "The case p < 1" may hold a condition, or else the claim itself."""
+        for title in self.paper.titles.get(passage, ()):
+            pieces: list[Piece] = []
+            with suppress(ValueError):  # a heading that runs on into the text may be cut short
+                pieces = document(title).body.pieces
+            for said in sentences(pieces):
+                if isinstance(said, Sentence) and (
+                    any(each.signs for each in said.formulas) or {"small", "large"} & {*said.items}
+                ):
+                    phrase = f"the title {quoted(said.items)}"
+                    yield Doubt(
+                        said.names, phrase, level=Level.STATEMENT, standing=True, where=said.where
+                    )
+
     def _passage(self, passage: Passage, scope: Scope) -> None:
         if passage.kind == "result" and role(passage) == "claim":
             self.above[passage], self.current = next(reversed(self.statements), None), passage
-            statement = claims.stated(self._sentences(passage), scope, self._cite)
+            statement = claims.stated(
+                self._sentences(passage), scope.adding(self._titled(passage)), self._cite
+            )
             self.statements[passage] = statement
             self.lines[passage] = lines = Lines(self._ranks(passage, statement.scope), self.steps)
             claims.statement_links(statement, lines, partial(self._hinted, passage))
@@ -218,7 +236,7 @@ class Walk:
         lines = self.lines.get(owner) or Lines(self._ranks(owner, statement.scope), self.steps)
         self.lines[owner] = lines
         lines.earlier.clear()
-        statement.scope = self._hinted(owner, statement.scope)
+        statement.scope = self._hinted(owner, statement.scope.adding(self._titled(proof)))
         claims.proof_links(steps, statement, lines, self._cite, self._passage)
 
     def _since(self, owner: Passage, scope: Scope) -> Scope:

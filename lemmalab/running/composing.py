@@ -8,7 +8,7 @@ from lemmalab import proving
 from lemmalab.declaring.claims import Outcome
 from lemmalab.evaluating.typeset import latex
 from lemmalab.judging.links import EITHER
-from lemmalab.kernel.certificates import is_typed, typed_statements
+from lemmalab.kernel.certificates import typed_statements
 from lemmalab.reading.outline import Link
 from lemmalab.running.catalogue import Catalogue
 from lemmalab.running.resume import Store
@@ -58,7 +58,7 @@ def _remembered(
     request = replace(goal.request, note=" ".join(each["seal"] for each in certificates))
     kept = store.find(request)
     if not (kept and resume):
-        store.save(kept := Finished(request, _attempted(goal, sources)))
+        store.save(kept := Finished(request, _attempted(goal, certificates)))
     return kept.outcome if _is_proved(kept.outcome) else None
 
 
@@ -81,23 +81,9 @@ def _chain(goal: Statement, earlier: Sequence[Proved]) -> list[Proved]:
     return paths.get(goal.goal.right, [])
 
 
-def _citable(source: Finished) -> Iterator[Proved]:
-    """A line that was proved size by size is proved again, in the form that another can cite."""
-    from lemmalab.proving.effort import Effort  # the provers are slow to load
-    from lemmalab.proving.whole import ALLOWANCE, of_statement
-
-    proof, link = source.outcome.proof, source.entry.address.link
-    if proof and link and proof["complete"] and not is_typed(proof["certificate"]):
-        proof = of_statement(
-            _searched(link, source.outcome)[0], source.entry.check.id, Effort(ALLOWANCE)
-        )
-    if proof:
-        yield from ((each, proof["certificate"]) for each in typed_statements(proof["certificate"]))
-
-
-def _attempted(goal: Finished, sources: Sequence[Finished]) -> Outcome:
+def _attempted(goal: Finished, certificates: list[dict]) -> Outcome:
     outcome, link, proofs = goal.outcome, goal.entry.address.link, []
-    earlier = [proved for each in sources for proved in _citable(each)]
+    earlier = [(stated, each) for each in certificates for stated in typed_statements(each)]
     for statement in _searched(link, outcome) if link else ():
         ways = filter(None, (_chain(statement, earlier), earlier))
         attempts = (proving.composed(statement, way, goal.entry.check.id) for way in ways)

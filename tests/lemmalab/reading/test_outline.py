@@ -272,13 +272,13 @@ PROOF = rf"\begin{{proof}}{STEP}\end{{proof}}"
         (r"\section{Proofs of \cref{b,a}}\begin{proof}Clear.\end{proof}" + PROOF, "a"),
         (rf"\begin{{proof}}[Proof of Theorem \ref{{absent}}]{STEP}\end{{proof}}", "running-text"),
         ("Something else." + PROOF, "running-text"),
-        (rf"\section{{Proofs for Section \ref{{more}}}}{STEP}", None),
+        (rf"\section{{Proofs for Section \ref{{more}}}}{STEP}", "running-text"),
     ],
 )
 def test_a_proof_gets_the_hypotheses_of_no_other_result(outline_of, proof, owner):
     results = outline_of(STATED + proof).results
     found = [each.name for each in results for link in each.links if link.role == "step"]
-    assert found == [owner] * bool(owner)
+    assert found == [owner]
 
 
 def test_ranges_lists_and_typed_numbers_are_uses(outline_of):
@@ -353,3 +353,23 @@ def test_a_case_or_a_rule_that_is_set_like_a_theorem_claims_nothing(outline_of, 
         ("Lemma 1", 2),
     ]
     assert verdict(outline.results[1].links[1]) != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("before", "note", "expected"),
+    [
+        ("", r"[for $x \le 1$]", "unread"),
+        (r"\section{The case $x \le 1$}\subsection{A bound}", "", "unread"),
+        (r"\section{The case $x \le 1$}\section{A bound}", "[A bound on $x$]", "refuted"),
+    ],
+)
+def test_a_title_may_hold_a_condition(outline_of, verdict, before, note, expected):
+    lemma = rf"\begin{{lemma}}{note} Let $x > 0$. Then $x^2 \le x$.\end{{lemma}}"
+    assert verdict(outline_of(before + lemma).results[0].links[0]) == expected
+
+
+def test_no_kind_of_space_splits_a_word(outline_of):
+    [result] = outline_of(
+        "\\begin{lemma}\\label{a}\n\t\n\tFor\xa0all $x > 0$, $0 < x$.\\end{lemma}"
+    ).results
+    assert [link.obstacle for link in result.links] == [""]
