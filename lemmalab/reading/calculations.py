@@ -8,7 +8,7 @@ from lemmalab.reading.facts import ANYTHING, EVERYTHING, RANGE, Doubt, Level, Sc
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import Node
 from lemmalab.reading.formulas.signs import CHECKABLE
-from lemmalab.reading.meaning import ranks
+from lemmalab.reading.meaning.inference import inferred
 from lemmalab.reading.prose.clauses import clauses
 from lemmalab.reading.prose.declarations import is_declaration
 from lemmalab.reading.prose.lexicon import SIGNALS
@@ -60,6 +60,6 @@ def read(sentences: Sequence[Sentence], scope: Scope, lines: Lines, cite: claims
         reach=RANGE if is_calculation else ANYTHING,
     )
     scope = scope.adding([doubt])
-    lines.prior = ranks.inferred(sides, scope, {})
+    lines.prior = inferred(sides, scope, {})
     statement = claims.Stated(scope, scope, frozenset())
     claims.proof_links(sentences, statement, lines, cite, lambda *_: None)

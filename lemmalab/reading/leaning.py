@@ -169,7 +169,7 @@ def _expectations(node: Node) -> set[Node]:
 
 
 def _is_expectation(node: Node) -> bool:
-    return scripts(node)[0].text in ranks.EXPECTATIONS[:2]
+    return (head := scripts(node)[0]).text != "E" and ranks.averaging(head) == "E"
 
 
 def _unaveraged(node: Node) -> Node:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import TypeVar
 
 from lemmalab.reading.formulas.displays import Formula
-from lemmalab.reading.formulas.nodes import Node, factors, scripts, symbol
-from lemmalab.reading.meaning.ranks import is_capital, is_transposed
+from lemmalab.reading.formulas.nodes import Node, factors, names, scripts, symbol
+from lemmalab.reading.formulas.syntax import with_indices
+from lemmalab.reading.meaning.ranks import FUNCTION_LETTERS, is_capital, is_transposed, letter
 from lemmalab.reading.prose.sentences import Item, Sentence
 
 K = TypeVar("K")
@@ -24,27 +25,29 @@ def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
         if isinstance(s, Sentence)
         for f in s.formulas
     ]
-    raised = {
-        name
-        for each in formulas
-        if "^" in "".join(each.printed)
-        for side in each.sides
-        for name in _evidence(side)
+    sides = [side for each in formulas for side in each.sides]
+    nodes = [each for side in sides for each in side.walk()]
+    raised = {name for each in nodes for name in _evidence(each)}
+    raised |= {name for each in formulas for name in _updated(each)}
+    firsts = (kid for each in nodes if each.kind == "list" for kid in each.kids[:1])
+    listed = {
+        each.kids[0] for each in firsts if _is_counted(each, "1") and each.kids[1].text == "1"
     }
-    transposes = _is_t_a_transpose([side for each in formulas for side in each.sides])
-    if not (raised or transposes):
+    raised |= {each.text for each in listed}
+    transposes, primes = _is_t_a_transpose(nodes), _is_prime_a_transpose(nodes)
+    if not (raised or transposes or primes):
         return dict(passages)
 
     def node(old: Node) -> Node:
         if transposes and old.kind == "power" and old.kids[1] == _T:
             return Node("transpose", "", (node(old.kids[0]),))
-        if (
-            old.kind == "power"
-            and old.kids[0].text in raised
-            and old.kids[0].kind == "symbol"
-            and (_counts(old.kids[1]) or old.kids[1].text in ("0", "1", "K"))
-        ):
-            return old.kids[0]._replace(kids=(*old.kids[0].kids, old.kids[1]))
+        if old.kind == "power" and old.kids[0] in listed and old.kids[1].kind == "number":
+            return with_indices(old.kids[0], old.kids[1:])
+        if _is_counted(old, "01KT") and old.kids[0].text in raised:
+            return with_indices(node(old.kids[0]), old.kids[1:])
+        if primes and old.kind == "product":
+            following = (*old.kids[1:], Node(""))
+            old = old._replace(kids=tuple(map(_unprimed, old.kids, following)))
         return old._replace(kids=tuple(map(node, old.kids))) if old.kids else old
 
     def items(old: tuple[Item, ...]) -> tuple[Item, ...]:
@@ -61,9 +64,27 @@ def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
     return {key: list(map(part, parts)) for key, parts in passages.items()}
 
 
-def _is_t_a_transpose(sides: list[Node]) -> bool:
+def _is_prime_a_transpose(nodes: list[Node]) -> bool:
+    """Whether the paper writes X'X or x'Ax, and no other transpose of a symbol."""
+    if any(each.kind == "transpose" and each.kids[0].kind == "symbol" for each in nodes):
+        return False
+    return any(
+        first.text == each.kids[-1].text + "'" and any(is_capital(k.text) for k in each.kids[1:])
+        for each in nodes
+        if each.kind == "product" and each.kids[-1].kind == "symbol"
+        for first in each.kids[:-1]
+    )
+
+
+def _unprimed(node: Node, following: Node) -> Node:
+    is_applied = following.text == "( )" and letter(node.text) in FUNCTION_LETTERS
+    if node.kind != "symbol" or not node.text.endswith("'") or is_applied:
+        return node
+    return Node("transpose", "", (node._replace(text=node.text[:-1]),))
+
+
+def _is_t_a_transpose(nodes: list[Node]) -> bool:
     """Whether T stands nowhere but above the line, and there at least once as in x^T y."""
-    nodes = [each for side in sides for each in side.walk()]
     bases = [each.kids[0] for each in nodes if each.kind == "power" and each.kids[1] == _T]
     if len(bases) < nodes.count(_T) or any(scripts(each)[0].kind == "big" for each in bases):
         return False
@@ -71,21 +92,49 @@ def _is_t_a_transpose(sides: list[Node]) -> bool:
     return any(is_transposed(each) and each.kids[0].kind == "symbol" for each in leading)
 
 
-def _counts(node: Node) -> bool:
-    first, *rest = node.kids if node.kind == "sum" else (node,)
-    shifted = all(each.kind in ("number", "minus") for each in rest)
-    return first.kind == "symbol" and first.text in _COUNTERS and not first.kids and shifted
+def _is_counted(node: Node, ends: str = "") -> bool:
+    """Whether it is a symbol to a power such as k + 1, or to one of these ends."""
+    if node.kind != "power" or node.kids[0].kind != "symbol" or node.kids[0].text == "e":
+        return False
+    above = node.kids[1]
+    first, *rest = above.kids if above.kind == "sum" else (above,)
+    if above == _T and is_transposed(node):
+        return False
+    is_counter = first.text in _COUNTERS or (len(first.text) == 1 and first.text in ends)
+    return is_counter and not first.kids and not any(map(names, rest))
 
 
-def _evidence(side: Node) -> Iterator[str]:
-    for fence in side.walk():
-        if fence.kind == "fence" and fence.text in ("\\| \\|", "\\langle \\rangle"):
-            for kid in fence.kids:
-                for term in kid.kids if kid.kind == "sum" else (kid,):
-                    last = factors(term.kids[0] if term.kind == "minus" else term)[-1]
-                    if (
-                        last.kind == "power"
-                        and last.kids[0].kind == "symbol"
-                        and _counts(last.kids[1])
-                    ) and not is_capital(last.kids[0].text):
-                        yield last.kids[0].text
+def _terms(node: Node) -> list[Node]:
+    parts = node.kids if node.kind == "sum" else (node,)
+    return [each.kids[0] if each.kind == "minus" else each for each in parts]
+
+
+def _evidence(node: Node) -> Iterator[str]:
+    """A power that stands as a vector. A matrix has powers, so there it takes a difference."""
+    inner: tuple[Node, ...] = ()
+    if node.kind == "fence" and node.text in ("\\| \\|", "\\langle \\rangle"):
+        inner = node.kids
+    elif node.kind == "product":
+        trios = zip(node.kids, node.kids[2:], strict=False)
+        inner = tuple(
+            k for a, b in trios if scripts(a)[0].kind == "nabla" and b.text == "( )" for k in b.kids
+        )
+    for kid in inner:
+        lasts = [factors(term)[-1] for term in _terms(kid)]
+        found = [each.kids[0].text for each in lasts if _is_counted(each)]
+        yield from (each for each in found if not is_capital(each) or found.count(each) > 1)
+
+
+def _updated(formula: Formula) -> Iterator[str]:
+    """The x of "x^{k+1} = x^k + ..." or of "x^{k+1} = argmin ..."."""
+    if formula.signs[:1] in (("=",), (":=",), ("\\in",), ("\\gets",)):
+        left, right = formula.sides[:2]
+        if _is_counted(left) and left.kids[1].kind == "sum":
+            first = _terms(right)[0]
+            is_step = (
+                right.kind == "sum"
+                and first.kids[:1] == left.kids[:1]
+                and not is_capital(left.kids[0].text)
+            )
+            if is_step or scripts(factors(first)[0])[0].text.startswith("arg"):
+                yield left.kids[0].text

@@ -25,6 +25,7 @@ from lemmalab.reading.facts import (
 from lemmalab.reading.formulas.nodes import Node
 from lemmalab.reading.hints import Hint, hint
 from lemmalab.reading.meaning import ranks
+from lemmalab.reading.meaning.inference import inferred
 from lemmalab.reading.outline import Link
 from lemmalab.reading.owners import is_sketch
 from lemmalab.reading.passages import Passage, Piece
@@ -273,7 +274,7 @@ class Walk:
             for each in formulas
             if "\\in" not in each.signs
         ]
-        return ranks.inferred(nodes, self._hinted(claim, scope), {})
+        return inferred(nodes, self._hinted(claim, scope), {})
 
 
 def _distant(fact: Fact) -> Fact:

@@ -1,13 +1,18 @@
 """The tokens of a formula as atoms: letters with their accents, signs, scripts and text."""
 
+import re
 from typing import NamedTuple
 
-from lemmalab.reading.formulas import cases, signs
+from lemmalab.reading.formulas import signs, tables
 from lemmalab.reading.tokens import Stream, Token, Tokens, written
 
 _PROSE = {"and", "or", "for", "if", "where", "with", "when", "then", "since", "by", "as", "so"}
 _PROSE |= {"otherwise", "hence", "thus", "whenever", "but", "while", "iff", "implies", "on", "in"}
 _DEFINING = {"def", "\\Delta", "\\triangle", "\\vartriangle", "df", "\\bigtriangleup"}
+_GROUPED = re.compile(r"(\{,\}|,(?=0\d\d))(?=\d)(\d{3}(?!\d))?")
+"""A comma inside a number, which marks its thousands if three digits follow."""
+
+_NUMERALS = {"(I)", "(II)", "(III)", "(IV)", "(V)"}
 _QUALIFYING = {"d", "D", "p", "P", "?", "!", "law", "whp", "dist", "L", "set", "want", "c"}
 
 
@@ -31,6 +36,8 @@ def atoms(tokens: Tokens) -> list[Atom]:
         token = stream.take()
         if token.text not in signs.SILENT:
             found += _next(token, stream, found)
+            if found[1:] and found[-2].text == "\\mathrm{arg}" and found[-1].text in ("min", "max"):
+                found[-2:] = [found[-1]._replace(text="arg" + found[-1].text)]
     for place, atom in enumerate(found):
         if atom.kind == "INFIX":
             kind = "FRACTION" if atom.text == "\\over" else "BINOMIAL"
@@ -49,14 +56,21 @@ def _other(text: str, token: Token, inner: Tokens = ()) -> list[Atom]:
 
 def _next(token: Token, stream: Stream, before: list[Atom]) -> list[Atom]:
     text = token.text
-    if text[0].isalpha() and text not in signs.RELATIONS:
+    if text[0].isalpha() and text not in signs.RELATIONS and text not in signs.SYMBOLS:
         return _letters(token, stream)
     if text in "0123456789" or (text == "." and stream.rest and stream.rest[-1].text.isdigit()):
         return [Atom("NUMBER", _digits(text, stream), token)]
     if text in signs.RELATIONS:
         return _relation(token, stream)
     if text in ("_", "^"):
+        if before and before[-1].text in signs.CHECKABLE and stream.peek() == "{":
+            note = stream.argument()
+            if any(each.text in ("(", "\\eqref", "\\ref") for each in note):
+                return [Atom("NOTE", "", token, (), note)]
+            stream.push([Token("{"), *note, Token("}")])
         return [Atom("SUB" if text == "_" else "SUP", "", token, tuple(_script(stream)))]
+    if text in ("\\pm", "\\mp"):
+        return [Atom("SIGN", "", token), *_other(text, token)]
     if text == "{":
         return _group(token, stream, before)
     if text in signs.SIZES:
@@ -73,16 +87,15 @@ def _next(token: Token, stream: Stream, before: list[Atom]) -> list[Atom]:
         if stream.rest and stream.rest[-1].text == "[":
             stream.optional()
         return [Atom("ROW", text, token)]
-    for kind, table in _TABLES:
-        if text in table:
-            return [Atom(kind, table[text], token)]
+    if text in _SIMPLE:
+        return [Atom(*_SIMPLE[text], token)]
     if text in signs.WORDS:
         return [Atom("TEXT", signs.WORDS[text], token)]
     return _command(token, stream, before)
 
 
 _TABLES = (
-    ("SYMBOL", {each: each for each in signs.LETTERS}),
+    ("SYMBOL", signs.SYMBOLS),
     ("OPEN", signs.OPENING),
     ("CLOSE", signs.CLOSING),
     ("BAR", signs.BARS),
@@ -101,6 +114,7 @@ _TABLES = (
     ("FUNCTION", {f"\\{name}": meaning for name, meaning in signs.FUNCTIONS.items()}),
     ("BIG", {f"\\{name}": meaning for name, meaning in signs.BIG.items()}),
 )
+_SIMPLE = {text: (kind, each) for kind, table in _TABLES for text, each in table.items()}
 
 
 def _command(token: Token, stream: Stream, before: list[Atom]) -> list[Atom]:
@@ -129,11 +143,18 @@ def _command(token: Token, stream: Stream, before: list[Atom]) -> list[Atom]:
         source = [token, Token("{"), *stream.argument(), Token("}")]
         return [Atom("NOTE", "", token, (), source)]
     if text in ("\\overset", "\\stackrel", "\\underset"):
-        return _stacked(token, stream.argument(), stream.argument())
+        note, base = stream.argument(), stream.argument()
+        is_aligned = [each.text for each in base] == ["&"]  # as in \overset{(a)}&=
+        return _stacked(token, note, stream.argument() if is_aligned else base)
+    if text == "\\xlongequal":
+        return _stacked(token, stream.argument(), [token._replace(text="=")])
+    if text == "\\substack":
+        rows = atoms(stream.argument())
+        return [Atom("COMMA", ",", token) if each.kind == "ROW" else each for each in rows]
     if text in ("\\underbrace", "\\overbrace"):
         return _underbraced(token, stream, before)
-    if text == "\\arg" and stream.peek() in ("\\min", "\\max"):
-        return [Atom("BIG", "arg" + stream.single().text[1:], token)]
+    if text == "\\arg":
+        return [Atom("SYMBOL", "\\mathrm{arg}", token)]
     if text == "\\not":
         other = stream.single().text
         return [Atom("RELATION", "\\ne" if other == "=" else "\\not" + other, token)]
@@ -145,6 +166,10 @@ def _command(token: Token, stream: Stream, before: list[Atom]) -> list[Atom]:
 def _digits(text: str, stream: Stream) -> str:
     while stream.rest:
         ahead = "".join(each.text for each in stream.rest[:-3:-1])
+        if grouped := _GROUPED.match("".join(each.text for each in stream.rest[:-8:-1])):
+            del stream.rest[-len(grouped[1]) :]
+            text += "" if grouped[2] else "."
+            continue
         point = ahead[0] == "." and "." not in text and ahead[1:].isdigit()
         if not (ahead[0] in "0123456789" or point):
             break
@@ -157,7 +182,7 @@ def _letters(token: Token, stream: Stream) -> list[Atom]:
     if (len(text) > 2 or stream.peek() == "(") and (named := _named(text, token)):
         return named
     is_word = len(text) > 3 and set(text[1:]) & set("aeiou") and list(text) != sorted(text)
-    if is_word:
+    if is_word or (text in signs.NAMES and stream.peek() in ("(", "_", "\\left", "\\big")):
         return [Atom("SYMBOL", f"\\mathit{{{text}}}", token)]
     return [Atom("SYMBOL", letter, token) for letter in text]
 
@@ -231,6 +256,8 @@ def _styled(token: Token, argument: Tokens) -> list[Atom]:
     word = "".join(each for each in texts if each not in signs.UPRIGHT)
     if named := _named(word, token):
         return named
+    if word in _NUMERALS:
+        return [Atom("SYMBOL", f"\\mathrm{{{word}}}", token)]
     is_name = word.replace("-", "").isalnum() and word[0].isalpha() and word not in _PROSE
     spaced = len(word) > 1 and any(each.text in (" ", "~", "$", "\\ ") for each in argument)
     if token.text in signs.TEXT or word in _PROSE:
@@ -251,6 +278,11 @@ def _styled(token: Token, argument: Tokens) -> list[Atom]:
 def _accented(style: str, token: Token, argument: Tokens) -> list[Atom]:
     inner = atoms(argument)
     letters = [each for each in inner if each.kind not in ("SUB", "SUP", "PRIME")]
+    if inner and inner[0].kind == "NABLA":
+        is_font = style.startswith("\\math")
+        return inner if is_font else [inner[0]._replace(text=f"{style}{{\\nabla}}"), *inner[1:]]
+    if [each.text for each in letters] == ["\\mathbb{E}"] and style in ("\\hat", "\\tilde"):
+        return [Atom("SYMBOL", f"\\mathbb{{E}}_{{{style}{{P}}}}", token), *inner[1:]]
     if not style.startswith("\\math") and [each.kind for each in letters] != ["SYMBOL"]:
         return _other(f"{style}{{{written(argument)}}}", token, argument)
 
@@ -265,9 +297,10 @@ def _accented(style: str, token: Token, argument: Tokens) -> list[Atom]:
 
 
 def _stacked(token: Token, note: Tokens, base: Tokens) -> list[Atom]:
-    inner = atoms(base)
-    if [each.kind for each in inner] == ["BIG"] and token.text == "\\underset":
-        return [*inner, Atom("SUB", "", token, tuple(atoms(note)))]
+    inner = [each for each in atoms(base) if each.kind != "TAB"]
+    if inner and (inner[0].kind == "BIG" or inner[0].text in ("\\mathbb{E}", "\\mathbb{P}", "Pr")):
+        script = "SUB" if token.text == "\\underset" else "SUP"
+        return [*inner, Atom(script, "", token, tuple(atoms(note)))]
     if [each.kind for each in inner] != ["RELATION"]:
         return _other(f"{token.text}{{{written(note)}}}{{{written(base)}}}", token, [*note, *base])
     markup = {*signs.SILENT, *signs.UPRIGHT, *signs.TEXT, *signs.STYLES, "{", "}", "."}
@@ -288,6 +321,7 @@ def _underbraced(token: Token, stream: Stream, before: list[Atom]) -> list[Atom]
     if _has_sign(inner) and before and before[-1].text == "-":
         return _other(f"{token.text}{{{written(argument)}}}", token, argument)
     name = [each for each in label if each.text not in ("=", "=:", ":=", "\\equiv")]
+    name = name[1:-1] if [each.text for each in name[::2]] == ["(", ")"] else name
     if [each.kind for each in name] in (["SYMBOL"], ["SYMBOL", "SUB"]):
         return [*inner, Atom("NAMING", "", token, (*name, Atom("RELATION", ":=", token), *inner))]
     return inner
@@ -297,15 +331,19 @@ def _environment(token: Token, stream: Stream, before: list[Atom]) -> list[Atom]
     name = stream.name()
     if token.text == "\\end":
         return []
-    if name in signs.TRANSPARENT and not (before and before[-1].kind in ("OPEN", "BAR")):
+    is_fenced = bool(before) and before[-1].kind in ("OPEN", "BAR")
+    if name in signs.TRANSPARENT:
         stream.optional()
         if name in ("array", "alignedat"):
             stream.argument()
-        return []
+        if not (is_fenced and name == "array"):
+            return []
     inner, depth = [], 0
     while stream and (depth or stream.peek() != "\\end"):
         inner.append(stream.take())
         depth += (inner[-1].text == "\\begin") - (inner[-1].text == "\\end")
-    if name in ("cases", "dcases") and (listed := cases.listed(inner)):
+    if name in ("cases", "dcases", "cases*") and (listed := tables.cases(inner)):
         return [Atom("FUNCTION", "cases", token), *atoms(listed)]
+    if name in signs.MATRICES or (name == "array" and before[-1].text in ("(", "[")):
+        return [Atom("MATRIX", "", token), *atoms(tables.rows(inner))]
     return _other(f"\\begin{{{name}}}{written(inner)}\\end{{{name}}}", token, inner)

@@ -8,7 +8,7 @@ from itertools import takewhile
 from lemmalab.reading.formulas import syntax
 from lemmalab.reading.formulas.atoms import Atom, atoms
 from lemmalab.reading.formulas.nodes import Node, indices, names
-from lemmalab.reading.tokens import Token, Tokens
+from lemmalab.reading.tokens import Token, Tokens, written
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ def parts(tokens: Tokens, *, display: bool = False, labels: tuple[str, ...] = ()
         raise tokens[0].error("this formula is nested too deeply") from None
     pieces: list[_Run | Text | str] = []
     chain: _Run | None = None
-    for row in _rows(found):
+    for row in map(_unlabelled, _rows(found)):
         cut = list(_cut(row))
         runs = [each for each in cut if isinstance(each, _Run)]
         if chain and runs and cut[0] is runs[0] and _carries_on(chain, row, pieces):
@@ -129,6 +129,25 @@ def _rows(found: list[Atom]) -> list[list[Atom]]:
             rows.append([])
             depth = 0
     return [row for row in rows if _solid(row)]
+
+
+def _unlabelled(row: list[Atom]) -> list[Atom]:
+    """Move to the end of a row the reason that stands before its sign, as in "(Jensen) <= b"."""
+    end = next((p for p, each in enumerate(row) if each.kind == "RELATION"), 0)
+    label = _solid(row[:end])
+    text = "".join(a.text or written(a.source) for a in label).strip()
+    has_words = any(each.kind == "TEXT" or "mathrm" in each.text[:7] for each in label)
+    is_one = all(depth or each.kind == "TEXT" for depth, each in _depths(label))
+    is_name = not any(each.kind == "TEXT" for each in label) and len(text) < 15
+    if (
+        text[:1] + text[-1:] != "()"
+        or text.count("(") > 1
+        or not has_words
+        or is_name
+        or not is_one
+    ):
+        return row
+    return [*row[end:], Atom("GAP", " ", label[0].token), *label]
 
 
 def _related(row: Sequence[Atom]) -> bool:

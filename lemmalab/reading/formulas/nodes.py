@@ -11,6 +11,7 @@ class Node(NamedTuple):
     number; symbol (its name with any accent or label; its indices); function, big (as sum, max);
     nabla; dots; operator (/, cdot, times); sum (terms); minus; product (factors and operators);
     power, subscript (base and script); transpose; factorial; fraction; binomial; root;
+    matrix (its rows, as fences);
     fence (its two brackets; its items); list; relation (its signs, joined by spaces; its sides);
     other (what is not understood; the symbols in it).
     """
@@ -81,12 +82,17 @@ def bound_by(node: Node) -> tuple[str, ...]:
     found: list[Node] = []
     for part in below.kids if below.kind == "list" else (below,):
         sides = part.kids if part.kind == "relation" else (part,)
-        found += sides[1:-1] if len(sides) > 2 and ":" not in part.text else sides[:1]
-    return tuple(
-        each.text
-        for each in found
-        if each.kind == "symbol" and not (each.kids or "{cyc" in each.text)
-    )
+        is_chain = len(sides) > 2 and set(part.text.split()) <= {"<", "\\le", "\\ne"}
+        if is_chain or (len(sides) == 2 and sides[0].kind == "number"):
+            found += sides[1 : max(2, len(sides) - 1)]
+        elif sides[0].kind == "symbol" or not found:
+            # As in "(x, y) in S" or "|v| = 1".
+            inner = scripts(sides[0])[0]
+            found += inner.kids if inner.kind == "fence" else sides[:1]
+        if "=" in part.text and below.kind == "list" and Node("dots", "\\dots") in below.kids:
+            break
+    plain = (each for each in found if each.kind == "symbol" and not each.kids)
+    return tuple(dict.fromkeys(each.text for each in plain if "{cyc" not in each.text))
 
 
 def inside(node: Node) -> Node:
@@ -94,6 +100,30 @@ def inside(node: Node) -> Node:
     while node.kind == "fence" and node.text in ("( )", "[ ]") and len(node.kids) == 1:
         node = node.kids[0]
     return node
+
+
+def replaced(node: Node, old: Node, new: Node) -> Node:
+    if node == old or not node.kids:
+        return new if node == old else node
+    return node._replace(kids=tuple(replaced(kid, old, new) for kid in node.kids))
+
+
+def brackets(node: Node) -> Node | None:
+    """The brackets that a factor starts with, under any powers."""
+    while node.kind in ("power", "transpose"):
+        node = node.kids[0]
+    return node if node.kind == "fence" and node.text in ("( )", "[ ]", "\\{ \\}") else None
+
+
+def cut(relation: Node, place: int) -> list[Node]:
+    """What stands on each side of one of its signs."""
+    signs, sides = relation.text.split(), relation.kids
+    halves = (signs[:place], sides[: place + 1]), (signs[place + 1 :], sides[place + 1 :])
+    return [Node("relation", " ".join(own), kids) if own else kids[0] for own, kids in halves]
+
+
+def bracketed(*parts: Node) -> Node:
+    return Node("fence", "( )", parts)
 
 
 def items(node: Node) -> tuple[Node, ...]:
@@ -115,7 +145,6 @@ _FORMS = {
     "factorial": "{0}!",
     "fraction": "\\frac{{{0}}}{{{1}}}",
     "binomial": "\\binom{{{0}}}{{{1}}}",
-    "nabla": "\\nabla",
     "dots": "\\dots",
 }
 
@@ -132,10 +161,10 @@ def latex(node: Node) -> str:
 
 
 def shown_as(node: Node, shown: Callable[[Node], str | None]) -> str:
-    """The node as LaTeX, where `shown` may give the text of a symbol."""
-    if node.kind == "symbol" and (text := shown(node)) is not None:
+    """The node as LaTeX, where `shown` may give the text of a symbol or of an "other"."""
+    if node.kind in ("symbol", "other") and (text := shown(node)) is not None:
         return text
-    return _joined(node, [shown_as(kid, shown) for kid in node.kids])
+    return _joined(node, [shown_as(kid, shown) for kid in node.kids if node.kind != "other"])
 
 
 def _joined(node: Node, parts: list[str]) -> str:
@@ -153,6 +182,8 @@ def _joined(node: Node, parts: list[str]) -> str:
             return " + ".join(parts).replace("+ -", "- ")
         case "product" | "list":
             return (" " if node.kind == "product" else ", ").join(parts)
+        case "matrix":
+            return f"\\operatorname{{rows}}({', '.join(parts)})"
         case "root":
             return f"\\sqrt{'' if len(parts) == 1 else f'[{parts[1]}]'}{{{parts[0]}}}"
         case "fence":

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import takewhile
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 from lark.lexer import Lexer
 
 from lemmalab.reading.formulas.atoms import Atom
-from lemmalab.reading.formulas.nodes import Node, latex, product, symbol
+from lemmalab.reading.formulas.nodes import Node, items, latex, product, symbol
 
 GRAMMAR = """
 ?start: relation (COMMA relation)*             -> listed
@@ -21,11 +22,12 @@ operator: OPERATOR
     | OPEN relation (COMMA relation)* CLOSE    -> fence
     | FRACTION group group                     -> fraction
     | BINOMIAL group group                     -> binomial
+    | MATRIX primary                           -> matrix
     | SQRT group                               -> root
     | ROOT group group                         -> root
 group: BEGIN sum END
 %declare LEAF COMMA RELATION SIGN OPERATOR SUB SUP PRIME BANG OPEN CLOSE
-%declare FRACTION BINOMIAL SQRT ROOT BEGIN END
+%declare FRACTION BINOMIAL SQRT ROOT MATRIX BEGIN END
 """
 """A product is flat: how far a logarithm or a slash reaches is a question of meaning."""
 
@@ -34,8 +36,13 @@ _ENDS_OPERAND = {"NUMBER", "SYMBOL", "CLOSE", "END", "SUB", "SUP", "PRIME", "BAN
 _PAIRS = {"( )", "[ ]", "( ]", "[ )", "\\{ \\}", "| |", "\\| \\|", "\\langle \\rangle"}
 _PAIRS |= {"\\lfloor \\rfloor", "\\lceil \\rceil"}
 _MARKS = {"*": "*", "\\ast": "*", "\\star": "*", "+": "+", "-": "-", "'": "'"}
-_MARKS |= {each: each for each in ("\\dagger", "\\natural", "\\circ", "\\sharp", "\\perp")}
+_MARKS |= {each: each for each in ("\\dagger", "\\natural", "\\circ", "\\sharp", "\\perp", "\\pm")}
 _TRANSPOSES = ("\\top", "\\intercal", "\\mathrm{t}")
+_LOGIC = {
+    **{"and": ("RELATION", "\\land"), "or": ("RELATION", "\\lor")},
+    **dict.fromkeys(("s.t.", "such that"), ("RELATION", ":")),
+    **{"there exists": ("OTHER", "\\exists"), "for all": ("OTHER", "\\forall")},
+}
 _LONGEST, _DEEPEST = 2000, 25
 
 
@@ -46,10 +53,30 @@ def parse(atoms: Sequence[Atom]) -> Node:
         return _leaf(atoms[0])
     if len(atoms) <= _LONGEST and (paired := _with_bars(atoms)):
         try:
-            return _parser().parse(paired)  # type: ignore[return-value]
+            return _parser().parse([_in_place(paired, k) for k in range(len(paired))])  # type: ignore[return-value]
         except (UnexpectedInput, _Mismatch):
             pass
     return unparsed(atoms)
+
+
+def _in_place(atoms: list[Atom], place: int) -> Atom:
+    """Words join the parts of an event, and a nabla that applies to nothing names a vector."""
+    atom = atoms[place]
+    if atom.kind == "TEXT":
+        word = atom.text or "".join(each.text for each in atom.source).strip(" ~")
+        kind, text = _LOGIC.get(word, (atom.kind, atom.text))
+        return atom._replace(kind=kind, text=text)
+    if atom.text == "-" and atom.kind == "SIGN":
+        before = next((e for e in reversed(atoms[:place]) if e.kind not in ("SUB", "SUP")), atom)
+        if before.kind in ("BIG", "OPERATOR"):
+            return atom._replace(kind="OTHER")
+    if atom.kind == "NABLA":
+        scripts = list(takewhile(lambda each: each.kind in ("SUB", "SUP"), atoms[place + 1 :]))
+        after = atoms[place + 1 + len(scripts) :]
+        turned = any(each.text in ("\\top", "T") for script in scripts for each in script.inner)
+        if turned or not after or after[0].kind in ("SIGN", "CLOSE", "END", "COMMA", "RELATION"):
+            return atom._replace(kind="SYMBOL")
+    return atom
 
 
 def unparsed(atoms: Sequence[Atom]) -> Node:
@@ -59,6 +86,7 @@ def unparsed(atoms: Sequence[Atom]) -> Node:
 def spelled(atoms: Sequence[Atom]) -> str:
     """The atoms as LaTeX, whether or not they make sense."""
     commands = {"FRACTION": "\\frac", "BINOMIAL": "\\binom", "SQRT": "\\sqrt", "ROOT": "\\sqrt"}
+    commands["MATRIX"] = "\\operatorname{rows}"
     parts = []
     for atom in atoms:
         if atom.kind in ("SUB", "SUP"):
@@ -109,7 +137,7 @@ def _paired(atoms: list[Atom]) -> list[Atom] | None:
         if atom.kind == "BAR":
             bar, _, size = atom.text.partition(" ")
             after_operand = bool(found) and (
-                found[-1].kind in _ENDS_OPERAND or found[-1].text == "\\cdot"
+                found[-1].kind in _ENDS_OPERAND or found[-1].text in ("\\cdot", "\\nabla")
             )
             wanted = (f"{bar} l", bar) if size == "r" else (atom.text,)
             if size != "l" and after_operand and opened and opened[-1][1] in wanted:
@@ -137,7 +165,12 @@ def _scripted(base: Node, scripts: Sequence[tuple[str, Atom]]) -> Node:
     """Subscripts bind first, then marks such as a star, and then powers."""
     later: list[Node] = []
     for kind, atom in sorted(scripts, key=lambda each: each[0] != "SUB"):
-        inner = list(atom.inner) if kind != "PRIME" else [atom]
+        inner = (
+            [each for each in atom.inner if each[:2] != ("SIGN", "")]
+            if len(atom.inner) == 2
+            else [*atom.inner]
+        )
+        inner = [atom] if kind == "PRIME" else inner
         if kind == "SUB":
             base = _subscripted(base, parse(inner))
             continue
@@ -162,7 +195,9 @@ def _scripted(base: Node, scripts: Sequence[tuple[str, Atom]]) -> Node:
             if is_plain and above.kind == "symbol" and above.text.startswith("\\mathrm"):
                 base = base._replace(text=_marked(base.text, above.text))
             elif is_plain and above.text == "( )" and base.text != "e" and _counts(above):
-                base = base._replace(kids=base.kids + above.kids)
+                base = with_indices(base, above.kids)
+            elif is_plain and base.text != "e" and _is_label(above):
+                base = with_indices(base, items(above))
             else:
                 later.append(above)
     for each in later:
@@ -172,8 +207,30 @@ def _scripted(base: Node, scripts: Sequence[tuple[str, Atom]]) -> Node:
 
 
 def _counts(node: Node) -> bool:
-    kinds = {each.kind for kid in node.kids for each in kid.walk()}
+    kinds = {each.kind for kid in node.kids for each in _halved(kid)[0].walk()}
     return kinds <= {"symbol", "number", "sum", "minus"}
+
+
+def _is_label(above: Node) -> bool:
+    """No power is a list, or a policy."""
+    return above.kind == "list" or (above.kind == "symbol" and "\\pi" in above.text)
+
+
+def _halved(index: Node) -> tuple[Node, bool]:
+    """The whole part of an index such as t + 1/2, and whether a half is left."""
+    *whole, last = index.kids if index.kind == "sum" else (index,)
+    half = last.kids[0] if last.kind == "minus" else last
+    if not whole or latex(half) not in ("\\frac{1}{2}", "1 / 2", "0.5"):
+        return index, False
+    whole += [Node("minus", "", (Node("number", "1"),))] * (last.kind == "minus")
+    return Node("sum", "", tuple(whole)) if whole[1:] else whole[0], True
+
+
+def with_indices(base: Node, more: Sequence[Node]) -> Node:
+    """The half steps of a sequence are a sequence of their own."""
+    parts = [_halved(each) for each in more]
+    name = _marked(base.text, "+1/2") if any(half for _, half in parts) else base.text
+    return symbol(name, *base.kids, *(whole for whole, _ in parts))
 
 
 def _marked(name: str, mark: str) -> str:
@@ -191,10 +248,10 @@ def _subscripted(base: Node, below: Node) -> Node:
         label = {"\\mathrm{max}": "\\max", "\\mathrm{min}": "\\min"}.get(below.text, latex(below))
         name = f"{{{base.text}}}" if "_" in base.text else base.text
         return symbol(f"{name}_{{{label}}}", *base.kids)
+    if below.text == "( )" and len(below.kids) == 1:
+        return with_indices(base._replace(text=_marked(base.text, "(\\cdot)")), below.kids)
     letters = below.kind == "product" and all(kid.kind == "symbol" for kid in below.kids)
-    return symbol(
-        base.text, *base.kids, *(below.kids if letters or below.kind == "list" else [below])
-    )
+    return with_indices(base, below.kids if letters or below.kind == "list" else [below])
 
 
 class _Mismatch(Exception):
@@ -255,6 +312,9 @@ class _Tree(Transformer[Token, Node]):
 
     def binomial(self, *parts: Any) -> Node:
         return Node("binomial", "", parts[1:])
+
+    def matrix(self, _: Token, rows: Node) -> Node:
+        return Node("matrix", "", rows.kids)
 
     def root(self, *parts: Any) -> Node:
         return Node("root", "", parts[1:])

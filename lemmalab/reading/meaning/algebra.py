@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 
-from lemmalab.evaluating.typeset import latex
+from lemmalab.evaluating import typeset
 from lemmalab.reading.formulas.nodes import Unread
 from lemmalab.statements.terms import INDEXED, Term, apply, const, over, rebuilt, transpose, var
 
 ZERO, ONE = const(0), const(1)
 Monomials = dict[tuple[Term, ...], Fraction]
+latex = lru_cache(maxsize=20_000)(typeset.latex)
 
 
+@lru_cache(maxsize=20_000)
 def expanded(term: Term) -> Monomials:
     """A sum of multiples of products, so that x/2 + y/2 and (x + y)/2 are seen to agree."""
     if term.op == "const":
@@ -38,6 +40,67 @@ def expanded(term: Term) -> Monomials:
     for key, each in pairs:
         total[key] = total.get(key, Fraction(0)) + each
     return {key: each for key, each in total.items() if each}
+
+
+def total(parts: Monomials) -> Term:
+    result = None
+    for key, count in sorted(parts.items(), key=lambda pair: pair[1] < 0):
+        term = reduce(Term.__mul__, [const(abs(count))] * (abs(count) != 1 or not key) + [*key])
+        if result is None:
+            result = term if count > 0 else -term
+        else:
+            result = result + term if count > 0 else result - term
+    return result or ZERO
+
+
+@lru_cache(maxsize=20_000)
+def normal(term: Term) -> Term:
+    """One way to write most terms that differ only in the order of their parts."""
+    if not term.args:
+        return term
+    args = tuple(map(normal, term.args))
+    if term.op in ("abs", "norm", "either") or (term.op == "pow" and number(args[1]) == 2):
+        parts = expanded(args[0])
+        if parts and parts[min(parts, key=_spelled)] < 0:
+            args = normal(-args[0]), *args[1:]
+        if term.op == "either":  # it says only that the sign does not matter
+            return args[0]
+    elif term.op in ("min", "max") or (term.op == "dot" and not term.shape):
+        args = tuple(sorted(args, key=latex))
+    term = Term(term.op, args, term.value, term.shape)
+    parts = expanded(term)
+    return total({key: parts[key] for key in sorted(parts, key=_spelled)})
+
+
+def _spelled(key: tuple[Term, ...]) -> tuple[bool, list[str]]:
+    return not key, [latex(each) for each in key]
+
+
+def polynomial(term: Term, variable: Term) -> dict[int, Term] | None:
+    """The coefficient of each power of a variable."""
+    found: dict[int, Monomials] = {}
+    for key, count in expanded(term).items():
+        rest = tuple(each for each in key if each != variable)
+        if any(variable.value in each.free for each in rest):
+            return None
+        found.setdefault(len(key) - len(rest), {})[rest] = count
+    return {power: total(parts) for power, parts in found.items()}
+
+
+def split(term: Term, is_factor: Callable[[Term], bool]) -> tuple[Term, Term]:
+    """A product or a quotient as the factors that pass the test, and the rest."""
+    if not term.shape and is_factor(term):
+        return term, ONE
+    if term.op == "neg":
+        factor, rest = split(term.args[0], is_factor)
+        return -factor, rest
+    if term.op == "mul":
+        (one, first), (other, second) = (split(each, is_factor) for each in term.args)
+        return times(one, other), times(first, second)
+    if term.op == "div" and not term.args[1].shape and is_factor(term.args[1]):
+        factor, rest = split(term.args[0], is_factor)
+        return factor / term.args[1], rest
+    return ONE, term
 
 
 @lru_cache(maxsize=10_000)
@@ -106,6 +169,10 @@ def sign(term: Term, known: Mapping[Term, int]) -> int:
             return max(signs[0], 1)
         case "frobenius" | "operator" | "nuclear" | "chance":
             return 1
+        case "where":
+            return min(signs[1:])
+        case "dot" if term.args[0] == term.args[1] and not term.shape:
+            return 1
         case "entry" | "mean":
             return signs[0]
         case "log" if (value := number(term.args[0])) is not None:
@@ -173,25 +240,25 @@ def derivative(term: Term, name: str) -> Term:
     u, *rest = term.args
     du = derivative(u, name)
     if term.op in _SLOPES:
-        return _times(_SLOPES[term.op](u), du)
+        return times(_SLOPES[term.op](u), du)
     v, dv = rest[0], derivative(rest[0], name)
     if term.op == "pow":
-        by_base = _times(v * u ** tidy(v - 1), du)
-        return _plus(by_base, _times(term * apply("log", u), dv))
+        by_base = times(v * u ** tidy(v - 1), du)
+        return plus(by_base, times(term * apply("log", u), dv))
     if term.op == "mul":
-        return _plus(_times(du, v), _times(u, dv))
+        return plus(times(du, v), times(u, dv))
     if term.op == "div":
-        return du / v if dv == ZERO else (_times(du, v) - _times(u, dv)) / v**2
-    return _plus(du, dv if term.op == "add" or dv == ZERO else -dv)
+        return du / v if dv == ZERO else (times(du, v) - times(u, dv)) / v**2
+    return plus(du, dv if term.op == "add" or dv == ZERO else -dv)
 
 
-def _times(left: Term, right: Term) -> Term:
-    if ZERO in (left, right):
+def times(left: Term, right: Term) -> Term:
+    if ZERO in (left, right) and not (left.shape or right.shape):
         return ZERO
     return left if right == ONE else right if left == ONE else left * right
 
 
-def _plus(left: Term, right: Term) -> Term:
+def plus(left: Term, right: Term) -> Term:
     return left if right == ZERO else right if left == ZERO else left + right
 
 

@@ -21,9 +21,13 @@ def laid_out(cx: Context) -> tuple[Arrays, dict[str, Size]]:
     for family, count in dict.fromkeys((u.name, len(u.spans)) for u in cx.families if u.runs):
         uses = [each for each in cx.families if (each.name, len(each.spans)) == (family, count)]
         uses.sort(key=lambda each: not each.runs)
-        columns = ([use.spans[axis] for use in uses] for axis in range(count))
-        extents[family, count] = [_extent(cx, family, spans) for spans in columns]
-    sizes = sorted(size for axes in extents.values() for _, size in axes)
+        columns = [[use.spans[axis] for use in uses] for axis in range(count)]
+        runs = [any(low != high for low, high in spans) for spans in columns]
+        extents[family, count] = [
+            _extent(cx, family, spans) if own or not any(runs) else None
+            for spans, own in zip(columns, runs, strict=True)
+        ]
+    sizes = sorted(each[1] for axes in extents.values() for each in axes if each)
     named = {f"{name}'": (name, extra) for name, extra in sizes if name and extra > 0}
 
     def size(name: str, extra: int) -> Term:
@@ -32,12 +36,12 @@ def laid_out(cx: Context) -> tuple[Arrays, dict[str, Size]]:
 
     arrays = {}
     for (family, count), axes in extents.items():
-        firsts = tuple(first for first, _ in axes)
+        firsts = tuple(each[0] if each else None for each in axes)
         name = family.replace("\\bullet", "\\cdot")
         if family in cx.origins or set(firsts) != {1}:
-            starts = ",".join(f"{first}:" for first in firsts)
+            starts = ",".join("\\cdot" if first is None else f"{first}:" for first in firsts)
             name = indexed(f"[{name}]" if name != family else name, starts)
-        arrays[family, count] = Array(name, firsts, tuple(size(*each) for _, each in axes))
+        arrays[family, count] = Array(name, firsts, tuple(size(*each[1]) for each in axes if each))
     return arrays, named
 
 

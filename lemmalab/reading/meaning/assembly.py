@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from lemmalab.reading.facts import Condition, Definition, Scope
-from lemmalab.reading.formulas.nodes import Node, Unread, names
+from lemmalab.reading.formulas.nodes import Node, Unread, brackets, names
 from lemmalab.reading.meaning import (
     arrays,
     chances,
@@ -12,13 +12,14 @@ from lemmalab.reading.meaning import (
     expressions,
     fairness,
     hypotheses,
-    noises,
+    integrals,
+    moments,
     outcomes,
     projections,
     symbols,
+    trials,
 )
 from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, tidy_indices
-from lemmalab.reading.meaning.applications import brackets
 from lemmalab.reading.meaning.chances import NeedsOtherwise
 from lemmalab.reading.meaning.context import Choices, Context, Obstacle, Origin, SameSize
 from lemmalab.reading.meaning.hypotheses import Found
@@ -72,6 +73,7 @@ class Reading:
     substituted: a definition was put in. needs: its side conditions.
     leaning: the hypotheses that are soft, with their words in `trusted`.
     is_loose: it has an unknown that nothing ties to its other side.
+    refines: with soft facts, its unknowns would be read more closely.
     """
 
     statement: Statement
@@ -84,6 +86,7 @@ class Reading:
     is_loose: bool = False
     is_inner: bool = False
     leaning: dict[Hypothesis, str] = field(default_factory=dict)
+    refines: bool = False
 
 
 def reading(goal: Goal, choices: Choices) -> Reading:
@@ -100,6 +103,8 @@ def reading(goal: Goal, choices: Choices) -> Reading:
             return _reading(goal, replace(choices, expectations=way))
         except NeedsOtherwise:
             continue
+        except integrals.NotClosed:
+            return reading(goal, replace(choices, closed=False))
         except SameSize as found:
             merged = {**(choices.merged or {}), found.args[0]: found.args[1]}
             if len(merged) > 30:
@@ -123,7 +128,7 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
     for name, size in named.items():
         relation, found = _resized(cx, relation, found, name, size)
     used, found = _connected(cx, relation, found, special)
-    _check_laws(cx, relation, used, special)
+    _check_laws(cx, relation, found, used, special)
     bounds = domains.intervals(cx, found)
     trusted = [text for text in found.values() if text]
     sizes = {n for name in used for size in cx.origins[name].term.shape for n in size.free}
@@ -139,10 +144,12 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
     left = [h for h in found if not ((b := domains.bound(h)) and b[:2] in bounds)]
     kept = simplified(left, variables, set(cx.needs))
     statement = Statement(tuple(variables), tuple(kept), relation)
+    trusted += [text for text, granted in cx.granted.items() if not granted]
+    trusted += [text for each, text in cx.tacit.items() if each in kept]
     trusted += [f"the definition at {each.where}" for each in cx.unfolded if each.soft]
     trusted += cx.trusted
     obstacles = (*fairness.doubts(cx, statement), *cx.obstacles, *fairness.gaps(cx, statement))
-    is_loose = fairness.is_loose(cx, statement)
+    is_loose = fairness.is_loose(cx, statement) or (cx.limiting and trials.breaks(statement))
     if choices.expectations == "finite":
         statement, cx.passed_over = outcomes.finite(cx, statement), True
         obstacles += (Obstacle("its distribution is not known, and it fails for some"),)
@@ -155,12 +162,15 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
         bool(cx.unfolded),
         tuple(new for new, old in zip(statement.hypotheses, kept, strict=True) if old in cx.needs),
         is_loose,
-        goal.is_inner or (cx.choices.expectations in ("inside", "finite") and bool(cx.averaged)),
+        goal.is_inner
+        or "average" in cx.spellings
+        or (choices.expectations != "exact" and bool(cx.averaged)),
         {
             new: found.get(old, "")
             for new, old in zip(statement.hypotheses, kept, strict=True)
             if found.get(old)
         },
+        cx.refines,
     )
 
 
@@ -183,7 +193,16 @@ def _context(goal: Goal, choices: Choices) -> Context:
     alone = frozenset(
         n.text for n in nodes if n.kind == "symbol" and not any(n is a for a in applied)
     )
-    return Context(goal.scope, choices, expressions.term, {}, lowest, alone, goal.is_step)
+    return Context(
+        goal.scope,
+        choices,
+        expressions.term,
+        {},
+        lowest,
+        alone,
+        goal.is_step,
+        (goal.left, goal.right),
+    )
 
 
 def _draft(cx: Context, goal: Goal) -> tuple[Relation, Found, dict[str, Domain]]:
@@ -195,7 +214,8 @@ def _draft(cx: Context, goal: Goal) -> tuple[Relation, Found, dict[str, Domain]]
     premises = goal.premises if cx.choices.supported else ()
     cx.passed_over |= bool(goal.premises)
     hypotheses.gathered(cx, found, premises, sums)
-    found.update(projections.angles(cx))
+    projections.grant(cx)
+    found.update({each: text for text, granted in cx.granted.items() for each in granted})
     count = len(cx.uses)
     for name in list(cx.origins):
         if domain := domains.parameters(cx, name, found):
@@ -205,14 +225,18 @@ def _draft(cx: Context, goal: Goal) -> tuple[Relation, Found, dict[str, Domain]]
         hypotheses.gathered(cx, more, (), {})
         random = {name for name, domain in special.items() if isinstance(domain, Law)}
         found = {h: t for h, t in more.items() if not random & free(h)} | found
-    if cx.choices.expectations == "noise":
-        relation, found = noises.averaged(cx, relation, found)
     return relation, found, special
 
 
 def _goal(cx: Context, goal: Goal) -> Relation:
     is_order = goal.sign in ("\\lesssim", "O")
     relation = hypotheses.related(cx, goal.left, "\\le" if is_order else goal.sign, goal.right, {})
+    if cx.limiting and relation.op in ("<", "!="):
+        raise Unread("a strict inequality with a supremum, a series or a sum over a set")
+    numbers = (each for side in cx.sides for each in side.walk() if each.kind == "number")
+    if relation.op == "==" and any(len(each.text.partition(".")[2]) > 1 for each in numbers):
+        cx.doubt("its decimals may be rounded", firm=True)
+    cx.spellings["moments"] = set(moments.atoms(cx, relation.terms))
     if is_order:
         unnamed = cx.variable("C_{0}", (), Origin(ZERO))
         relation = Relation(relation.left, "<=", unnamed * relation.right)
@@ -225,6 +249,7 @@ def _goal(cx: Context, goal: Goal) -> Relation:
     if cx.choices.expectations == "inside" and cx.averaged:
         cx.miss("it is checked inside its expectations, as the distribution is not known")
         relation = chances.pointwise(cx, relation)
+    cx.averaging = 1  # the expectations of its hypotheses are not looked inside
     if goal.chance and cx.choices.expectations != "exact":
         cx.doubt("it is claimed with some probability, under a law that is not known", firm=True)
     elif goal.chance:
@@ -283,12 +308,17 @@ def _connected(
             return used, {each: found[each] for each in found if each in kept}
 
 
-def _check_laws(cx: Context, goal: Relation, used: set[str], special: dict[str, Domain]) -> None:
+def _check_laws(
+    cx: Context, goal: Relation, found: Found, used: set[str], special: dict[str, Domain]
+) -> None:
     """Expectations are exact only if every random symbol in them has a law of its own."""
     if cx.choices.expectations != "exact":
         return
     random = {name for name in used if isinstance(special.get(name), Law)}
     averages = [each for each in walk(*goal.terms) if each.op in ("mean", "chance")]
+    given = walk(*(term for each in found for term in each.terms))
+    if not random and any(each.op in ("mean", "chance") for each in given):
+        raise NeedsOtherwise
     if not (random or averages):
         return
 
@@ -302,7 +332,8 @@ def _check_laws(cx: Context, goal: Relation, used: set[str], special: dict[str, 
         h and h.kids and cx.origins[n].term.shape for n, h in zip(random, heads, strict=True)
     )
     independent = all(head and "independent" in cx.traits(head) for head in heads)
-    others = [cx.origins[n].head for each in averages for n in each.free - random - cx.whole]
+    averaged = frozenset[str]().union(*(each.free for each in averages))
+    others = [cx.origins[name].head for name in averaged & cx.origins.keys() - random - cx.whole]
     unsure = any(h is None or (not cx.kinds(h) and h.text in "XYZW") for h in others)
     if not random or any(map(exposed, goal.terms)) or (several and not independent) or unsure:
         raise NeedsOtherwise

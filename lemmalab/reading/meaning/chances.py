@@ -1,21 +1,27 @@
 """Expectations, variances and probabilities, over known laws or over unknown ones."""
 
 from dataclasses import replace
-from functools import reduce
-from itertools import pairwise
 
 from lemmalab.reading.facts import Definition, Kind
-from lemmalab.reading.formulas.nodes import Node, Unread, factors, inside, latex, product, scripts
-from lemmalab.reading.formulas.signs import MIRRORED
-from lemmalab.reading.meaning import operations, ranks, symbols
-from lemmalab.reading.meaning.algebra import ONE, ZERO, linear
+from lemmalab.reading.formulas.nodes import (
+    Node,
+    Unread,
+    bracketed,
+    brackets,
+    factors,
+    indices,
+    inside,
+    latex,
+    names,
+    product,
+    scripts,
+)
+from lemmalab.reading.meaning import events, moments, operations, randomness, ranks, unknowns
+from lemmalab.reading.meaning.algebra import ONE, ZERO
 from lemmalab.reading.meaning.context import Bound, Context
 from lemmalab.statements.statement import Law, Relation
-from lemmalab.statements.terms import IllTyped, Term, apply, chance, mean, rebuilt, walk
+from lemmalab.statements.terms import Term, mean, rebuilt, walk
 
-_PROBABILITIES = ("\\mathbb{P}", "\\mathbf{P}", "P", "Pr")
-_FIXED = {f"\\{name}" for name in ("eta", "alpha", "beta", "gamma", "lambda", "mu", "rho", "sigma")}
-_FIXED |= {"\\tau", "\\kappa", "\\epsilon", "\\varepsilon", "\\delta", *"LTnNcabstkmdKGpe"}
 _PARAMETERS = {
     "normal": ("mean", "variance"),
     "uniform": ("low", "high"),
@@ -30,186 +36,142 @@ class NeedsOtherwise(Exception):
     """This way to read the expectations does not fit the relation."""
 
 
-def is_operator(cx: Context, head: Node, followed: bool) -> bool:
-    if head.kind == "function":
-        return head.text in ("Var", "Cov", "Pr")
-    if head.kind != "symbol" or not followed:
-        return False
-    name = head.text.lstrip("{").partition("_")[0]
-    if name in ("\\mathbb{E}", "\\mathbb{P}"):
-        return True
+def is_operator(cx: Context, head: Node, following: Node | None) -> bool:
+    kind = ranks.averaging(head)
+    if not kind or following is None or head.kind == "function" or "mathbb" in head.text:
+        return bool(kind and following)
     own = any(isinstance(each, Kind | Definition) for each in cx.scope.about(head.text))
-    is_array = cx.choices.ranks.get(ranks.key(head))
-    return name in ("\\mathbf{E}", "\\mathbf{P}", "E", "P") and not (own or is_array)
+    fence = brackets(following)
+    if kind == "P" and not (fence and events.is_event(fence, named=True)):
+        return False
+    is_array = not fence and cx.choices.ranks.get(ranks.key(head))
+    return not (own or is_array or (head.kids and not fence))
 
 
 def term(cx: Context, operator: Node, body: Node, bound: Bound) -> Term:
-    name, way = scripts(operator)[0].text, cx.choices.expectations
-    inner = inside(body.kids[0] if body.text == "\\{ \\}" and len(body.kids) == 1 else body)
-    given = None
-    if inner.kind == "relation" and inner.text == "\\mid":
-        inner, given = inner.kids
-    is_mean = name not in (*_PROBABILITIES, "Var", "Cov") and "{P}" not in name
-    plain = operator.kind != "subscript" and not operator.kids and "_" not in name and not given
-    if name in ("E", "P"):
-        cx.doubt(f"${name}$ is read as {'an expectation' if is_mean else 'a probability'}")
-    label = "" if plain else latex(operator).partition("_")[2] + (latex(given) if given else "")
-    if way == "noise":
-        if not is_mean:
-            raise NeedsOtherwise
-        return mean(operations.upright(cx.term(inner, bound)))
-    if way in ("exact", "finite"):
-        is_another = cx.spellings.setdefault("conditional", label) != label
-        if (
-            is_another
-            or (way == "exact" and not plain)
-            or any(map(cx.runs, _indices(operator, bound)))
-        ):
-            raise NeedsOtherwise
-        try:
-            if name == "Cov":
-                if len(body.kids) != 2 or body.kind != "fence":
-                    raise Unread("")
-                one, other = (operations.scalar(cx.term(kid, bound)) for kid in body.kids)
-                return mean((one - mean(one)) * (other - mean(other)))
-            if is_mean or name == "Var":
-                value = operations.upright(cx.term(inner, bound))
-                return (
-                    mean(value) if is_mean else mean((operations.scalar(value) - mean(value)) ** 2)
-                )
-            return event(cx, inner, bound)
-        except Unread:
-            raise NeedsOtherwise from None
-    if way == "inside" and (cx.averaging or name in ("Var", "Cov")) and not cx.choices.supported:
-        raise NeedsOtherwise
-    if way == "inside" and not cx.averaging and name not in ("Var", "Cov"):
-        is_another = cx.spellings.setdefault("conditional", label) != label
-        if is_another or any(map(cx.runs, _indices(operator, bound))):
-            raise NeedsOtherwise
-        cx.averaging += 1
-        try:
-            value = cx.term(inner, bound) if is_mean else indicator(cx, inner, bound)
-            return mean(operations.upright(value))
-        except Unread:
-            raise NeedsOtherwise from None
-        finally:
-            cx.averaging -= 1
-    if is_mean:
-        return _linear(cx, operator, inner, given, bound)
-    fence = Node("fence", "( )", body.kids if body.kind == "fence" else (body,))
-    ends = {"Var": (0, None), "Cov": (None, None)}.get(name, (0, 1))
-    return symbols.unknown(cx, product((operator, fence)), bound, ends=ends)
-
-
-def indicator(cx: Context, node: Node, bound: Bound) -> Term:
-    """1 where the event happens, and otherwise 0."""
-    signs = node.text.split() if node.kind == "relation" else []
-    if len(signs) > 1:
-        links = zip(signs, pairwise(node.kids), strict=True)
-        each = (indicator(cx, Node("relation", *link), bound) for link in links)
-        return reduce(Term.__mul__, each)
-    if signs in (["="], ["\\ne"]):
-        one, other = (operations.scalar(cx.term(kid, bound)) for kid in node.kids)
-        if not all(linear(side) and side.free <= cx.whole for side in (one, other)):
-            raise Unread(f"the event ${latex(node)}$")  # a search would never meet it
-        return apply("where", abs(one - other), *((ZERO, ONE) if signs == ["="] else (ONE, ZERO)))
-    return happens(event(cx, node, bound))
-
-
-def cases(cx: Context, fence: Node, bound: Bound) -> Term:
-    """Values and conditions in turn. A last value with no condition holds otherwise."""
-    tests = [indicator(cx, each, bound) for each in fence.kids[1::2]]
-    needs = len(cx.needs)
-    values = [operations.scalar(cx.term(each, bound)) for each in fence.kids[::2]]
-    tested = frozenset[str]().union(*(each.free for each in tests))
-    for need in cx.needs[needs:]:
-        if any(side.free & tested and side.op != "var" for side in need.terms) or any(
-            side.free & (tested - _FIXED) for side in need.terms
-        ):
-            raise Unread("a case that is defined only under its condition")
-    if len(values) == len(tests):
-        cx.need(ZERO, "<", reduce(Term.__add__, tests))
-    total = values.pop()
-    for test, value in reversed(list(zip(tests, values, strict=False))):
-        total = apply("where", test, value, total)
-    return total
-
-
-def happens(found: Term) -> Term:
-    """The indicator of the event of which this is the chance."""
-    low, high = found.args
-    if found.value == "<":
-        return apply("where", high - low, ONE, ZERO)
-    return apply("where", low - high, ZERO, ONE)
-
-
-def _indices(operator: Node, bound: Bound) -> list[Term]:
-    return [bound[each.text] for each in operator.walk() if each.text in bound]
-
-
-def event(cx: Context, node: Node, bound: Bound) -> Term:
-    sign = MIRRORED.get(node.text, node.text)
-    if node.kind != "relation" or sign not in ("\\le", "<"):
-        raise Unread(f"the event ${latex(node)}$")
-    left, right = (cx.term(kid, bound) for kid in node.kids[:: -1 if node.text in MIRRORED else 1])
-    return chance(left, "<" if sign == "<" else "<=", right)
-
-
-def is_fixed(cx: Context, node: Node) -> bool:
-    """Whether it is made of numbers and of the letters that papers use for parameters."""
-    if node.kind == "symbol":
-        is_noise = node.kids and ranks.letter(node.text) in (
-            "\\epsilon",
-            "\\varepsilon",
-            "\\delta",
-            "\\sigma",
-            "e",
+    head, way = scripts(operator)[0], cx.choices.expectations
+    kind, signs = ranks.averaging(head), [operator]
+    parts, given = randomness.condition(body) if brackets(body) is body else ((body,), ())
+    if len(head.text) == 1:
+        cx.doubt(f"${head.text}$ is read as {'an expectation' if kind == 'E' else 'a probability'}")
+    while way != "unknown" and kind == "E" and len(parts) == 1 and (inner := _nested(cx, parts[0])):
+        signs.append(inner[0])
+        parts, more = (
+            randomness.condition(inner[1]) if brackets(inner[1]) is inner[1] else (inner[1:], ())
         )
-        is_plain = not is_noise and not cx.choices.ranks.get(ranks.key(node))
-        return ranks.letter(node.text) in _FIXED and is_plain and "random" not in cx.traits(node)
-    return node.kind not in ("other", "big", "nabla", "operator", "function") and all(
-        is_fixed(cx, k) for k in node.kids
+        given = given if _label(signs[0]) or not more else ()
+        given += more if _label(signs[0]) else ()
+    if len(parts) != 1 + (kind == "Cov") and kind != "P":
+        raise Unread(f"${latex(product((operator, body)))}$")
+    event = parts[0] if len(parts) == 1 else Node("list", "", parts)
+    if way == "unknown" or (way == "inside" and cx.averaging):
+        return _unknown(cx, kind, operator, parts, event, given, bound)
+    labels = sorted(map(_label, signs)) if _label(operator) else []
+    label = "".join(labels) + "".join(map(latex, given))
+    is_another = cx.spellings.setdefault("conditional", label) != label
+    runs = any(
+        cx.runs(bound[name]) for each in (*signs, *given) for name in indices(each) & bound.keys()
+    )
+    is_hidden = runs and not indices(body) & bound.keys()
+    if is_another or is_hidden or (runs and way != "inside") or (way == "exact" and given):
+        raise NeedsOtherwise
+    if way == "inside" and kind in ("Var", "Cov"):
+        raise NeedsOtherwise
+    cx.averaging += way == "inside"
+    try:
+        if kind == "P":
+            if (
+                way != "inside"
+                and event.kind == "relation"
+                and event.text in ("<", ">", "\\le", "\\ge")
+            ):
+                return events.event(cx, event, bound)
+            return mean(events.indicator(cx, event, bound))
+        values = [cx.term(each, bound) for each in parts]
+        if kind == "E":
+            found = mean(operations.upright(values[0]))
+            return operations.row(found) if values[0].op == "row" else found
+        if any(each.shape for each in values):
+            raise NeedsOtherwise
+        one, other = (each - mean(each) for each in (values[0], values[-1]))
+        return mean(one * other if kind == "Cov" else one**2)
+    except Unread:
+        raise NeedsOtherwise from None
+    finally:
+        cx.averaging -= way == "inside"
+
+
+def _label(operator: Node) -> str:
+    """Its scripts."""
+    text = latex(operator)
+    return (
+        text[min(text.index(each) for each in "_^" if each in text) :] if {*"_^"} & {*text} else ""
     )
 
 
-def _linear(cx: Context, operator: Node, node: Node, given: Node | None, bound: Bound) -> Term:
-    """Take sums and fixed factors out. What is left of the expectation is an unknown."""
-    node = inside(node)
-    parts = factors(node)
-    if is_fixed(cx, node):
-        return cx.term(node, bound)
-    if node.kind == "minus":
-        return -_linear(cx, operator, node.kids[0], given, bound)
-    if node.kind == "sum" and not any(
-        scripts(f)[0].kind == "big" for k in node.kids for f in factors(k)
+def _nested(cx: Context, node: Node) -> tuple[Node, Node] | None:
+    """The sign and the body of an expectation that is all of a node."""
+    first, *rest = factors(inside(node))
+    if (
+        not rest
+        or ranks.averaging(head := scripts(first)[0]) != "E"
+        or not is_operator(cx, head, rest[0])
     ):
-        total, *rest = (_linear(cx, operator, kid, given, bound) for kid in node.kids)
-        for each in rest:
-            total = operations.added("add", total, each)
-        return total
-    applied = parts[1:] and parts[0].kind == "symbol" and parts[1].text == "( )"
-    if len(parts) > 1 and is_fixed(cx, parts[0]) and parts[1].kind != "operator" and not applied:
-        rest_of_it = _linear(cx, operator, product(parts[1:]), given, bound)
-        return operations.multiplied([cx.term(parts[0], bound), rest_of_it])
-    if len(parts) > 1 and scripts(parts[0])[0].text == "sum":
-        return cx.term(product((parts[0], operator, _bracketed(product(parts[1:]), given))), bound)
-    noticed = len(cx.needs), len(cx.families)
+        return None
+    is_whole = rest[0].kind == "fence" and not rest[1:] if brackets(rest[0]) else True
+    return (first, product(tuple(rest))) if is_whole else None
+
+
+def _unknown(
+    cx: Context,
+    kind: str,
+    operator: Node,
+    parts: tuple[Node, ...],
+    event: Node,
+    given: tuple[Node, ...],
+    bound: Bound,
+) -> Term:
+    """Where the relation has one kind of expectation, those of its hypotheses are taken for it."""
+    kinds = {
+        (_label(e.kids[0]), e.kids[1:]) if e.text == "\\mid" else (_label(e), ())
+        for side in cx.sides
+        for e in randomness.operators(side)
+    }
+    own = indices(operator) | frozenset[str]().union(*(names(e) | indices(e) for e in given))
+    is_law = "sim" in _label(operator) and any(
+        "sim" in each for each, _ in kinds - {(_label(operator), given)}
+    )
+    is_apart = len(kinds) > 1 or is_law or bool(own & bound.keys() - indices(event) - names(event))
+    head, below, above = scripts(operator)
+    scripted = [*head.kids, *filter(None, (below, above))]
+    label, arguments = "", list[Term]()
+    if is_apart and (_label(operator) or given):
+        label, arguments = unknowns.holes(cx, bracketed(*scripted, *given), bound)
+        label = f"_{{{head.text.partition('_')[2]}{label}}}"
+    firsts = (each.kids[0] if each.kind == "relation" else each for each in scripted)
+    drawn = {e.text for first in firsts for e in first.walk() if e.kind == "symbol"} - set("tkn")
+    fixed = frozenset(each for node in given for each in node.walk() if each.kind == "symbol")
+    average = moments.Average(cx, label, tuple(arguments), fixed, frozenset(drawn))
+    if cx.choices.expectations == "unknown" and not cx.averaging:
+        cx.spellings.setdefault("average", average)
+    cx.refines = True
     try:
         with cx.attempt():
-            same: tuple[Term, ...] = (operations.upright(cx.term(node, bound)),)
-    except (Unread, IllTyped):
-        same = ()
-    shape = same[0].shape if same else ()
-    del cx.needs[noticed[0] :], cx.families[noticed[1] :]
-    base, _, above = scripts(node)
-    never_negative = base.text in ("\\| \\|", "| |") or above == Node("number", "2")
-    whole = product((operator, _bracketed(node, given)))
-    ends = (0 if never_negative and not shape else None, None)
-    return symbols.unknown(cx, whole, bound, shape, ends, arguments=() if given else same)
-
-
-def _bracketed(node: Node, given: Node | None) -> Node:
-    return Node("fence", "[ ]", (Node("relation", "\\mid", (node, given)) if given else node,))
+            if kind == "P":
+                return average.mean(events.indicator(cx, event, bound))
+            values = [cx.term(each, bound) for each in parts]
+            if kind == "E":
+                found = average.mean(operations.upright(values[0]))
+                return operations.row(found) if values[0].op == "row" else found
+            if any(each.shape for each in values):
+                raise Unread("")
+            return average.covariance(values[0], values[-1])
+    except Unread:
+        whole = bracketed(
+            *parts[:-1],
+            Node("relation", "\\mid", (parts[-1], bracketed(*given))) if given else parts[-1],
+        )
+        return unknowns.written(cx, product((operator, whole)), bound)
 
 
 def pointwise(cx: Context, goal: Relation) -> Relation:
@@ -236,12 +198,27 @@ def pointwise(cx: Context, goal: Relation) -> Relation:
 
     result = replace(goal, left=stripped(goal.left), right=stripped(goal.right))
     within = {name for t in walk(*goal.terms) if t.op == "mean" for name in t.free}
+    if any(randomness.is_drawn(cx, name) for name in outside & within):
+        raise NeedsOtherwise
     for name in outside & within & cx.origins.keys() - cx.whole:
         head = cx.origins[name].head
-        fixed = "*" in name or "_{0}" in name or (is_fixed(cx, head) if head else "{E}" in name)
+        fixed = (
+            "*" in name
+            or "_{0}" in name
+            or (
+                randomness.is_parameter(cx, head)
+                if head
+                else "{E}" in name or not _is_random(cx, name)
+            )
+        )
         if not (fixed or cx.spellings.get("conditional")) or (head and "random" in cx.traits(head)):
             raise NeedsOtherwise
+    cx.refines = True
     return result
+
+
+def _is_random(cx: Context, name: str) -> bool:
+    return not moments.Average(cx).is_fixed(cx.origins[name].term)
 
 
 def law(cx: Context, head: Node, ends: tuple[Term | None, Term | None]) -> Law | None:

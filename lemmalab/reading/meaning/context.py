@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
-from lemmalab.evaluating.typeset import latex
 from lemmalab.reading.facts import NOTATION, Definition, Force, Kind, Level, Notation, Scope
 from lemmalab.reading.formulas.nodes import Node, Unread, indexed, names
 from lemmalab.reading.formulas.patterns import matched, put
-from lemmalab.reading.meaning.algebra import ONE, linear, tidy, tidy_indices
+from lemmalab.reading.meaning.algebra import ONE, latex, linear, tidy, tidy_indices
 from lemmalab.reading.meaning.ranks import Key, key
 from lemmalab.statements.statement import Hypothesis, Relation
 from lemmalab.statements.terms import (
@@ -33,6 +32,7 @@ UNSIZED = "n_{\\,"
 
 REASON = "*reason"
 """What an obstacle is about, if it is a justification that was not understood."""
+HOLE = "\0"
 
 _MOST_WORK = 2500
 
@@ -84,8 +84,9 @@ class Choices:
     supported: soft facts count. size: of arrays whose size is not given.
     others: the ambiguities that are read in their second way.
     expectations: "exact" over known laws, "inside" to compare what they average, "finite" over
-        every law on finitely many outcomes, "noise" over a noise whose mean is given, or "unknown".
+        every law on finitely many outcomes, or "unknown" through means and spreads.
     merged: if each array of no given size has its own, those that have turned out to be another.
+    closed: series and integrals are worked out, which is done for all of them or for none.
     """
 
     ranks: Mapping[Key, int]
@@ -94,15 +95,28 @@ class Choices:
     others: frozenset[str] = frozenset()
     expectations: str = "exact"
     merged: Mapping[str, Node] | None = None
+    closed: bool = True
 
 
 @dataclass(frozen=True)
 class Array:
-    """A family of indexed symbols as one variable: its first index and size on each axis."""
+    """A family of indexed symbols as one variable: its first index and size on each axis.
+
+    An index over which no sum runs has no first and no size. Each of its values has its own array.
+    """
 
     name: str
-    firsts: tuple[int, ...]
+    firsts: tuple[int | None, ...]
     sizes: Shape
+
+
+@dataclass(frozen=True)
+class Member:
+    """The LaTeX of a symbol or of an unknown, with a `HOLE` for each index or argument."""
+
+    template: str
+    arguments: tuple[Term, ...]
+    head: Node | None = None
 
 
 @dataclass(frozen=True)
@@ -120,7 +134,7 @@ class Origin:
 
     term: Term
     head: Node | None = None
-    ends: tuple[int | None, int | None] = (None, None)
+    ends: tuple[Any, Any] = (None, None)
 
 
 @dataclass
@@ -135,6 +149,12 @@ class Context:
     places: the indices of each open definition. projected: for each image, its map and its point.
     trusted: the soft descriptions that are used. core: the symbols of the relation itself.
     circular: the definitions, with their indices, that are not put in because they go round.
+    sides: of the relation. members: what each symbol or unknown is a function of.
+    granted: words that are taken on trust, with any hypotheses that they give.
+    tacit: the side conditions that a reader might not expect, with their words.
+    refines: with soft facts, its unknowns would be read more closely.
+    limiting: it is read through finite stages, whose limit keeps no strict inequality.
+    spellings: what its readers have settled so far, so that they settle it alike again.
     """
 
     scope: Scope
@@ -144,7 +164,10 @@ class Context:
     lowest: Mapping[str, int] = field(default_factory=dict)
     alone: frozenset[str] = frozenset()
     is_step: bool = False
+    sides: tuple[Node, ...] = ()
 
+    members: dict[Term, Member] = field(default_factory=dict)
+    granted: dict[str, list[Relation]] = field(default_factory=dict)
     origins: dict[str, Origin] = field(default_factory=dict)
     uses: list[Use] = field(default_factory=list)
     families: list[Use] = field(default_factory=list)
@@ -157,7 +180,7 @@ class Context:
     ambiguities: dict[str, bool] = field(default_factory=dict)
     whole: set[str] = field(default_factory=set)
     symmetric: set[str] = field(default_factory=set)
-    spellings: dict[object, str] = field(default_factory=dict)
+    spellings: dict[object, Any] = field(default_factory=dict)
     ranges: list[tuple[Term, Term, Term]] = field(default_factory=list)
     open: list[Definition] = field(default_factory=list)
     places: list[tuple[Term, ...]] = field(default_factory=list)
@@ -166,7 +189,10 @@ class Context:
     trusted: list[str] = field(default_factory=list)
     core: set[str] = field(default_factory=set)
     work: int = 0
+    tacit: dict[Relation, str] = field(default_factory=dict)
     passed_over: bool = False
+    refines: bool = False
+    limiting: bool = False
     averaging: int = 0
 
     def term(self, node: Node, bound: Bound) -> Term:
@@ -191,7 +217,7 @@ class Context:
     @property
     def averages(self) -> bool:
         """Whether an expectation or a chance has been read, if only as an unknown."""
-        words = ("{E}", "{P", "Var", "Cov")
+        words = ("{E}", "{P", "Var", "dev")
         return bool(self.averaged) or any(word in name for name in self.origins for word in words)
 
     def second(self, ambiguity: str, *, even: bool = False) -> bool:
@@ -310,9 +336,11 @@ class Context:
         """One of a family: an entry of its array if a sum runs over it, or else a variable."""
         self.families.append(self.use(family, indices))
         if array := self.arrays.get((family, len(indices))):
-            term = self.variable(array.name, (*array.sizes, *shape), origin)
-            for index, first in zip(indices, array.firsts, strict=True):
-                term = self.entry(term, tidy(index + const(1 - first)))
+            axes = list(zip(indices, array.firsts, strict=True))
+            others = ",".join(latex(index) for index, first in axes if first is None)
+            term = self.variable(indexed(array.name, others), (*array.sizes, *shape), origin)
+            for index, first in axes:
+                term = term if first is None else self.entry(term, tidy(index + const(1 - first)))
             return term
         return self.variable(name or indexed(family, ",".join(map(latex, indices))), shape, origin)
 
@@ -332,9 +360,11 @@ class Context:
                 self.needs.append(Relation(small, "<=", large))
         return entry(array, index)
 
-    def need(self, low: Term, op: str, high: Term) -> None:
+    def need(self, low: Term, op: str, high: Term, *, tacit: bool = False) -> None:
         """A side condition, for every value of the indices that run."""
-        self.needs.append(self.everywhere(Relation(low, op, high)))  # type: ignore[arg-type]
+        self.needs.append(relation := self.everywhere(Relation(low, op, high)))  # type: ignore[arg-type]
+        if tacit:
+            self.tacit[relation] = f"${latex(Relation(low, op, high))}$"  # type: ignore[arg-type]
 
     def everywhere(self, relation: Relation) -> Relation:
         left, op, right = relation.left, relation.op, relation.right

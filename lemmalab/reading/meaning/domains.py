@@ -15,6 +15,7 @@ from lemmalab.statements.statement import (
     Domain,
     Functions,
     Hypothesis,
+    Norms,
     Numbers,
     Relation,
     Symmetric,
@@ -102,7 +103,7 @@ def parameters(cx: Context, name: str, found: Found) -> Domain | None:
     """The domain of a function or a random variable. It may bring in further variables."""
     origin = cx.origins[name]
     if not origin.head:
-        return None
+        return Norms(ZERO) if ("norm", name) in cx.spellings else None
     traits = cx.traits(origin.head)
     if "function" in traits:
         return _functions(cx, name, origin.head)
@@ -184,6 +185,8 @@ def variable(
     ends = bounds.get((name, False), Interval()).within(Interval(low, high)) or Interval(low, high)
     whole = is_size or "whole" in traits or (name in cx.whole and "real" not in traits)
     is_declared = bool(head) and head.text in cx.scope.declared  # type: ignore[union-attr]
+    if is_size and ends.low and ends.low.value + ends.low.is_open < 1:
+        cx.granted.setdefault(f"${name}$ is at least 1", [])
     if is_size or (whole and not (is_declared or cx.scope.of(Condition, name))):
         ends = ends.within(Interval(End(Fraction(1)))) or Interval(End(Fraction(1)))
     tacit = []

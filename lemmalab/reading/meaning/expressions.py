@@ -1,33 +1,40 @@
 """The term that a node stands for."""
 
 from fractions import Fraction
+from functools import reduce
 
-from lemmalab.reading.facts import NORM, Doubt, Kind
+from lemmalab.reading.facts import Condition
 from lemmalab.reading.formulas.ellipses import sum_without_dots
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
     bound_by,
+    bracketed,
     factors,
     indices,
+    items,
     latex,
     names,
     product,
     scripts,
+    symbol,
 )
-from lemmalab.reading.meaning import chances, operations, products, ranks, symbols
-from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, number
+from lemmalab.reading.meaning import (
+    blocks,
+    events,
+    integrals,
+    norms,
+    operations,
+    products,
+    ranks,
+    sets,
+    symbols,
+    unknowns,
+)
+from lemmalab.reading.meaning.algebra import ONE, ZERO, linear
 from lemmalab.reading.meaning.context import Bound, Context
 from lemmalab.reading.meaning.operations import scalar, upright
-from lemmalab.statements.terms import IllTyped, Term, apply, const, dot, norm, of_matrix
-
-_MATRIX_NORMS = {
-    **dict.fromkeys(
-        ("F", "\\mathrm{F}", "\\mathrm{Fr}", "\\mathrm{HS}", "\\mathrm{fro}"), "frobenius"
-    ),
-    **dict.fromkeys(("\\mathrm{op}", "o p", "\\mathrm{sp}", "\\mathrm{spec}"), "operator"),
-    **dict.fromkeys(("*", "\\ast", "\\mathrm{nuc}", "\\operatorname{tr}"), "nuclear"),
-}
+from lemmalab.statements.terms import Term, apply, const, identity, norm
 
 
 def term(cx: Context, node: Node, bound: Bound) -> Term:
@@ -37,11 +44,15 @@ def term(cx: Context, node: Node, bound: Bound) -> Term:
     match node.kind:
         case "number" if len(node.text) < 40:
             return const(Fraction(node.text))
-        case "symbol" if node.text.endswith("{1}") and len(node.kids) == 1 and node.kids[0].kids:
-            event = node.kids[0]
-            return chances.indicator(cx, event.kids[0] if len(event.kids) == 1 else event, bound)
         case "symbol":
-            return symbols.value(cx, node, bound)
+            return _symbol(cx, node, bound)
+        case "other" if node.text in ("\\pm", "\\mp"):
+            cx.doubt("only one of its signs may be meant")
+            return -ONE if cx.second("its sign", even=True) == (node.text == "\\pm") else ONE
+        case "other" if node.text == "-":
+            return -ONE
+        case "matrix":
+            return blocks.assembled([[cx.term(c, bound) for c in row.kids] for row in node.kids])
         case "minus":
             return operations.negated(kid())
         case "sum":
@@ -56,22 +67,57 @@ def term(cx: Context, node: Node, bound: Bound) -> Term:
             return products.raised(cx, kid(), node.kids[1], bound)
         case "root":
             inner, order = kid(), kid(1) if node.kids[1:] else const(2)
-            if order == const(2) and not inner.shape:
+            if order == const(2) and len(inner.shape) < 2:
                 return operations.elementary(cx, "sqrt", inner)
-            return operations.power(cx, inner, operations.divided(cx, ONE, order))
-        case "factorial":
+            exponent, own = operations.divided(cx, ONE, order), names(node)
+            is_real = all(
+                "real" in cx.traits(symbol(n)) and not cx.scope.of(Condition, n) for n in own
+            )
+            if own and is_real and order.op == "const" and order.value % 2 and not inner.shape:
+                return apply("sign", inner) * abs(inner) ** exponent
+            return operations.power(cx, inner, exponent)
+        case "factorial" if node.kids[0].kind != "factorial":
             return operations.elementary(cx, "factorial", kid())
         case "binomial":
             top, bottom = scalar(kid()), scalar(kid(1))
             cx.whole.update(*((linear(each) or ({}, 0))[0] for each in (top, bottom)))
             cx.need(ZERO, "<=", bottom)
-            cx.need(bottom, "<=", top)
+            cx.need(bottom, "<=", top, tacit=not cx.ranges)
             return apply("binomial", top, bottom)
         case "fence":
             return _fence(cx, node, bound)
         case "subscript":
             return _subscript(cx, node, bound)
     raise Unread(f"${latex(node)}$" if latex(node) else "a missing side")
+
+
+def _symbol(cx: Context, node: Node, bound: Bound) -> Term:
+    name, kids = node.text, node.kids
+    if name in ranks.INDICATORS and len(kids) == 1 and events.is_event(kids[0], named="1" in name):
+        return events.indicator(cx, kids[0], bound)
+    if len(kids) == 1 and (part := sets.restricted(cx, node, bound)):
+        return part
+    if kids and not cx.scope.about(name) and (unit := _unit(cx, node, bound)):
+        return unit
+    if not (value := symbols.value(cx, node, bound)):
+        return unknowns.written(cx, node, bound, symbols.shape(cx, ranks.key(node)))
+    is_row = len(value.shape) == 1 and ranks.is_row(cx.scope, ranks.key(node))
+    return operations.row(upright(value)) if is_row else value
+
+
+def _unit(cx: Context, node: Node, bound: Bound) -> Term | None:
+    """Kronecker's delta, or a vector of the standard basis."""
+    rank = cx.choices.ranks.get(ranks.key(node), 0)
+    kind = ranks.letter(node.text), len(node.kids), rank
+    if kind not in (("\\delta", 2, 0), ("e", 1, 1)) or any(k.text not in "ijl" for k in node.kids):
+        return None
+    if any(k.kind != "symbol" or k.kids for k in node.kids) or cx.second(f"${node.text}$"):
+        return None
+    first, *second = symbols.place(cx, node, bound)
+    cx.whole.update(first.free, *(each.free for each in second))
+    if second:
+        return apply("where", abs(first - second[0]), ZERO, ONE)
+    return cx.entry(identity(symbols.size(cx, None, "e")), first)
 
 
 def summands(node: Node) -> list[Node]:
@@ -85,8 +131,14 @@ def summands(node: Node) -> list[Node]:
             later = [p for p, each in enumerate(parts) if running & (names(each) | indices(each))]
             if later and part.kind != "minus":
                 body = Node("sum", "", (product(own[place + 1 :]), *parts[: later[-1] + 1]))
-                part = product((*own[: place + 1], Node("fence", "( )", (body,))))
+                part = product((*own[: place + 1], bracketed(body)))
                 del parts[: later[-1] + 1]
+                break
+            if scripts(factor)[0].text == "int" and (
+                joined := integrals.joined(own[place:], parts)
+            ):
+                whole = product((*own[:place], *joined))
+                part = part._replace(kids=(whole,)) if part.kind == "minus" else whole
                 break
         found.append(part)
     return found
@@ -105,101 +157,57 @@ def _sum(cx: Context, node: Node, bound: Bound) -> Term:
     return total
 
 
-def _inside(cx: Context, node: Node, bound: Bound, rank: int) -> Term:
-    """What brackets hold. If it is not understood, it is an unknown of this rank."""
-    try:
-        with cx.attempt():
-            return cx.term(node, bound)
-    except Unread:
-        if not rank or any(each.kind in ("relation", "dots") for each in (node, *node.kids)):
-            raise
-        return symbols.unknown(cx, node, bound, (symbols.size(cx, None),) * rank)
-
-
 def _fence(cx: Context, node: Node, bound: Bound) -> Term:
-    if node.text == "\\langle \\rangle" and len(node.kids) == 2:
-        return operations.inner(*(_inside(cx, kid, bound, 1) for kid in node.kids))
-    if len(node.kids) > 1 or node.text in ("( ]", "[ )", "\\langle \\rangle"):
+    if node.text == "\\langle \\rangle":
+        return norms.inner(cx, node, None, bound)
+    if len(node.kids) > 1 or node.text in ("( ]", "[ )"):
         raise Unread(f"${latex(node)}$")
     if node.text == "\\| \\|":
-        return _norm(cx, node, None, bound)
+        return norms.length(cx, node, None, bound)
     if node.text == "| |":
-        try:
-            with cx.attempt():
-                inner = upright(cx.term(node.kids[0], bound))
-        except Unread:
-            return symbols.unknown(cx, node, bound, ends=(0, None))
-        if len(inner.shape) == 1:
-            cx.doubt(f"${latex(node)}$ is read as a Euclidean norm")
-            return norm(inner, const(2))
-        return symbols.unknown(cx, node, bound) if inner.shape else abs(inner)
+        return sets.count(cx, node.kids[0], bound) or _absolute(cx, node, bound)
     inner = cx.term(node.kids[0], bound)
+    if node.text in ("[ ]", "\\{ \\}") and node.kids[0].kind == "symbol" and not cx.averaging:
+        cx.doubt(f"${latex(node)}$ may be a whole or a fractional part", firm=True)
     if "floor" in node.text or "ceil" in node.text:
         return apply("floor" if "floor" in node.text else "ceil", scalar(inner))
     return inner
 
 
+def _absolute(cx: Context, node: Node, bound: Bound) -> Term:
+    try:
+        with cx.attempt():
+            inner = upright(cx.term(node.kids[0], bound))
+    except Unread:
+        return unknowns.written(cx, node, bound, (), unknowns.NEVER_NEGATIVE)
+    if len(inner.shape) == 1:
+        cx.doubt(f"${latex(node)}$ is read as a Euclidean norm")
+        return norm(inner, const(2))
+    return unknowns.written(cx, node, bound, ()) if inner.shape else abs(inner)
+
+
 def _subscript(cx: Context, node: Node, bound: Bound) -> Term:
     base, below = node.kids
     if base.text == "\\| \\|" and len(base.kids) == 1:
-        return _norm(cx, node, below, bound)
-    if base.text == "\\langle \\rangle" and latex(below) in ("2", "F", "\\mathrm{F}"):
-        return cx.term(base, bound)
-    if base.text in ("( )", "[ ]") and below.text == "+":
-        return apply("max", scalar(cx.term(base, bound)), ZERO)
-    if base.text in ("( )", "[ ]") and below.kind == "symbol":
-        inner = upright(cx.term(base, bound))
-        if len(inner.shape) == 1:
-            return cx.entry(inner, cx.term(below, bound))
+        return norms.length(cx, base, below, bound)
+    if base.text == "\\langle \\rangle":
+        return norms.inner(cx, base, below, bound)
+    if base.text == "1" and events.is_event(below, named=True):
+        return events.indicator(cx, below, bound)
+    if base.text == "0":
+        return ZERO
+    if base.text == "| |" and len(base.kids) == 1 and latex(below) in ("1", "2", "\\infty"):
+        return norms.length(cx, base, below, bound)
+    if base.text in ("( )", "[ ]", "\\{ \\}") and len(base.kids) == 1:
+        if below.text == "+":
+            return apply("max", upright(cx.term(base, bound)), ZERO)
+        if part := sets.restricted(cx, node, bound):
+            return part
+        at = below.kids if below.kind == "product" else items(below)
+        if all(each.kind in ("symbol", "number") for each in at):
+            inner = upright(cx.term(base, bound))
+            if len(inner.shape) == len(at):
+                return reduce(cx.entry, symbols.place(cx, symbol("", *at), bound), inner)
     if base.kind != "fence":
         raise Unread(f"${latex(node)}$")
-    return symbols.unknown(cx, node, bound)
-
-
-def _norm(cx: Context, node: Node, below: Node | None, bound: Bound) -> Term:
-    order = latex(below) if below else ""
-    said = frozenset[str]().union(*(each.traits for each in cx.scope.of(Kind, NORM)))
-    inner = upright(_inside(cx, scripts(node)[0].kids[0], bound, 2 if "F" in order else 1))
-    if not below and "general" not in said:
-        for doubt in cx.scope.of(Doubt, NORM) if NORM not in cx.scope.vouched else ():
-            hint = "$\\|\\cdot\\|$ is the Euclidean norm"
-            cx.doubt(f"{doubt.phrase} at {doubt.where} may say which norm is meant", hint)
-    if not inner.shape:
-        if below and below.kind != "number":
-            return symbols.unknown(cx, node, bound, ends=(0, None))
-        cx.doubt(f"${latex(node)}$ is read as the absolute value of a number")
-        return abs(inner)
-    if len(inner.shape) == 2:
-        if name := _MATRIX_NORMS.get(order):
-            return of_matrix(name, inner)
-        named = [each for each in ("operator", "frobenius") if each in said and not below]
-        if order == "2" or (not below and "general" not in said):
-            second = len(named) != 1 and cx.second(f"${latex(node)}$", even=not below)
-            usual = named[0] if len(named) == 1 else "operator"
-            return of_matrix("frobenius" if second else usual, inner)
-    elif not below and "general" not in said:
-        return norm(inner, const(2))
-    elif below:
-        if below.text == "\\ell" and len(below.kids) == 1:
-            below = below.kids[0]
-        if "infty" in order:
-            return norm(inner, None)
-        if (found := _weighted(cx, inner, below, bound)) is not None:
-            return found
-    return symbols.unknown(cx, node, bound, ends=(0, None))
-
-
-def _weighted(cx: Context, vector: Term, below: Node, bound: Bound) -> Term | None:
-    """A p-norm, or the norm that a matrix gives."""
-    try:
-        with cx.attempt():
-            weight = cx.term(below, bound)
-            if len(weight.shape) == 2:
-                return operations.elementary(cx, "sqrt", dot(vector, dot(weight, vector)))
-            value, is_letter = number(scalar(weight)), names(below) <= set("pqr")
-            if (value is None and not is_letter) or value == 0 or ranks.is_capital(below.text):
-                raise Unread("")
-            cx.need(ONE if value is None else ZERO, "<=", weight)
-            return norm(vector, weight)
-    except (Unread, IllTyped):
-        return None
+    return unknowns.written(cx, node, bound)

@@ -8,12 +8,12 @@ from itertools import permutations
 from lemmalab.reading.facts import Condition, Force, Kind, Level, Minimiser
 from lemmalab.reading.formulas.nodes import Node, Unread, indices, latex, names, symbol
 from lemmalab.reading.formulas.signs import COMPARISONS
-from lemmalab.reading.meaning import applications, operations, ranks, symbols
+from lemmalab.reading.meaning import applications, moments, operations, ranks, symbols
 from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, number, tidy
 from lemmalab.reading.meaning.chances import NeedsOtherwise
 from lemmalab.reading.meaning.context import Bound, Context, Span, Use
 from lemmalab.statements.statement import Hypothesis, Minimises, Relation
-from lemmalab.statements.terms import IllTyped, Term, apply, identity, of_matrix, var, walk
+from lemmalab.statements.terms import IllTyped, Term, apply, identity, of_matrix, var
 
 MOST = 12
 """More hypotheses than this would defeat both the search and the provers."""
@@ -196,10 +196,9 @@ def _add(
             if run:
                 bound = {run[0]: stack.enter_context(cx.running(run[0], *run[1], {}))}
             relation = related(cx, fact.left, fact.sign, fact.right, bound)
-            means = {each for each in walk(*relation.terms) if each.op == "mean"}
-            if cx.choices.expectations == "inside" and means:
-                raise NeedsOtherwise(bool(means & cx.averaged or not cx.averaged))
-            if not (within := _within(cx, relation, fact, bound)):
+            if not (averaged := moments.averaged(cx, relation, is_line=not fact.generic)):
+                raise NeedsOtherwise(False)
+            if not (within := _within(cx, averaged, fact, bound)):
                 cx.miss(
                     f"the hypothesis {text} at {fact.where} holds only in part", force=_force(fact)
                 )

@@ -1,14 +1,24 @@
 """Operations on terms as a paper writes them, each with the side conditions that it implies."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import reduce
 
+from lemmalab.reading.facts import Condition
 from lemmalab.reading.formulas.nodes import Unread
-from lemmalab.reading.meaning.algebra import ONE, ZERO, is_symmetric, linear, number
-from lemmalab.reading.meaning.context import Context, same_size
+from lemmalab.reading.meaning import ranks, unknowns
+from lemmalab.reading.meaning.algebra import ONE, ZERO, is_symmetric, linear, number, tidy
+from lemmalab.reading.meaning.context import HOLE, Context, same_size
 from lemmalab.reading.meaning.symbols import EULER
-from lemmalab.statements.terms import IllTyped, Term, apply, dot, of_matrix, outer, transpose
+from lemmalab.statements.terms import (
+    IllTyped,
+    Term,
+    apply,
+    dot,
+    identity,
+    of_matrix,
+    outer,
+    transpose,
+)
 
 
 def row(vector: Term) -> Term:
@@ -43,12 +53,28 @@ def alike(left: Term, right: Term) -> None:
 
 def added(op: str, left: Term, right: Term) -> Term:
     alike(left, right)
-    if left.shape != right.shape and ZERO not in (left, right):
+    is_padded = _is_entrywise(left) and not right.shape  # as in sqrt(v) + epsilon
+    if left.shape != right.shape and ZERO not in (left, right) and not is_padded:
         raise IllTyped("the terms of a sum differ in shape")
     if (left.op == "row") != (right.op == "row"):
         raise IllTyped("a row is added to a column")
     total = apply(op, upright(left), upright(right))
     return row(total) if left.op == "row" else total
+
+
+def _is_entrywise(term: Term) -> bool:
+    if term.op in ("add", "mul"):
+        return any(map(_is_entrywise, term.args))
+    is_quotient = term.op == "div" and bool(term.args[1].shape)
+    return len(term.shape) == 1 and (term.op in ("sqrt", "pow") or is_quotient)
+
+
+def entrywise(cx: Context, op: str, left: Term, right: Term) -> Term:
+    left, right = upright(left), upright(right)
+    alike(left, right)
+    if op == "div":
+        cx.need(ZERO, "<", abs(right))
+    return apply(op, left, right)
 
 
 def multiplied(parts: Sequence[Term]) -> Term:
@@ -71,6 +97,9 @@ def _is_column(term: Term) -> bool:
 def _times(left: Term, right: Term) -> Term:
     if _is_column(left) and right.op == "row":
         return outer(left, upright(right))
+    if _is_column(right) and (_is_entrywise(left) or (_is_column(left) and _is_entrywise(right))):
+        alike(left, right)
+        return left * right
     if _is_column(left) or right.op == "row":
         raise IllTyped("two vectors are multiplied with no transpose")
     same_size(left.shape[-1], right.shape[0])
@@ -87,6 +116,8 @@ def inner(left: Term, right: Term) -> Term:
 
 
 def divided(cx: Context, top: Term, bottom: Term) -> Term:
+    if _is_entrywise(bottom):
+        return entrywise(cx, "div", top, bottom)
     cx.need(scalar(bottom), "!=", ZERO)
     return row(upright(top) / bottom) if top.op == "row" else top / bottom
 
@@ -99,6 +130,11 @@ def symmetric(cx: Context, matrix: Term) -> Term:
             term = term.args[0]
         head = cx.origins[term.value].head if term.op == "var" else None
         if term == matrix or term.op == "var" and head is None:  # noqa: RUF021
+            said = cx.scope.of(Condition, head.text) if head else ()
+            is_ordered = any("prec" in each.sign for each in said)
+            is_general = head and ranks.declared(cx.scope, ranks.key(head)) and not is_ordered
+            if head and is_general and "symmetric" not in cx.traits(head):
+                cx.granted.setdefault(f"${term.value}$ is symmetric", [])
             cx.symmetric.add(term.value)
         return term.value in cx.symmetric or bool(head and "symmetric" in cx.traits(head))
 
@@ -112,9 +148,13 @@ def symmetric(cx: Context, matrix: Term) -> Term:
 def power(cx: Context, base: Term, exponent: Term) -> Term:
     value = number(scalar(exponent))
     if len(base.shape) == 2:
-        return _matrix_power(cx, base, value)
-    if scalar(base) == EULER:
+        return _matrix_power(cx, base, exponent)
+    if base == EULER:
         return apply("exp", exponent)
+    if base.shape:
+        if base.op == "row" or value is None or value < 0:
+            raise IllTyped("a vector has no such power")
+        cx.doubt("the power of a vector is taken entry by entry")
     if value is not None and value.denominator == 1:
         if value < 0:
             cx.need(base, "!=", ZERO)
@@ -124,7 +164,9 @@ def power(cx: Context, base: Term, exponent: Term) -> Term:
         if form[1] < -1 or min(form[0].values(), default=0) < 0:
             cx.need(base, "!=", ZERO)
     else:
-        cx.need(ZERO, "<", base)
+        # If the exponent may be whole, then the base need not be positive.
+        may_count = bool(form) and exponent.free <= set("nkmtNT")
+        cx.need(ZERO, "<", base, tacit=may_count)
     return base**exponent
 
 
@@ -133,10 +175,20 @@ def _is_whole(cx: Context, name: str) -> bool:
     return not head or name in cx.whole or "whole" in cx.traits(head)
 
 
-def _matrix_power(cx: Context, matrix: Term, value: Fraction | None) -> Term:
+def _matrix_power(cx: Context, matrix: Term, exponent: Term) -> Term:
     same_size(*matrix.shape)
-    if value is None or value.denominator > 2 or not 0 < abs(value.numerator) <= 6:
-        raise Unread("this power of a matrix")
+    if (value := number(exponent)) == 0:
+        return identity(matrix.shape[0])
+    if value is None or value.denominator > 2 or abs(value.numerator) > 6:
+        if (form := linear(exponent)) and form[0] and 0 < form[1] < 4:
+            return dot(matrix, _matrix_power(cx, matrix, tidy(exponent - 1)))
+        cx.doubt("of this power of a matrix, little is used")
+        power = unknowns.value(cx, f"({HOLE})^{{{HOLE}}}", (matrix, exponent), matrix.shape)
+        if form and cx.choices.supported and min(form[0].values(), default=0) > 0:
+            cx.need(of_matrix("operator", power), "<=", of_matrix("operator", matrix) ** exponent)
+            cx.whole |= exponent.free
+        cx.refines = True
+        return power
     if value < 0:
         cx.need(of_matrix("det", matrix), "!=", ZERO)
     if value.denominator == 2:
@@ -147,7 +199,8 @@ def _matrix_power(cx: Context, matrix: Term, value: Fraction | None) -> Term:
 
 
 def elementary(cx: Context, name: str, argument: Term) -> Term:
-    scalar(argument)
+    if len(argument.shape) > 1 or argument.op == "row":
+        raise Unread(f"{name} of a matrix")
     if name in ("log", "gamma"):
         cx.need(ZERO, "<", argument)
     elif name in ("sqrt", "factorial"):

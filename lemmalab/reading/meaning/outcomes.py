@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from lemmalab.reading.meaning.algebra import ONE, ZERO
-from lemmalab.reading.meaning.chances import NeedsOtherwise, happens, is_fixed
+from lemmalab.reading.meaning.chances import NeedsOtherwise
 from lemmalab.reading.meaning.context import Context
+from lemmalab.reading.meaning.events import happens
+from lemmalab.reading.meaning.randomness import is_parameter
 from lemmalab.statements.statement import Numbers, Relation, Statement, Symmetric, Variable
-from lemmalab.statements.terms import INDEXED, IllTyped, Term, entry, over, rebuilt, var, walk
+from lemmalab.statements.terms import IllTyped, Term, entry, over, rebuilt, var, walk
 
 _AVERAGES = ("mean", "chance")
 _MOST_TERMS = 40
@@ -19,7 +21,7 @@ def finite(cx: Context, statement: Statement) -> Statement:
     goal = statement.goal
     ops = [each.op for each in walk(*goal.terms)]
     # A line with a sum over a sample mostly needs its independence, and is slow to search.
-    if len(ops) > _MOST_TERMS or set(ops).isdisjoint(_AVERAGES) or set(ops) & set(INDEXED):
+    if len(ops) > _MOST_TERMS or set(ops).isdisjoint(_AVERAGES) or set(ops) & {"sum", "product"}:
         raise NeedsOtherwise
     outside = _exposed(goal.left) | _exposed(goal.right)
     outside = outside.union(*(t.free for each in statement.variables for t in each.parameters))
@@ -32,7 +34,7 @@ def finite(cx: Context, statement: Statement) -> Statement:
             raise NeedsOtherwise
         is_counter = not head and not each.shape and each.name in cx.whole
         may_vary = each.name in averaged - outside and isinstance(each.domain, Numbers | Symmetric)
-        if may_vary and not is_counter and (is_said or not (head and is_fixed(cx, head))):
+        if may_vary and not is_counter and (is_said or not (head and is_parameter(cx, head))):
             random[each.name] = replace(each, shape=(_COUNT.term, *each.shape))
 
     def at(term: Term, outcome: Term) -> Term:
@@ -84,4 +86,6 @@ def _exposed(term: Term) -> frozenset[str]:
     """The variables that it has outside its expectations."""
     if term.op in _AVERAGES:
         return frozenset()
+    if term.op in ("maximum", "minimum"):
+        return _exposed(term.args[3]) | term.args[2].free
     return term.free if term.op == "var" else frozenset[str]().union(*map(_exposed, term.args))

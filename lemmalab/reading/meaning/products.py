@@ -7,6 +7,8 @@ from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
     bound_by,
+    bracketed,
+    brackets,
     factors,
     indices,
     latex,
@@ -15,13 +17,24 @@ from lemmalab.reading.formulas.nodes import (
     scripts,
     symbol,
 )
-from lemmalab.reading.meaning import applications, binders, chances, operations
-from lemmalab.reading.meaning.algebra import ONE, derivative
-from lemmalab.reading.meaning.applications import brackets
-from lemmalab.reading.meaning.context import Bound, Context
-from lemmalab.statements.terms import Term, apply
+from lemmalab.reading.meaning import (
+    applications,
+    binders,
+    chances,
+    events,
+    gradients,
+    integrals,
+    operations,
+    projections,
+    ranks,
+    symbols,
+    unknowns,
+)
+from lemmalab.reading.meaning.algebra import ONE, ZERO
+from lemmalab.reading.meaning.context import HOLE, Bound, Context
+from lemmalab.statements.terms import IllTyped, Term, apply, const
 
-_INDICATORS = ("\\mathbb{1}", "\\mathbf{1}", "\\mathbb{I}", "\\mathbf{I}", "I")
+_ENTRYWISE = {"\\odot": "mul", "\\circ": "mul", "\\oslash": "div"}
 
 
 def term(cx: Context, parts: Sequence[Node], bound: Bound) -> Term:
@@ -32,16 +45,31 @@ def term(cx: Context, parts: Sequence[Node], bound: Bound) -> Term:
             sides = (term(cx, side, bound) for side in (parts[:place], parts[place + 1 :]))
             cx.doubt(f"it is not clear how far ${part.text}$ reaches") if len(parts) > 3 else None
             return apply("min" if part.text == "\\wedge" else "max", *map(operations.scalar, sides))
+    for place, part in enumerate(parts[1:-1], 1):
+        if part.text in _ENTRYWISE and not any(scripts(e)[0].kind == "big" for e in parts[:place]):
+            left, right = (term(cx, side, bound) for side in (parts[:place], parts[place + 1 :]))
+            if part.text == "\\circ" and not (left.shape and right.shape):
+                raise Unread("a composition")
+            if len(parts) > 3:
+                cx.doubt(f"it is not clear how far ${part.text}$ reaches")
+            return operations.entrywise(cx, _ENTRYWISE[part.text], left, right)
     rest, found = list(parts), list[Term]()
     while rest:
         if rest[0].kind != "operator":
+            if [each.kind for each in rest[:2]] == ["number", "fraction"] and not names(rest[1]):
+                cx.doubt("a number before a fraction may be its whole part", firm=True)
             found.append(_unit(cx, rest, bound))
             if len(found) > 1 and _are_columns(*found[-2:]) and parts[-1].kind == "fence":
                 cx.doubt("two vectors side by side are read as their inner product")
                 found[-2:] = [operations.inner(*found[-2:])]
             continue
         sign = rest.pop(0).text
-        if not found or not rest or rest[0].kind == "operator" or sign in ("\\wedge", "\\vee"):
+        if (
+            not found
+            or not rest
+            or rest[0].kind == "operator"
+            or sign not in ("/", "\\cdot", "\\times")
+        ):
             raise Unread(f"a stray ${sign}$")
         following = _unit(cx, rest, bound)
         if sign == "/":
@@ -51,6 +79,8 @@ def term(cx: Context, parts: Sequence[Node], bound: Bound) -> Term:
                 simple = simple and not (
                     rest[1:] and brackets(rest[1]) and len(below) == 1 and rest[0].text in "fgh"
                 )
+                if simple and found[-1].op == following.op == "const" and len(below) == 1:
+                    cx.granted.setdefault("what follows a slash and a number is in the divisor", [])
                 if simple == cx.second(f"the slash in ${latex(product(tuple(parts)))}$"):
                     break
                 ahead = list(rest)
@@ -77,10 +107,23 @@ def raised(cx: Context, base: Term, above: Node, bound: Bound) -> Term:
         and above in (symbol("T"), symbol("t"))
         and (above.text == "T" or len(base.shape) == 1)
     ):
+        if len(base.shape) == 2 and "whole" in cx.traits(above):
+            cx.doubt(f"${above.text}$ may be a power and not a transpose", firm=True)
         return operations.transposed(base)
+    if base == const(2) and any(each == Node("function", "log") for each in factors(above)):
+        cx.doubt("the logarithm may be to base two", firm=True)
     if len(base.shape) == 2 and above == Node("minus", "", (symbol("T"),)):
         return operations.power(cx, operations.transposed(base), -ONE)
-    return operations.power(cx, base, cx.term(above, bound))
+    if above.kind == "other" and above.text == "+" and not base.shape:
+        return apply("max", base, ZERO)
+    if above.kind == "other" and above.text == "*" and base.shape:
+        return operations.transposed(base)
+    if above.kind == "other" and len(base.shape) == 2:
+        cx.doubt(f"the power ${above.text}$ of a matrix is not understood")
+        return unknowns.value(cx, f"({HOLE})^{{{above.text}}}", [base], base.shape[::-1])
+    if base == symbols.EULER and len((exponent := cx.term(above, bound)).shape) == 2:
+        return applications.named(cx, Node("function", "exp"), above, bound)
+    return operations.power(cx, base, exponent if base == symbols.EULER else cx.term(above, bound))
 
 
 def _suffixed(cx: Context, value: Term, node: Node, bound: Bound) -> Term:
@@ -102,31 +145,41 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
         if below is None and head.text in ("max", "min") and fence:
             return _suffixed(cx, binders.extreme(cx, head.text, fence, bound), rest.pop(0), bound)
         return binders.term(cx, part, _reach(part, rest), bound)
-    if part.kind == "fraction" and rest and (variable := _differential(part)):
-        return _derived(cx, variable, rest, bound)
+    if found := gradients.differential(part):
+        return _derived(cx, part, *found, rest, bound)
+    if part.text == "\\partial" and cx.open and len(rest) == 2 and brackets(rest[1]):
+        return projections.subgradient(cx, rest.pop(0), rest.pop(0), bound)
     if head.kind == "nabla":
-        if len(rest) < 2 or not (fence := brackets(rest[1])):
-            raise Unread(f"${latex(product((part, *rest[:1])))}$")
-        value = applications.gradient(cx, part, rest.pop(0), fence, bound)
-        return _suffixed(cx, value, rest.pop(0), bound)
-    if head.text in _INDICATORS and fence and fence.kids[0].kind == "relation":
-        return _suffixed(cx, chances.indicator(cx, fence.kids[0], bound), rest.pop(0), bound)
-    if chances.is_operator(cx, head, bool(rest)):
+        return _gradient(cx, part, rest, bound)
+    if (
+        head.text in ranks.INDICATORS
+        and not (head.kids or below)
+        and fence
+        and head.kind != "fence"
+    ):
+        event = fence.kids[0] if len(fence.kids) == 1 else Node("list", "", fence.kids)
+        if events.is_event(event, named="mathbb" in head.text) and (
+            head.text != "1" or event.kind != "symbol"
+        ):
+            return _suffixed(cx, events.indicator(cx, event, bound), rest.pop(0), bound)
+    if chances.is_operator(cx, head, rest[0] if rest else None):
         body = fence or product(tuple(_reach(part, rest)))
-        value = chances.term(cx, part.kids[0] if above else part, body, bound)
+        power = above if above and above.kind == "number" else None
+        operator = part.kids[0] if power else part
         # In E(X - m)^2 the square is usually inside.
         if (
             fence
             and rest[0].kind == "power"
             and fence.text == "( )"
-            and "E" in head.text
+            and ranks.averaging(head) == "E"
             and not cx.second(f"${latex(product((part, rest[0])))}$")
         ):
             return chances.term(cx, part, rest.pop(0), bound)
+        value = chances.term(cx, operator, body, bound)
         value = _suffixed(cx, value, rest.pop(0), bound) if fence else value
-        return raised(cx, value, above, bound) if above else value
+        return raised(cx, value, power, bound) if power else value
     if head.text == "cases" and fence:
-        return _suffixed(cx, chances.cases(cx, fence, bound), rest.pop(0), bound)
+        return _suffixed(cx, events.cases(cx, fence, bound), rest.pop(0), bound)
     if head.kind == "function":
         if (
             fence
@@ -139,28 +192,101 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
             cx.doubt(f"${latex(product((part, rest[0])))}$ has two readings")
         if fence:
             return _suffixed(cx, applications.named(cx, part, fence, bound), rest.pop(0), bound)
-        return applications.named(cx, part, _argument(cx, part, rest), bound)
+        return applications.named(cx, part, _argument(cx, part, rest, bound), bound)
     if fence and head.kind == "symbol" and applications.applies(cx, part, fence, bound):
-        return _suffixed(cx, applications.applied(cx, part, fence, bound), rest.pop(0), bound)
+        value = gradients.of_primed(cx, part, fence, bound) if part.kind == "symbol" else None
+        return _suffixed(
+            cx, value or applications.applied(cx, part, fence, bound), rest.pop(0), bound
+        )
+    if (
+        part.kind == "symbol"
+        and rest
+        and rest[0].kind == "symbol"
+        and "function" in cx.traits(part)
+    ):
+        return applications.applied(cx, part, bracketed(rest.pop(0)), bound)
+    if fence and part.text == "( )" and (call := _combined(cx, part.kids[0], fence)):
+        return _suffixed(cx, cx.term(call, bound), rest.pop(0), bound)
     return cx.term(part, bound)
 
 
-def _differential(fraction: Node) -> Node | None:
-    """The x of d/dx."""
-    top, (d, *below) = fraction.kids[0], factors(fraction.kids[1])
-    is_sign = top == d and d.text in ("d", "\\partial") and not d.kids
-    return below[0] if is_sign and [each.kind for each in below] == ["symbol"] else None
+def _combined(cx: Context, node: Node, fence: Node) -> Node | None:
+    """(f + g)(x) or (f o g)(x), with the arguments given to each function."""
+    if node.kind in ("sum", "minus"):
+        kids = tuple(filter(None, (_combined(cx, kid, fence) for kid in node.kids)))
+        return node._replace(kids=kids) if len(kids) == len(node.kids) else None
+    if node.kind == "product" and len(node.kids) == 3 and node.kids[1].text == "\\circ":
+        outer, _, inner = node.kids
+        is_array = any(cx.choices.ranks.get(ranks.key(each)) for each in (outer, inner))
+        return None if is_array else product((outer, bracketed(product((inner, fence)))))
+    is_applied = (node.text, "()") in cx.choices.ranks and fence.kids[0].kind == "symbol"
+    is_function = node.kind == "symbol" and ("function" in cx.traits(node) or is_applied)
+    return product((node, fence)) if is_function else None
 
 
-def _derived(cx: Context, variable: Node, rest: list[Node], bound: Bound) -> Term:
-    """The derivative of all the factors that are left."""
-    point, value = cx.term(variable, bound), term(cx, rest, bound)
-    rest.clear()
-    hides = any(name in cx.origins and not cx.origins[name].head for name in value.free)
-    if point.op != "var" or point.shape or value.shape or hides or point.value not in value.free:
-        raise Unread(f"the derivative by ${latex(variable)}$")
-    cx.doubt(f"other symbols may depend on ${latex(variable)}$")
-    return derivative(value, point.value)
+def _gradient(cx: Context, nabla: Node, rest: list[Node], bound: Bound) -> Term:
+    if not rest:
+        raise Unread(f"${latex(nabla)}$")
+    head, fence = scripts(rest[0])[0], brackets(rest[1]) if rest[1:] else None
+    if head.kind == "symbol" and fence and not ranks.averaging(head):
+        value = gradients.of_function(cx, nabla, rest.pop(0), fence, bound)
+        return _suffixed(cx, value, rest.pop(0), bound)
+    if head.kind == "symbol" and not ranks.averaging(head):
+        first = rest.pop(0)
+        turned = first.kind == "transpose" or ranks.is_transposed(first)
+        value = unknowns.written(
+            cx, product((nabla, first.kids[0] if turned else first)), bound, _axes(cx, nabla, head)
+        )
+        return operations.transposed(value) if turned else value
+    if rest[0].kind == "transpose" and rest[0].kids[0].kind == "symbol":
+        return operations.transposed(_gradient(cx, nabla, [rest.pop(0).kids[0]], bound))
+    count = len(rest)
+    if head.kind == "fence":
+        count = 1 + bool(fence)
+    elif head.kind == "function":
+        count = 2 + (len(rest) > 2 and bool(brackets(rest[2])) and not fence)
+    turned = rest[:count][-1].kind == "transpose"
+    body = product((*rest[:count][:-1], rest[:count][-1].kids[0] if turned else rest[:count][-1]))
+    del rest[:count]
+    try:
+        with cx.attempt():
+            value = gradients.of_formula(cx, nabla, body, bound)
+    except (Unread, IllTyped):
+        value = unknowns.written(cx, product((nabla, body)), bound, _axes(cx, nabla, head))
+    return operations.transposed(value) if turned else value
+
+
+def _axes(cx: Context, nabla: Node, head: Node) -> tuple[Term, ...]:
+    rank = 2 if scripts(nabla)[2] else cx.choices.ranks.get((f"\\nabla {head.text}", "()"), 1)
+    return (symbols.size(cx, None, "\\nabla"),) * rank
+
+
+def _derived(
+    cx: Context,
+    part: Node,
+    function: tuple[Node, ...],
+    by: Node,
+    order: int,
+    rest: list[Node],
+    bound: Bound,
+) -> Term:
+    """The derivative of what stands above the bar, or else of all the factors that are left."""
+    taken = (
+        []
+        if function and not (len(function) == 1 and rest and brackets(rest[0]))
+        else rest[: 1 if function else None]
+    )
+    del rest[: len(taken)]
+    if not (function or taken):
+        raise Unread(f"${latex(part)}$ of nothing")
+    try:
+        with cx.attempt():
+            if by.text in ("i", "j") and len(taken) == 2 and taken[1].kind == "fence":
+                partial = Node("subscript", "", (gradients.NABLA, by))
+                return gradients.of_function(cx, partial, *taken, bound)
+            return gradients.derived(cx, product((*function, *taken)), by, order, bound)
+    except (Unread, IllTyped):
+        return unknowns.written(cx, product((part, *taken)), bound)
 
 
 def _reach(operator: Node, rest: list[Node]) -> list[Node]:
@@ -180,6 +306,8 @@ def _reach(operator: Node, rest: list[Node]) -> list[Node]:
             ):
                 end = place
                 break
+    elif scripts(operator)[0].text == "int":
+        end = integrals.reach(rest)
     elif scripts(operator)[0].kind != "big":
         others = [
             p
@@ -193,7 +321,7 @@ def _reach(operator: Node, rest: list[Node]) -> list[Node]:
     return taken
 
 
-def _argument(cx: Context, function: Node, rest: list[Node]) -> Node:
+def _argument(cx: Context, function: Node, rest: list[Node], bound: Bound) -> Node:
     """The argument of a function that has no brackets, as in "log 2n" or "log n / n"."""
     if not rest or rest[0].kind == "operator":
         raise Unread(f"${latex(function)}$ of nothing")
@@ -203,11 +331,8 @@ def _argument(cx: Context, function: Node, rest: list[Node]) -> Node:
         if first.kind == "function" and len(rest) > 2 and not brackets(rest[1]):
             short = 2
     else:
-        short = (
-            2
-            if rest[1:] and first.kind == "symbol" and brackets(rest[1]) and first.text in "fghFG"
-            else 1
-        )
+        fence = brackets(rest[1]) if rest[1:] and first.kind == "symbol" else None
+        short = 1 + bool(fence and applications.applies(cx, rest[0], fence, bound))
     long = short
     while long < len(rest) and (
         scripts(rest[long])[0].kind in ("symbol", "number", "root", "transpose")
@@ -215,6 +340,8 @@ def _argument(cx: Context, function: Node, rest: list[Node]) -> Node:
         or rest[long - 1].text == "/"
     ):
         long += 1
+    if short < long < len(rest) and brackets(rest[long]) and rest[long - 1].kind == "symbol":
+        long += applications.applies(cx, rest[long - 1], brackets(rest[long]) or rest[long], bound)
     if long > short:
         is_trace = scripts(function)[0].text in ("tr", "det")
         slash = rest[short].text == "/"

@@ -1,47 +1,91 @@
-"""A projection onto a convex set is a point that makes an obtuse angle with all of that set."""
+"""A projection onto a convex set or a proximal step, through the inequality that defines it."""
 
-from collections.abc import Iterator
-
-from lemmalab.evaluating import typeset
-from lemmalab.reading.facts import Definition, Doubt
-from lemmalab.reading.formulas.nodes import Node, latex
+from lemmalab.reading.facts import Definition, Doubt, Kind
+from lemmalab.reading.formulas.nodes import Node, Unread, bracketed, latex, product, symbol
+from lemmalab.reading.meaning import algebra, ranks, symbols
 from lemmalab.reading.meaning.algebra import ZERO
-from lemmalab.reading.meaning.context import Context
+from lemmalab.reading.meaning.context import Bound, Context
 from lemmalab.statements.statement import Relation
-from lemmalab.statements.terms import Term, dot
+from lemmalab.statements.terms import IllTyped, Term, dot
 
-_NAMES = ("\\Pi", "\\mathrm{proj}", "\\mathrm{Proj}", "\\mathcal{P}")
-
-
-def is_projection(head: Node) -> bool:
-    return head.kind == "symbol" and head.text in _NAMES and len(head.kids) == 1
+_MARK = symbol("\\circledcirc")
 
 
-def angles(cx: Context) -> Iterator[tuple[Relation, str]]:
+def note(cx: Context, head: Node, image: Term, point: Term, bound: Bound) -> None:
+    if len(image.shape) == 1 and image.op == "var" and head.kids and not cx.ranges:
+        cx.projected[image] = head, point
+        cx.spellings["bound", image] = bound
+
+
+def subgradient(cx: Context, function: Node, fence: Node, bound: Bound) -> Term:
+    """The symbol that is being defined as one. Two at the same point may differ."""
+    point = cx.term(fence, bound)
+    if cx.ranges:
+        cx.granted.setdefault(f"${latex(function)}$ has one subgradient at each point", [])
+        return cx.term(product((Node("nabla", "\\nabla"), function, fence)), bound)
+    slope = symbols.variable(cx, cx.open[-1].head, cx.places[-1])
+    cx.points.append((function.text, point))
+    cx.spellings.setdefault("subgradients", {})[slope] = function, point, bound
+    cx.doubt(f"that ${algebra.latex(slope)}$ is a subgradient is used only at a few points")
+    return slope
+
+
+def _supporting(cx: Context) -> None:
+    """A subgradient gives a plane that lies below the function at each other point."""
+    for slope, (function, point, bound) in list(cx.spellings.get("subgradients", {}).items())[:3]:
+        own = product((function, bracketed(_MARK)))
+        others = [each for name, each in cx.points if name == function.text and each != point]
+        for other in [each for each in dict.fromkeys(others) if each.shape == slope.shape][:4]:
+            high, low = (cx.term(own, {**bound, _MARK.text: each}) for each in (other, point))
+            rise = dot(slope, other - point) if slope.shape else slope * (other - point)
+            cx.need(low + rise, "<=", high)
+
+
+def grant(cx: Context) -> None:
     """These rest on what the set is and what lies in it, so they are taken on trust."""
-    cx.passed_over |= bool(cx.projected)
+    _supporting(cx)
+    cx.refines |= bool(cx.projected)
     for image, (head, point) in list(cx.projected.items())[:3] if cx.choices.supported else ():
-        where = latex(head.kids[0])
         members = [each for each, (other, _) in cx.projected.items() if other == head]
-        members += [
-            each.term for each in cx.origins.values() if each.head and _lies_in(cx, each.head, head)
+        origins = [
+            each for each in cx.origins.values() if each.head and each.term.shape == image.shape
         ]
-        for member in members[:4]:
+        if head.text in ranks.PROXIMAL:
+            members += [term for name, term in cx.points if name == head.kids[-1].text]
+        else:
+            members += [
+                each.term for each in origins if each.head and _lies_in(cx, each.head, head)
+            ]
+        for member in list(dict.fromkeys(members))[:4]:
             if member != image and member.shape == image.shape:
-                text = f"${where}$ is convex and contains ${typeset.latex(member)}$"
-                yield Relation(_angle(image, point, member), "<=", ZERO), text
+                _grant(cx, head, image, point, member)
 
 
-def _angle(image: Term, point: Term, member: Term) -> Term:
-    return dot(point - image, member - image)
+def _grant(cx: Context, head: Node, image: Term, point: Term, member: Term) -> None:
+    angle, where = dot(point - image, member - image), latex(head.kids[-1])
+    if head.text not in ranks.PROXIMAL:
+        text = f"${where}$ is convex and contains ${algebra.latex(member)}$"
+        cx.granted.setdefault(text, []).append(Relation(angle, "<=", ZERO))
+        return
+    scaled, bound = product((*head.kids, bracketed(_MARK))), cx.spellings["bound", image]
+    try:
+        with cx.attempt():
+            high, low = (cx.term(scaled, {**bound, _MARK.text: each}) for each in (member, image))
+            cx.granted.setdefault(f"${where}$ is convex", []).append(
+                Relation(angle, "<=", high - low)
+            )
+    except (Unread, IllTyped):
+        pass
 
 
 def _lies_in(cx: Context, head: Node, projection: Node) -> bool:
     """Whether it is an optimum, is said to be in the set, or is an iterate that is projected."""
-    said = f"{latex(head)} \\in {latex(projection.kids[0])}"
+    where = projection.kids[0]
+    said = f"{latex(head)} \\in {latex(where)}"
     bodies = (each.body for each in cx.scope.of(Definition, head.text) if head.kids)
     return (
         "*" in head.text
         or any(said in each.phrase for each in cx.scope.of(Doubt, head.text))
+        or any(("in", where) in each.parameters for each in cx.scope.of(Kind, head.text))
         or any(each.kids[:1] == (projection,) for each in bodies)
     )

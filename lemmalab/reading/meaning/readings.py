@@ -7,10 +7,11 @@ from dataclasses import replace
 from lemmalab.reading.facts import Condition, Definition, Force, Kind, Level
 from lemmalab.reading.formulas.nodes import Node, Unread, factors, names, product, symbol
 from lemmalab.reading.formulas.signs import COMPARISONS, MIRRORED
-from lemmalab.reading.meaning import ranks
+from lemmalab.reading.meaning import randomness, ranks
 from lemmalab.reading.meaning.assembly import Goal, Reading, reading
 from lemmalab.reading.meaning.context import Choices, Misread, Obstacle, TooLong, worst
 from lemmalab.reading.meaning.expressions import summands
+from lemmalab.reading.meaning.inference import inferred
 from lemmalab.reading.meaning.reductions import cancelled, peeled
 from lemmalab.reading.meaning.trials import is_identity
 from lemmalab.reading.meaning.weighing import Draft, Understood, weighed
@@ -115,7 +116,7 @@ def _typings(goal: Goal, prior: Mapping[ranks.Key, int]) -> Iterator[Choices]:
     sizes = list(dict.fromkeys(size for shape in shapes for size in reversed(shape) if size))
     default = symbol("d'" if "d" in seen and scope.about("d") else "d")
     for given in (prior, {}) if any(name in seen for name, _ in prior) else ({},):
-        found = ranks.inferred(nodes, scope, given)
+        found = inferred(nodes, scope, given)
         yield Choices(found, [*sizes, default][0], merged={} if len(sizes) > 1 else None)
 
 
@@ -151,9 +152,9 @@ def _draft(goal: Goal, choices: Choices) -> Draft:
         return replace(found, is_identity=True)
     facts = [each for n in names(goal.left) | names(goal.right) for each in goal.scope.about(n)]
     may_be_tied = goal.premises or any(each.soft or isinstance(each, Definition) for each in facts)
-    if first.is_loose and found.obstacles and not may_be_tied:
+    if first.is_loose and found.obstacles and not (may_be_tied or first.refines):
         return found
-    if not first.passed_over and all(first.ambiguities.values()):
+    if not (first.passed_over or first.refines) and all(first.ambiguities.values()):
         return found
     ways, faults = _ways(goal, replace(choices, supported=True), first), list[Obstacle]()
     for one, its in ways:
@@ -161,18 +162,20 @@ def _draft(goal: Goal, choices: Choices) -> Draft:
             helped = tuple(_variants(one, its, every=True))
             return replace(found, helped=helped, faults=tuple(faults[:1]), others=_others(ways))
         except (IllTyped, Unread, TooLong, Misread) as error:
-            if its.expectations != "noise":
-                faults.append(Obstacle(f"the lines before it do not fit: {error}", narrows=True))
+            faults.append(Obstacle(f"the lines before it do not fit: {error}", narrows=True))
     return replace(found, faults=tuple(faults[:1]))
 
 
 def _ways(goal: Goal, choices: Choices, bare: Reading) -> Iterator[tuple[Goal, Choices]]:
     """The ways in which a link may follow from what came before, the fullest first."""
-    averages = any(name in ranks.EXPECTATIONS for name in names(goal.left) | names(goal.right))
-    said = (e for name in ranks.EXPECTATIONS for e in goal.scope.of(Condition, name))
-    if averages and any(each.sign == "=" for each in (*goal.premises, *said)):
-        yield goal, replace(choices, expectations="noise")
-    yield goal, choices
+    ways = [choices]
+    if any(map(randomness.operators, (goal.left, goal.right))):
+        ways.insert(
+            not randomness.has_moments(goal.scope, goal.left, goal.right, goal.premises),
+            replace(choices, expectations="unknown"),
+        )
+    yield from ((goal, each) for each in ways)
+    choices = ways[0]
     if bare.substituted and goal.premises and (plain := _folded(goal)):
         yield plain, choices
     own = sorted(names(goal.left) | names(goal.right))

@@ -9,9 +9,7 @@ from lemmalab.reading.formulas.nodes import (
     Node,
     bound_by,
     factors,
-    indices,
     inside,
-    names,
     number,
     product,
     scripts,
@@ -22,7 +20,7 @@ from lemmalab.reading.meaning.assembly import Goal
 from lemmalab.reading.meaning.context import Obstacle
 from lemmalab.reading.meaning.expressions import summands
 
-_MONOTONE = {"sum", "max", "min", "sup", "inf", "int", "lim", "limsup", "liminf"}
+_MONOTONE = {"sum", "max", "min", "sup", "inf", "lim", "limsup", "liminf"}
 _MONOTONE |= {"exp", "log", "ln", "\\mathbb{E}"}
 
 
@@ -46,8 +44,6 @@ def peeled(goal: Goal) -> Goal | None:
         return None
     pair = _arguments(left, right, goal.sign) or _parts(left, right, goal.sign)
     operators = factors(left)
-    if not pair and goal.sign == "\\le":
-        pair, operators = _for_every(left, right)
     if not pair or any(side.kind == "operator" for side in pair):
         return None
     running = [name for each in operators for name in bound_by(each)]
@@ -55,18 +51,6 @@ def peeled(goal: Goal) -> Goal | None:
     scope = goal.scope.changing(running, lambda _: None).adding(_limits(operators[0]))
     low, high = map(inside, pair)
     return replace(goal, left=low, right=high, scope=scope, caveat=caveat, is_inner=True)
-
-
-def _for_every(left: Node, right: Node) -> tuple[tuple[Node, Node] | None, tuple[Node, ...]]:
-    """A supremum is below what each of its values is below, and likewise for an infimum."""
-    for side, other, extremes in ((left, right, ("max", "sup")), (right, left, ("min", "inf"))):
-        operator, *body = factors(side)
-        own = set(bound_by(operator))
-        is_apart = own and own.isdisjoint(names(other) | indices(other))
-        if body and scripts(operator)[0].text in extremes and is_apart:
-            inner = product(tuple(body))
-            return ((inner, other) if side is left else (other, inner)), (operator,)
-    return None, ()
 
 
 def _limits(operator: Node) -> list[Condition]:
@@ -92,8 +76,6 @@ def _arguments(left: Node, right: Node, sign: str) -> tuple[Node, Node] | None:
     if min(len(one), len(other)) < 2 or one[0] != other[0]:
         return None
     head = scripts(one[0])[0]
-    if head.text == "int" and one[-2:] == other[-2:] and one[-2] == symbol("d"):
-        one, other = one[:-2], other[:-2]
     keeps_order = head.text in _MONOTONE or head.kind == "number" or head == symbol("e")
     is_factor = head.kind in ("number", "fraction", "root") or head == symbol("e")
     takes_all = head.kind == "big" or is_factor or len(one) == len(other) == 2

@@ -1,10 +1,11 @@
 """What a symbol stands for: an index, a constant, its definition, an entry or a variable."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import attrgetter
 
-from lemmalab.evaluating import typeset
-from lemmalab.reading.facts import Condition, Definition, Kind, Level
+from lemmalab.reading.facts import Definition, Doubt, Kind, Level
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
@@ -12,21 +13,18 @@ from lemmalab.reading.formulas.nodes import (
     indices,
     latex,
     names,
-    shown_as,
     symbol,
 )
-from lemmalab.reading.meaning import ranks
-from lemmalab.reading.meaning.algebra import ONE, ZERO, expanded, linear, tidy
-from lemmalab.reading.meaning.context import UNSIZED, Bound, Context, Origin, TooLong
+from lemmalab.reading.meaning import algebra, ranks
+from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, tidy
+from lemmalab.reading.meaning.context import HOLE, UNSIZED, Bound, Context, Member, Origin, TooLong
 from lemmalab.statements.terms import PI, IllTyped, Shape, Term, apply, const, identity, over, var
 
 COUNTERS = {*"ijktslrmn", "\\ell", "\\tau"}
 """A fact about x_t holds for every t, if t is one of these letters."""
 
 EULER = apply("exp", ONE)
-_IDENTITIES = ("I", "\\mathbf{I}", "\\mathrm{Id}", "\\mathbb{I}")
 _ONES = ("\\mathbf{1}", "\\mathbb{1}")
-_BLANK = Origin(ZERO)
 
 
 class _Circular(IllTyped):
@@ -54,6 +52,22 @@ def _index(node: Node, pairs: tuple[tuple[str, Term], ...]) -> Term:
             total = total + kid if node.kind == "sum" else total * kid
         return tidy(total)
     raise Unread(f"the index ${latex(node)}$")
+
+
+def place(cx: Context, head: Node, bound: Bound) -> tuple[Term, ...]:
+    """The indices of a symbol. One such as i_t is a whole number of its own, outside a sum."""
+    found = []
+    for kid in head.kids:
+        if kid.kind == "symbol" and kid.kids:
+            inner = place(cx, kid, bound)
+            if any(map(cx.runs, inner)):
+                raise Unread(f"the index ${latex(kid)}$")
+            found.append(var(indexed(kid.text, ",".join(map(algebra.latex, inner)))))
+        else:
+            found.append(index(kid, bound))
+        if not linear(found[-1]) and any(map(cx.runs, found[-1:])):
+            raise Unread(f"the index ${latex(kid)}$")
+    return tuple(found)
 
 
 def size(cx: Context, node: Node | None, owner: str = "") -> Term:
@@ -97,7 +111,8 @@ def is_free(cx: Context, name: str) -> bool:
     return all(each.kids for each in heads) or "identity" in cx.traits(symbol(name))
 
 
-def value(cx: Context, node: Node, bound: Bound) -> Term:
+def value(cx: Context, node: Node, bound: Bound) -> Term | None:
+    """None if it is an unknown, as when its index is not understood."""
     name = node.text
     if not node.kids and name in bound:
         for each in bound[name].free - cx.origins.keys() - {r[0].value for r in cx.ranges}:
@@ -106,9 +121,11 @@ def value(cx: Context, node: Node, bound: Bound) -> Term:
             cx.variable(each, (), Origin(ZERO, symbol(each)))
         return bound[name]
     if name in ("e", "\\pi") and not node.kids and is_free(cx, name):
+        if any(each.level or not each.remark for each in cx.scope.of(Doubt, name)):
+            cx.doubt(f"${name}$ may not be the number of that name", firm=True)
         return EULER if name == "e" else PI
     if (
-        ((name in _IDENTITIES and is_free(cx, name)) or "identity" in cx.traits(node))
+        ((name in ranks.IDENTITIES and is_free(cx, name)) or "identity" in cx.traits(node))
         and cx.choices.ranks.get(ranks.key(node), 2) == 2
         and len(node.kids) < 2
     ):
@@ -118,41 +135,67 @@ def value(cx: Context, node: Node, bound: Bound) -> Term:
         if len(sizes) == 1:
             return over("stack", var("\\jmath"), ONE, sizes[0], ONE)
     if "mathbb" in name or name == "\\mathbf{1}":
-        return unknown(cx, node, bound, shape(cx, ranks.key(node)))
+        return None
     if "complex" in cx.traits(node):
         raise Unread(f"${name}$, which is not real")
     try:
-        place = tuple(index(kid, bound) for kid in node.kids)
-        cx.use(name, place)
+        at = place(cx, node, bound)
+        cx.use(name, at)
     except Unread:
-        cx.use(name)
-        return unknown(cx, node, bound, shape(cx, ranks.key(node)))
-    cx.whole.update(*(each.free for each in place))
-    if term := unfolded(cx, node, place, None):
+        return None
+    cx.whole.update(*(each.free for each in at))
+    if term := unfolded(cx, node, at, None):
         return term
-    if place and (array := parent(cx, node, place, bound)):
-        for position in place:
-            array = cx.entry(array, position)
-        return array
+    if at and (term := _entry(cx, node, at, bound)):
+        return term
     if "function" in cx.traits(node):
-        raise Unread(f"the function ${name}$ with no argument")
-    return cx.member(name, place, shape(cx, ranks.key(node)), Origin(ZERO, node))
+        return None
+    return variable(cx, node, at)
+
+
+def variable(cx: Context, node: Node, at: tuple[Term, ...]) -> Term:
+    if "(\\cdot)" in node.text:
+        cx.doubt(f"the members of ${latex(node)}$ may be in order", firm=True)
+    term = cx.member(node.text, at, shape(cx, ranks.key(node)), Origin(ZERO, node))
+    cx.members[term] = Member(indexed(node.text, ",".join(HOLE * len(at))), at, node)
+    return term
+
+
+def _rank(cx: Context, wanted: ranks.Key) -> int:
+    given = ranks.declared(cx.scope, wanted)
+    return cx.choices.ranks.get(wanted, 0) if given is None else len(given)
+
+
+def _entry(cx: Context, node: Node, at: tuple[Term, ...], bound: Bound) -> Term | None:
+    """An entry of a vector or a matrix, or of one member of a sequence of vectors."""
+    if array := parent(cx, node, at, bound):
+        return reduce(cx.entry, at, array)
+    texts = [each.text for each in node.kids]
+    own = next((texts.index(each) for each in "ji" if each in texts), None)
+    if (
+        len(at) != 2
+        or own is None
+        or _rank(cx, ranks.key(node))
+        or _rank(cx, (node.text, "_")) != 1
+    ):
+        return None
+    if any(len(each.head.kids) == 2 for each in cx.scope.of(Definition, node.text)):
+        return None
+    vector = value(cx, symbol(node.text, node.kids[1 - own]), bound)
+    return cx.entry(vector, at[own]) if vector and len(vector.shape) == 1 else None
 
 
 def parent(cx: Context, node: Node, place: tuple[Term, ...], bound: Bound) -> Term | None:
     """The vector x of which x_i is an entry, or the matrix A of A_{ij}."""
-
-    def rank(wanted: ranks.Key) -> int:
-        given = ranks.declared(cx.scope, wanted)
-        return cx.choices.ranks.get(wanted, 0) if given is None else len(given)
-
     if len(place) == 1 and node.kids and node.text in bound and bound[node.text].shape:
         return bound[node.text]
     defined = any(each.head.kids for each in cx.scope.of(Definition, node.text))
-    if rank(ranks.key(node)) or ZERO in place or defined or "t" in indices(node):
+    if _rank(cx, ranks.key(node)) or ZERO in place or defined or "t" in indices(node):
+        return None
+    if not all(map(linear, place)) or any(map(ranks.is_set, map(latex, node.kids))):
         return None
     for name in (node.text, f"\\mathbf{{{node.text}}}", f"\\boldsymbol{{{node.text}}}"):
-        if rank((name, "")) == len(place):
+        if _rank(cx, (name, "")) == len(place):
             return value(cx, symbol(name), bound)
     return None
 
@@ -257,7 +300,11 @@ def _goes_round(cx: Context, definition: Definition, place: tuple[Term, ...]) ->
 
 
 def unfolded(
-    cx: Context, node: Node, place: tuple[Term, ...], arguments: tuple[Term, ...] | None
+    cx: Context,
+    node: Node,
+    place: tuple[Term, ...],
+    arguments: tuple[Term, ...] | None,
+    body: Callable[[Definition], Node] = attrgetter("body"),
 ) -> Term | None:
     """The definition of a symbol, put in."""
     name = node.text
@@ -291,7 +338,7 @@ def unfolded(
     try:
         with cx.attempt():
             given = dict(zip(definition.arguments or (), arguments or (), strict=True))
-            term = cx.once(definition.body, {**values, **given})
+            term = cx.once(body(definition), {**values, **given})
     except _Circular:
         # This definition closes the circle, so its symbol stays a variable.
         cx.circular.add((definition, place))
@@ -307,64 +354,3 @@ def unfolded(
         cx.miss(f"${name}$ is both defined and described")
     cx.unfolded.append(definition)
     return term
-
-
-def unknown(
-    cx: Context,
-    node: Node,
-    bound: Bound,
-    sizes: Shape = (),
-    ends: tuple[int | None, int | None] = (None, None),
-    *,
-    arguments: tuple[Term, ...] = (),
-    plain: bool = False,
-) -> Term:
-    """A term that is not understood, as a variable. Terms written alike are the same variable.
-
-    arguments: if it applies a function, they tell which other terms are the same.
-    plain: it is known to be free of any constraint.
-    """
-    slots: dict[object, Term] = {}
-
-    def slot(term: Term) -> str:
-        form = linear(term)
-        first = slots.setdefault(frozenset(form[0].items()) if form else term, term)
-        mark = var("\\bullet" + "'" * list(slots.values()).index(first))
-        return typeset.latex(tidy(mark + (term - first)))
-
-    def shown(each: Node, hollow: bool) -> str | None:
-        if not each.kids and each.text in bound:
-            term = bound[each.text]
-            if cx.runs(term) and not linear(term):
-                raise Unread(f"${latex(node)}$ inside a sum")
-            return slot(term) if hollow and cx.runs(term) else f"{{{typeset.latex(term)}}}"
-        try:
-            place = tuple(index(kid, bound) for kid in each.kids)
-            cx.use(each.text, place)
-        except Unread:
-            return None
-        parts = (slot(part) if hollow else typeset.latex(part) for part in place)
-        return indexed(each.text, ",".join(parts))
-
-    hidden = [kid for each in node.walk() if each.kind == "other" for kid in each.kids]
-    if any(bound.keys() & (names(kid) | indices(kid)) for kid in hidden):
-        raise Unread(f"${latex(node)}$")
-    name = shown_as(node, lambda each: shown(each, False))
-    family = shown_as(node, lambda each: shown(each, True))
-    if arguments and not any(map(cx.runs, (*arguments, *slots.values()))):
-        head = shown_as(node._replace(kids=node.kids[:-1]), lambda each: shown(each, False))
-        same = head, tuple(frozenset(expanded(each).items()) for each in arguments)
-        if bound:
-            name = f"{head}\\left({', '.join(map(typeset.latex, arguments))}\\right)"
-        name = cx.spellings.setdefault(same, name)
-    if not plain:
-        cx.miss(f"${latex(node)}$ is not understood", _proposal(cx, node))
-    return cx.member(family, tuple(slots.values()), sizes, replace(_BLANK, ends=ends), name)
-
-
-def _proposal(cx: Context, node: Node) -> str:
-    named = [each for each in node.walk() if each.kind == "symbol"]
-    known = named and any(
-        isinstance(f, Condition | Definition) for f in cx.scope.about(named[0].text)
-    )
-    return "" if known or not named or node.kind != "product" else f"let ${latex(node)} = ...$"

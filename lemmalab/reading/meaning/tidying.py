@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from lemmalab.reading.formulas.nodes import Unread
 from lemmalab.reading.meaning import domains
-from lemmalab.reading.meaning.algebra import ONE, ZERO, expanded, linear, number, sign
+from lemmalab.reading.meaning.algebra import ONE, ZERO, expanded, linear, number, sign, total
 from lemmalab.statements.statement import (
     Hypothesis,
     Law,
@@ -14,7 +14,7 @@ from lemmalab.statements.statement import (
     Statement,
     Variable,
 )
-from lemmalab.statements.terms import Term, const
+from lemmalab.statements.terms import Term, apply, const, over, var
 
 
 def free(hypothesis: Hypothesis) -> frozenset[str]:
@@ -70,45 +70,50 @@ def _is_plain(relation: Relation, known: dict[Term, int], variables: list[Variab
 
 def _solved(relation: Relation, variables: list[Variable]) -> Relation:
     """Write a + b = 1 as b = 1 - a, since no search would hit the equation by chance."""
+    for side, other in (relation.terms, relation.terms[::-1]):
+        if (
+            side.op == "stack"
+            and side.args[3].args[1:] == side.args[:1]
+            and side.args[3].op == "entry"
+        ):
+            array = side.args[3].args[0]
+            if (
+                array.op == "var"
+                and array.shape == side.shape
+                and len(other.shape) in (0, len(side.shape))
+            ):
+                for size in reversed(() if other.shape else array.shape):
+                    other = over("stack", var("\\jmath"), ONE, size, other)
+                return Relation(array, "==", other)
     if "var" in (relation.left.op, relation.right.op):
         return relation
     for variable in reversed(variables):
         domain, own = variable.domain, variable.term
         if not isinstance(domain, Numbers) or domain.whole or own.shape != relation.left.shape:
             continue
+        for side, other in (relation.terms, relation.terms[::-1]):
+            is_square = side == own**2 if not own.shape else False
+            if (
+                is_square
+                and variable.name not in other.free
+                and domain.low == ZERO
+                and sign(other, {})
+            ):
+                return Relation(own, "==", apply("sqrt", other))
         parts = expanded(relation.left - relation.right)
         with_it = [key for key in parts if any(variable.name in each.free for each in key)]
         for factor, target in ((own, lambda rest: rest), (ONE / own, lambda rest: 1 / rest)):
             if with_it == [(factor,)] and not (own.shape and factor != own):
-                rest = _total(
-                    {k: -v / parts[(factor,)] for k, v in parts.items() if k != (factor,)}
-                )
+                rest = total({k: -v / parts[(factor,)] for k, v in parts.items() if k != (factor,)})
                 if rest.shape == own.shape:
                     return Relation(own, "==", target(rest))
         if len(with_it) == 1 and with_it[0].count(own) == 1 and not own.shape and len(parts) == 2:
             others = tuple(each for each in with_it[0] if each != own)
             if () in parts and not any(variable.name in each.free for each in others):
                 return Relation(
-                    own, "==", const(-parts[()] / parts[with_it[0]]) / _total({others: Fraction(1)})
+                    own, "==", const(-parts[()] / parts[with_it[0]]) / total({others: Fraction(1)})
                 )
     return relation
-
-
-def _total(parts: dict[tuple[Term, ...], Fraction]) -> Term:
-    total = None
-    for key, count in sorted(parts.items(), key=lambda pair: pair[1] < 0):
-        factors = [*([const(abs(count))] if abs(count) != 1 or not key else []), *key]
-        term = factors[0]
-        for each in factors[1:]:
-            term = term * each
-        total = (
-            (term if count > 0 else -term)
-            if total is None
-            else total + term
-            if count > 0
-            else total - term
-        )
-    return total or ZERO
 
 
 def minimal(statement: Statement) -> Statement:

@@ -6,7 +6,7 @@ from lemmalab.reading.facts import ANYTHING, NOTHING, RANGE, Force, Reach
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import factors, latex
 from lemmalab.reading.formulas.signs import MIRRORED
-from lemmalab.reading.meaning.projections import is_projection
+from lemmalab.reading.meaning.ranks import is_projection
 from lemmalab.reading.passages import Reference
 from lemmalab.reading.prose.declarations import is_declaration, space, subjects
 from lemmalab.reading.prose.lexicon import COPULAS, GRADED, Phrases

@@ -1,4 +1,4 @@
-"""The rows of a `cases` environment as one list: a value, its condition, the next value."""
+"""The cells of a `cases` environment or of a matrix, as lists in brackets."""
 
 from lemmalab.reading.formulas import signs
 from lemmalab.reading.tokens import Stream, Token, Tokens
@@ -7,8 +7,18 @@ _FILLING = {*signs.TEXT, *signs.SILENT, "\\mathrm", "\\quad", "if", "for", "when
 _OTHERWISE = (["otherwise"], ["else"], ["o", "w"])
 
 
-def listed(tokens: Tokens) -> list[Token]:
-    """Nothing, unless each row is a value and a condition, of which the last may be "otherwise"."""
+def rows(tokens: Tokens) -> list[Token]:
+    """A list of rows, each a list of cells."""
+    stream, found = Stream(tokens), list[Token]()
+    while stream.peek():
+        cells = (Token(",") if each.text == "&" else each for each in stream.until("\\\\"))
+        found += [Token(","), Token("("), *cells, Token(")")]
+        stream.optional()
+    return [Token("("), *found[1:], Token(")")]
+
+
+def cases(tokens: Tokens) -> list[Token]:
+    """A value, its condition, the next value. Nothing, unless only the last is "otherwise"."""
     rows, cells = Stream(tokens), list[list[Token]]()
     while rows.peek():
         row = Stream(rows.until("\\\\"))
