@@ -14,6 +14,7 @@ from theory.multitask.designs import simplex_design
 from theory.multitask.eigenvalue import CONE
 from theory.multitask.formulas import ALGEBRA
 from theory.multitask.lemma4_1 import IMAGE, SIX_COLUMNS, six_columns
+from theory.multitask.setting import step
 
 CLAIM = Claim(
     id="multitask/remark-eigenvalue",
@@ -67,6 +68,20 @@ def least_eigenvalue(correlations: Array, vector: Array, s: int) -> Sides:
         return Sides(0.0, 0.0, trivial=True)
     gram = six_columns(0.19 * correlations)
     return Sides(np.linalg.eigvalsh(gram).min(), eigenvalue.quotient(gram, vector, s))
+
+
+least_eigenvalue_in_general = step(
+    r"""Let $G \in \mathbb{R}^{M \times M}$ be positive definite, $v \in \mathbb{R}^M$ and
+    $z_1, \dots, z_M \in [0, 1]$. Then
+    $\lambda_{\min}(G) \sum_{j=1}^M z_j v_j^2 \le v^\top G v$.""",
+    claim=CLAIM,
+    name="least-eigenvalue-in-general",
+    role="reconstructed",
+    part="positive definite",
+    covers="case",
+    summary="This is RE for one task's Gram matrix G and any set of rows z. It adds up over tasks.",
+    steps=[r"$\sum_{j=1}^M z_j v_j^2 \le \|v\|_2^2$"],
+)
 
 
 @reconstructed(

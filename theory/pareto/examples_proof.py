@@ -1,6 +1,6 @@
-"""Assumptions 2 and 3 in the three examples, for every dimension.
+"""Assumptions 2 and 3 in the three examples for every dimension, and Assumption 1 for finite laws.
 
-Each risk is a quadratic form. The first check shows that `slope` is its gradient.
+Each risk is a quadratic form. The check of Assumption 2 shows that `slope` is its gradient.
 """
 
 from functools import partial
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.linalg import eigvalsh, norm
 
-from lemmalab import Sides, check, inequality, spaces
+from lemmalab import Sides, check, from_latex, inequality, spaces
 from theory.arrays import Array
 from theory.pareto import fairness
 from theory.pareto.examples import CLAIM
@@ -19,6 +19,21 @@ d = spaces.dimension(1, 3)
 VECTOR, PARAMETER = spaces.vector(d, -inf, inf), spaces.ball(d, radius=2)
 whole = partial(check, claim=CLAIM, covers="whole", effort=0.01)
 step = partial(check, claim=CLAIM, part="Assumption 3", role="step", effort=0.01)
+
+
+finite_laws = from_latex(
+    r"""Let $p_1, \dots, p_n \ge 0$, $x_1, \dots, x_n \in \mathbb{R}^d$, $e_1, \dots, e_n \in
+    \mathbb{R}$ and $u \in \mathbb{R}^d$, with $\sum_{j=1}^n p_j e_j \langle x_j, u \rangle = 0$.
+    Let $S = \sum_{j=1}^n p_j x_j x_j^\top$. Then
+    $\sum_{j=1}^n p_j (\langle x_j, u \rangle - e_j)^2 = u^\top S u + \sum_{j=1}^n p_j e_j^2$.""",
+    claim=CLAIM,
+    name="assumption-1-finite-laws",
+    part="Assumption 1",
+    covers="case",
+    summary="For covariates x and uncorrelated noise e with finitely many outcomes, the risk at "
+    "the offset u from the truth depends only on the second moments.",
+    example={"n": 2, "d": 1, "p": [0.5, 0.5], "x": [[1], [1]], "e": [1, -1], "u": [2]},
+)
 
 
 def slope(covariance: Array, offset: Array) -> Array:
