@@ -16,7 +16,7 @@ from lemmalab.evaluating import programs
 from lemmalab.statements.terms import Term
 
 BITS, EVALUATIONS, PIECES = 64, 1500, 24
-ACCURACY = 1e-13
+ACCURACY, SMALLEST = 1e-13, 1e-323
 
 _ENTIRE = ("exp", "expm1", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "erfc", "gamma")
 _PLAIN: dict[str, Callable[..., acb]] = {
@@ -75,7 +75,10 @@ def _endless(function: Any, low: float) -> acb:
         piece = acb.integral(
             function, start, end, abs_tol=abs(total).mid() * 2.0**-BITS, eval_limit=EVALUATIONS
         )
+        first, last = (function(acb(each), False).abs_upper() for each in (start, end))
         total, start = total + piece, end
+        if last <= first < SMALLEST and abs(total) < SMALLEST:
+            return acb(0)
         if not piece.is_finite() or abs(piece) < ACCURACY / 100 * abs(total):
             return total
     return acb("nan")

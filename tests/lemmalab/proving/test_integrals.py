@@ -153,3 +153,11 @@ def test_an_integral_in_python_is_proved_or_refuted(bound, verdict):
 def test_a_false_statement_is_refuted_by_the_search():
     false = statement(integral(x, INFINITY, exp(-t)), "<=", exp(-x) * const(Fraction(99, 100)))
     assert run(stated(false), profile="quick").verdict == "refuted"
+
+
+def test_a_tail_in_python_is_proved_where_floats_underflow():
+    @inequality(x=spaces.real(0.1, np.inf))
+    def mills(x):
+        return quad(lambda u: np.exp(-u * u / 2), x, np.inf)[0], np.exp(-x * x / 2) / x
+
+    assert prove(mills).is_complete
