@@ -126,7 +126,8 @@ def of_step(
 ) -> Obstacle | None:
     """Why the words around a formula of a proof may make it no claim, or may excuse it."""
     if clause.role == "since":  # a reason is no goal, and needs no induction
-        said = {kind: words for kind, words in said.items() if kind not in ("goal", "induction")}
+        apart = {"goal", "induction"} | ({"equation"} if "=" not in formula.signs else set())
+        said = {kind: words for kind, words in said.items() if kind not in apart}
     found = [*filter(None, [obstacle(said, part)]), *_strange(part, clause, formula)]
     # A displayed calculation of several links is neither denied nor an equation to solve.
     is_disowned = "contradiction" in said or _DISOWNING.intersection(sentence.items)

@@ -110,7 +110,11 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
             told.scope = told.scope.adding(doubts)
             result.parts.append((sentence, part, told))
             result.facts += borrowed + told.facts
-            if told.obstacle and not told.established:
+            if (
+                told.obstacle
+                and not told.established
+                and (told.claims or "goal" in told.signals or not is_last)
+            ):
                 # "The following are equivalent: ..." reaches past its own sentence.
                 heads_list = bool({"following", "equivalent", ":"}.intersection(sentence.items))
                 told.scope = told.scope.adding(
@@ -206,12 +210,14 @@ def _in_words(
     for clause in part:
         is_wordy = clause.role == "claim" and clause.has_odd_words and not clause.relations
         if is_wordy and not told.claims:
-            firm = not told.established
+            # A conclusion that denies something is no hypothesis either.
+            is_conclusion = is_last or any(each.cue in ("then", "hence") for each in part)
+            is_conclusion = is_conclusion and "goal" not in told.signals
+            firm = not (told.established or is_conclusion)
             about = clause.names if clause.names and not firm else frozenset({EVERYTHING})
             doubt = Doubt(about, quoted(clause.items), firm, reach=reaches.stated(clause.items))
             doubt = replace(doubt, level=Level.STATEMENT, where=sentence.where)
-            is_conclusion = is_last or any(each.cue in ("then", "hence") for each in part)
-            yield doubt.at_most(NOTHING) if is_conclusion and not firm else doubt
+            yield doubt.at_most(NOTHING) if is_conclusion else doubt
 
 
 def _announces(part: list[Clause]) -> bool:
@@ -336,6 +342,7 @@ def proof_links(
     own_lines = {c.where for f in formulas if f.signs for c in chains.conditions(f)}
     own_lines |= {each.where for each in statement.conclusions}
     scope, settled = _calmed(statement.scope, statement.names | {EVERYTHING}), statement.names
+    scope = scope.adding(_in_passing(statement))
     sentences = [each for each in steps if isinstance(each, Sentence)]
     hypotheses: list[Condition] = []
     for sentence in steps:
@@ -395,6 +402,18 @@ def proof_links(
             if not sentence.names and any(each.has_odd_words for each in part):
                 scope = scope.adding([caveats.in_words(sentence)])
             scope = _calmed(_afterwards(scope, told, part, settled), sentence.names)
+
+
+def _in_passing(statement: Stated) -> Iterator[Definition]:
+    """What it defines on the way to its claim, as in "then the map G(x) = ... is a contraction"."""
+    for sentence, _, told in statement.parts:
+        for clause, formula in told.claims:
+            after = clause.items[clause.items.index(formula) + 1 :]
+            head = defined(formula.sides[0]) if formula.signs == ("=",) else None
+            if head and after and after[0] in COPULAS:
+                yield Definition(
+                    *head, formula.sides[1], level=Level.STATEMENT, where=sentence.where
+                )
 
 
 def _of_induction(statement: Stated, sentence: Sentence) -> list[Doubt]:

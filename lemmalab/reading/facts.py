@@ -148,7 +148,7 @@ class Doubt(Said):
     inherited: it comes from the statement of an earlier result.
     remark: if the text does not introduce them but only relates some symbols, all of those.
     others: further symbols, to which it may tie these.
-    iterates: those that it has only as x_t, so that it says nothing of a plain x.
+    iterates: those that it has only with an index, so that it says nothing of a plain x.
     within: a set in which they are said to lie, so that what is said of it counts too.
     """
 

@@ -94,6 +94,9 @@ def doubts(cx: Context, statement: Statement) -> Iterator[Obstacle]:
             is_other = name in doubt.iterates and not any(
                 u.spans for u in cx.uses if u.name == name
             )
+            # The x_i may be the entries of a vector x.
+            is_array = name in cx.origins and bool(cx.origins[name].term.shape)
+            is_other = is_other and not (is_array and re.search(r"_\{[ij]", doubt.phrase))
             if name in _OPERATORS or is_other or (name == EVERYTHING and is_local):
                 force = Force.NAMES
             elif name[0] != "*" and name not in tied:

@@ -35,12 +35,14 @@ class Repair:
     """edit: in words that follow "it would hold if".
 
     special: the numbers of which one plain value, such as 1, makes it true as printed.
+    paired: two vectors that would do so by being orthogonal.
     """
 
     kind: Literal["identity", "reversal", "constant"]
     edit: str
     mended: Statement
     special: frozenset[str] = frozenset()
+    paired: frozenset[str] = frozenset()
 
 
 class _Site(NamedTuple):
@@ -70,7 +72,11 @@ def of_equation(
         for place, other in _mending(marked, sites, points):
             mended = _edited(statement, place, other, letters=letters, factors=not inner)
             return Repair(
-                "identity", sites[place].words(other), mended, _special(statement, points)
+                "identity",
+                sites[place].words(other),
+                mended,
+                _special(statement, points),
+                _paired(mended.goal, goal),
             )
     if not (scales and statement.variables) or PIECEWISE - {"sqrt"} & _ops(goal):
         return None
@@ -99,6 +105,18 @@ def _special(statement: Statement, points: list[Point]) -> frozenset[str]:
         or any(
             letter(each) == letter(name) and holds(name, each) for each in numbers if each != name
         )
+    )
+
+
+def _paired(mended: Relation, goal: Relation) -> frozenset[str]:
+    changed = set(walk(*mended.terms)) - set(walk(*goal.terms))
+    inner = [
+        part for each in changed if each.op == "mul" for part in walk(each) if part.op == "dot"
+    ]
+    pairs = {each.args for each in inner}
+    plain = [pair for pair in pairs if all(each.op == "var" for each in pair)]
+    return (
+        frozenset(each.value for each in plain[0]) if len(pairs) == len(plain) == 1 else frozenset()
     )
 
 

@@ -175,6 +175,9 @@ def _repairs(draft: Draft, last: Reading) -> Iterator[tuple[Repair, bool, bool]]
 
 def _may_be_special(repair: Repair, obstacles: list[Obstacle]) -> bool:
     """A Greek parameter is hardly 1 for being named, but a Latin letter or a sequence may be."""
+    described = {letter(each.about) for each in obstacles if each.force}
+    if repair.paired and described.issuperset(map(letter, repair.paired)):
+        return True
     for name in repair.special:
         own = [each for each in obstacles if letter(each.about) == letter(name)]
         general = [each for each in obstacles if each.about == EVERYTHING]

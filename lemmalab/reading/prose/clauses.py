@@ -16,7 +16,7 @@ _OPENING = ("if", "all", "for", "some", "since", "chance", "with")
 _IMPLYING = {(word,) for word in ("⇒", "implies", "imply", "gives", "give", "yields", "yield")}
 _EXPLAINS = {("i.e.",), ("that", "is"), ("namely",), ("meaning", "that")}
 _WITHDRAWING = ("not", "possibly", "particular", "e.g.", "longer")
-_SATISFYING = (("satisfy",), ("satisfies",), ("obeys",))
+_SATISFYING = (("satisfy",), ("satisfies",), ("obey",), ("obeys",))
 _EQUALITY_CASE = Phrases(
     {
         "with equality, equality holds if, equality holds iff, equality holds only,"
@@ -150,6 +150,12 @@ def _cut(items: Sequence[Item]) -> Iterator[Clause]:
         # And so it is in "under Assumption 1 the error vanishes".
         resumes = resumes or (
             item == "the" and clause.cue == "if" and isinstance([0, *clause.items][-1], Reference)
+        )
+        resumes = resumes or (
+            item in ("it", "we")
+            and not cue
+            and bool(clause.cue)
+            and clause.items[-1:] == clause.relations[-1:] != []
         )
         is_listed = (
             (clause.cue in ("all", "for") or listing) and clause.formulas and not clause.words

@@ -90,7 +90,9 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
                     given.declared |= {each.text for each in subjects}
             given.declared |= _typed(given.facts, clause)
             if not is_whole:
-                given.facts.append(salvage.doubt_of(clause, subjects, clause.relations))
+                doubt = salvage.doubt_of(clause, subjects, clause.relations)
+                is_function = "function" in description.traits and "of" not in clause.words
+                given.facts.append(doubt.at_most(NOTHING) if is_function else doubt)
             kinds = (each for each in given.facts if isinstance(each, Kind))
             spoken |= {each.head.text for each in kinds if "function" in each.traits}
             function = next(iter(spoken)) if len(spoken) == 1 else "" if spoken else function

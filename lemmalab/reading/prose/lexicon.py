@@ -54,7 +54,7 @@ CUES = Phrases(
         "with, where, here, in which, having": "with",
         "such that, s.t., satisfying, subject to, with the property that, for which,"
         "that satisfy, that satisfies, which satisfy, which satisfies": "such",
-        "satisfy, satisfies, obeys, i.e., that is, namely, meaning that, equivalently": "same",
+        "satisfy, satisfies, obey, obeys, i.e., that is, namely, meaning that,equivalently": "same",
         "then": "then",
         "we have, one has, we get, one gets, we obtain, one obtains, we find, we see, it holds,"
         "there holds, we conclude, we deduce, we arrive at, it follows, gives, yields, implies,"
@@ -65,7 +65,8 @@ CUES = Phrases(
         "can be expanded as, one finds, one sees, one checks, one can show, it is easy to see,"
         "this means, results in, we derive, we compute, note that, observe that, notice that,"
         "recall that, consider that, see that, remark that": "have",
-        "hence, thus, therefore, so, so that, whence, consequently, which, ⇒": "hence",
+        "hence, thus, therefore, so, so that, whence, in which case, consequently, which,"
+        "⇒": "hence",
         "since, because, as, by, using, due to, from, thanks to, owing to, applying, we used,"
         "we use, we have used, uses, follows from, follows by, in view of, given that,"
         "combined with, combining with, combining this with, combining it with, together with,"

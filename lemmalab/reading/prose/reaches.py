@@ -14,7 +14,7 @@ from lemmalab.reading.prose.sentences import Item
 
 NAMES, BOUNDS, BINDS = Force
 _RELATIVE = Reach(NAMES, BINDS, BINDS)
-_NOUN = Reach(BOUNDS, BINDS, BINDS)
+NOUN = Reach(BOUNDS, BINDS, BINDS)
 _LAW = Reach(BOUNDS, BOUNDS, BINDS)
 _WORDS = Phrases(
     {
@@ -65,7 +65,7 @@ _WORDS = Phrases(
         "value, values, minimiser, minimizer, minimum, optimal, optimum, solution, global, unique,"
         "true parameter, unknown, target, comparator, competitor, learner, design, feature,"
         "features, covariates, observation, observations, average, empirical, population, excess,"
-        "potential, quantity, total, cumulative, suboptimality, distance": _NOUN,
+        "potential, quantity, total, cumulative, suboptimality, distance": NOUN,
         "random, variable, variables, independent, independently, i.i.d., iid, identically,"
         "distributed, drawn, sampled, sample, samples, from, gaussian, normal, subgaussian,"
         "sub gaussian, sub exponential, noise, unbiased, stochastic, centred, centered, zero mean,"
@@ -83,7 +83,7 @@ STRUCTURES = frozenset(
     eigenvector eigenvectors eigenvalue sign signs indicator indicators binary boolean label labels
     rademacher bernoulli normalised normalized normalise normalize sphere simplex basis conjugate
     inverse equal equals zero vanishes parallel aligned linear affine quadratic even odd identity
-    kernel null mask gate coin bit bits origin unity hot""".split()  # noqa: SIM905
+    kernel null hat mask gate coin bit bits origin unity hot""".split()  # noqa: SIM905
 )
 """Words that make an equation of what they describe, even in passing."""
 
@@ -230,4 +230,4 @@ def of_reason(words: Sequence[str]) -> Force:
 def is_incidental(items: Sequence[Item], place: int) -> int:
     """How many words start here that a description can do without, as "twice" or "loss" can."""
     length, found = _word(items, place)
-    return length if found in (NOTHING, _NOUN, _RELATIVE, _LAW) else 0
+    return length if found in (NOTHING, NOUN, _RELATIVE, _LAW) else 0

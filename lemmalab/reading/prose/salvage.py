@@ -4,10 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from lemmalab.reading.facts import EVERYTHING, RANGE, Condition, Definition, Doubt, Fact, Kind
+from lemmalab.reading.facts import (
+    ANYTHING,
+    EVERYTHING,
+    RANGE,
+    Condition,
+    Definition,
+    Doubt,
+    Fact,
+    Kind,
+    Reach,
+)
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import Node, Unread, factors, indices, names
-from lemmalab.reading.meaning.symbols import COUNTERS
 from lemmalab.reading.passages import Reference
 from lemmalab.reading.prose import declarations, reaches
 from lemmalab.reading.prose.clauses import Clause
@@ -87,7 +96,7 @@ def salvaged(clause: Clause, about: Sequence[Node], *, of_set: bool) -> list[Fac
         inside = frozenset(kind.head.text for kind in declarations.subjects(each))
         facts.append(replace(doubt, names=inside, within=factors(each.sides[-1])[0].text))
         doubt = replace(doubt, names=doubt.names - each.names)
-    if clause.role in ("for", "all") and doubt.names <= COUNTERS | {"N", "T", "K"}:
+    if clause.role in ("for", "all") and doubt.names <= set("ijktnNTK"):
         doubt = doubt.at_most(RANGE)
     return [*facts, doubt] if doubt.names else facts
 
@@ -137,13 +146,35 @@ def doubt_of(
         else:
             doubted |= item.names
     heads = [n for f in clause.formulas for s in f.sides for n in s.walk() if n.kind == "symbol"]
-    plain = {each.text for each in heads if not indices(each) & set("tk")}
+    plain = {each.text for each in heads if not indices(each)}
+    reach = reaches.stated([*["set"] * of_set, *items], read)
+    if reaches.STRUCTURES.isdisjoint(clause.words):
+        reach = Reach(*map(min, reach, _limit(clause, read, is_bare=not (doubted or clause.names))))
     return Doubt(
         frozenset(doubted or clause.names or {EVERYTHING}),
         quoted([*clause.said, *items]),
-        reach=reaches.stated([*["set"] * of_set, *items], read),
+        reach=reach,
         others=frozenset[str]().union(
             *(each.names for each in clause.formulas if each not in read)
         ),
         iterates=frozenset(each.text for each in heads) - plain,
     )
+
+
+def _limit(clause: Clause, read: Sequence[Formula], *, is_bare: bool) -> Reach:
+    """How far its grammar lets words reach, whatever they mean."""
+    items = clause.items
+    if is_bare:  # words that are said of no symbol are a hypothesis only if they are supposed
+        return (
+            ANYTHING
+            if clause.role in ("suppose", "if", "for", "all") or COPULAS.intersection(items)
+            else RANGE
+        )
+    if any(each not in read for each in clause.relations):
+        return ANYTHING
+    if items[-1:] == clause.relations and clause.asserts:
+        return RANGE  # they lead up to a formula, which says it all
+    # "Let h be the bandwidth" names h, while "a bandwidth" or "admissible" may restrict it.
+    verb = next((k for k, each in enumerate(items) if each in COPULAS), -1)
+    rest = [each for each in items[verb + 1 :] if not isinstance(each, Formula) and each != "that"]
+    return reaches.NOUN if rest[:1] in (["the"], ["its"], ["their"], ["our"]) else ANYTHING
