@@ -70,7 +70,8 @@ def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
             clause.inner |= clause.role in ("all", "for") and (kind == "assumption" or claims)
             clause.inner &= COPULAS.isdisjoint(clause.words) or not clause.formulas
         spoken = {k.head.text for e in part for f in e.formulas for k in subjects(f) if not e.inner}
-        found = quantified(givens(part), set().union(*map(_dummies, part)) - spoken)
+        dummies = set().union(*map(_dummies, part)) - spoken if standing else ()
+        found = quantified(givens(part), dummies)
         for given in found:
             if given.clause.inner:
                 continue

@@ -18,7 +18,6 @@ from lemmalab.reading.facts import (
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import names
 from lemmalab.reading.meaning.context import REASON, Obstacle, worst
-from lemmalab.reading.passages import Reference
 from lemmalab.reading.prose import reaches
 from lemmalab.reading.prose.clauses import Clause
 from lemmalab.reading.prose.declarations import ZERO, defined, is_declaration
@@ -167,10 +166,15 @@ def _strange(part: Sequence[Clause], clause: Clause, formula: Formula) -> Iterat
         yield Obstacle(
             f"{quoted(each.items)} was not understood", "", False, True, Force.NAMES, REASON
         )
-    if any(isinstance(item, Reference) for each in part for item in each.items):
-        yield Obstacle("it may need more of what it cites", narrows=True, force=Force.NAMES)
     if clause.role == "since" and is_declaration(formula):
         yield Obstacle("it is given as a reason, and may be a standing assumption")
+
+
+def of_citing(formula: Formula, *, is_read: bool) -> Obstacle | None:
+    """What it cites may say more than was read, or may hold for other members of a sequence."""
+    if is_read and not formula.indices & set("tks"):
+        return None
+    return Obstacle("it may need more of what it cites", narrows=True, force=Force.NAMES)
 
 
 def after(sentence: Sentence, proof: Sequence[Sentence]) -> Obstacle | None:

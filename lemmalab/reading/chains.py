@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from lemmalab.reading import leaning
-from lemmalab.reading.facts import Condition, Definition, Doubt, Fact, Kind, Level, Scope
+from lemmalab.reading.facts import RANGE, Condition, Definition, Doubt, Fact, Kind, Level, Scope
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import Node, Unread, items, latex, names
 from lemmalab.reading.formulas.signs import CHECKABLE, COMPARISONS, MIRRORED
@@ -164,4 +164,10 @@ def asides(formula: Formula, settled: frozenset[str], where: str) -> Iterator[Fa
     own = frozenset(kind.head.text for kind in declarations.subjects(formula)) - settled
     if own:
         text = " ".join(f"{latex(side)}" for side in formula.sides[:1])
-        yield Doubt(own, f'"${text} {formula.signs[0]} \\dots$"', level=Level.PROOF, where=where)
+        yield Doubt(
+            own,
+            f'"${text} {formula.signs[0]} \\dots$"',
+            level=Level.PROOF,
+            where=where,
+            reach=RANGE,
+        )

@@ -356,6 +356,7 @@ def proof_links(
             for each in one.conclusions
             if each.where not in own_lines or each in lines.earlier
         ]
+        is_read = all((e := cite(label)) and (e.conclusions or e.facts) for label in references)
         others = (each.names for each in sentences if each is not sentence)
         local = frozenset(
             n for n in sentence.names.difference(settled, *others) if _is_new(scope, n)
@@ -387,7 +388,18 @@ def proof_links(
                 caveat = told.obstacle
                 if all(each.role != "chance" for each in part):
                     caveat = caveats.of_step(told.signals, part, clause, formula, sentence)
-                caveat = worst([*filter(None, [caveat, caveats.after(sentence, sentences)])])
+                caveat = worst(
+                    [
+                        *filter(
+                            None,
+                            [
+                                caveat,
+                                caveats.after(sentence, sentences),
+                                caveats.of_citing(formula, is_read=is_read) if references else None,
+                            ],
+                        )
+                    ]
+                )
                 whole = Node("relation", "", formula.sides)
                 its = own.adding(leaning.reasons(sentence, whole, own))
                 goal = Goal(_ZERO, "=", _ZERO, its, True, told.chance, caveat=caveat)

@@ -94,8 +94,8 @@ def tell(
     elif {"or", "unless", "either", "except"}.intersection(sentence.items):
         about = frozenset[str]().union(*(each.clause.names for each in found))
         facts = [each for each in facts if isinstance(each, Kind | Doubt)]
-        words = [item for each in found for item in each.clause.items if item != "or"]
-        reach = reaches.widest([RANGE, reaches.stated(words)])
+        rest = [item for each in found for item in each.clause.items if item != "or"]
+        reach = reaches.widest([RANGE, reaches.stated(rest)])
         facts.append(Doubt(about, quoted(sentence.items), reach=reach))
     facts = list(_as_meant(facts, part, level))
     facts += _remarks(part, level, settled)

@@ -284,5 +284,5 @@ def _distant(fact: Fact) -> Fact:
     if isinstance(fact, Kind | Condition):
         return Doubt(fact.names, "what is said later", where=fact.where, reach=RANGE)
     if isinstance(fact, Doubt) and not fact.standing:
-        return fact.at_most(RANGE)
+        return lapsed(fact.at_most(RANGE))
     return fact

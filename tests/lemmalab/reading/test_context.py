@@ -71,7 +71,7 @@ def test_a_false_step_is_not_blamed_on_the_next_and_hides_no_other(links_of, ver
 
 def test_a_proof_cannot_lean_on_its_own_statement(links_of, verdict):
     found = links_of(r"For $x > 0$, $x^2 \le x$.", r"By Lemma~\ref{it}, $2x^2 \le 2x$.")
-    assert [verdict(each) for each in found] == ["refuted", "unread"]
+    assert [verdict(each) for each in found] == ["refuted", "refuted"]
 
 
 def test_an_unknown_on_both_sides_stops_nothing(links_of, verdict):
