@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lemmalab.reading import claims
+from lemmalab.reading import claims, steps
 from lemmalab.reading.chains import Lines
 from lemmalab.reading.facts import ANYTHING, EVERYTHING, RANGE, Doubt, Level, Scope
 from lemmalab.reading.formulas.displays import Formula
@@ -62,4 +62,4 @@ def read(sentences: Sequence[Sentence], scope: Scope, lines: Lines, cite: claims
     scope = scope.adding([doubt])
     lines.prior = inferred(sides, scope, {})
     statement = claims.Stated(scope, scope, frozenset())
-    claims.proof_links(sentences, statement, lines, cite, lambda *_: None)
+    steps.proof_links(sentences, statement, lines, cite, lambda *_: None)

@@ -1,10 +1,10 @@
-"""Read one claim: the links of its statement, and then those of its proof."""
+"""Read the statement of a claim: what it gives its proof, and its links."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from lemmalab.reading import caveats, chains, leaning
+from lemmalab.reading import caveats, chains
 from lemmalab.reading.chains import Lines
 from lemmalab.reading.facts import (
     ANYTHING,
@@ -19,13 +19,11 @@ from lemmalab.reading.facts import (
     Level,
     Scope,
 )
-from lemmalab.reading.formulas.nodes import Node, names, number
+from lemmalab.reading.formulas.nodes import names, number
 from lemmalab.reading.meaning.assembly import Goal
-from lemmalab.reading.meaning.context import worst
-from lemmalab.reading.meaning.symbols import COUNTERS
-from lemmalab.reading.passages import Passage, Reference
+from lemmalab.reading.passages import Reference
 from lemmalab.reading.prose import reaches
-from lemmalab.reading.prose.clauses import GIVING, Clause, clauses, is_heading
+from lemmalab.reading.prose.clauses import GIVING, Clause, clauses
 from lemmalab.reading.prose.conventions import conventions, is_convention
 from lemmalab.reading.prose.declarations import defined
 from lemmalab.reading.prose.descriptions import described
@@ -279,7 +277,7 @@ def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], S
             lines.unread(sentence.start, caveat.reason)
         for clause in part:
             is_unmarked = clause.role in ("for", "with") and clause.cue in ("", "since")
-            is_unmarked = is_unmarked and clause.relations and told.claims
+            is_unmarked = is_unmarked and bool(clause.relations and told.claims)
             if is_unmarked and clause.names <= declared and _trails(clause, part):
                 lines.unread(
                     sentence.start, f"{quoted(clause.items)} may be a condition or a claim"
@@ -327,159 +325,3 @@ def _leads_on(clause: Clause, part: list[Clause]) -> bool:
     return any(
         each.role == "claim" and each.relations and each.joint in ("", ",") for each in after
     )
-
-
-def proof_links(
-    steps: Sequence[Sentence | Passage],
-    statement: Stated,
-    lines: Lines,
-    cite: Cite,
-    inner: Callable[[Passage, Scope], None],
-) -> None:
-    """`inner` reads a passage that stands inside the proof, in the scope at that place."""
-    # A proof may not lean on its own statement, nor on a line that is still to come.
-    formulas = [f for each in steps if isinstance(each, Sentence) for f in each.formulas]
-    own_lines = {c.where for f in formulas if f.signs for c in chains.conditions(f)}
-    own_lines |= {each.where for each in statement.conclusions}
-    scope, settled = _calmed(statement.scope, statement.names | {EVERYTHING}), statement.names
-    scope = scope.adding(_in_passing(statement))
-    sentences = [each for each in steps if isinstance(each, Sentence)]
-    hypotheses: list[Condition] = []
-    for sentence in steps:
-        if isinstance(sentence, Passage):
-            inner(sentence, scope)
-            continue
-        references = [each.label for each in sentence.everything if isinstance(each, Reference)]
-        cited = [
-            each
-            for one in filter(None, map(cite, references))
-            for each in one.conclusions
-            if each.where not in own_lines or each in lines.earlier
-        ]
-        is_read = all((e := cite(label)) and (e.conclusions or e.facts) for label in references)
-        others = (each.names for each in sentences if each is not sentence)
-        local = frozenset(
-            n for n in sentence.names.difference(settled, *others) if _is_new(scope, n)
-        )
-        for part in clauses(sentence, "if" if is_heading(sentence) else "claim"):
-            told = tell(sentence, part, scope, Level.PROOF, settled=settled)
-            scope = told.scope.adding(told.facts)
-            if (
-                "induction" in told.signals
-                and not hypotheses
-                and sentence.names <= settled | COUNTERS
-            ):
-                hypotheses = statement.conclusions
-                scope = scope.adding(doubts := _of_induction(statement, sentence))
-                told.scope = told.scope.adding(doubts)
-            every = {n for each in part if each.role == "all" for n in each.names} - settled
-            own = replace(told.scope, local=local | every if settled else frozenset())
-            # A reason comes before what it supports, wherever it is written.
-            reasons = [c for e, f in told.claims if e.role == "since" for c in chains.conditions(f)]
-            for clause, formula in told.claims:
-                marked = chains.definitions(formula, own, settled)
-                if not formula.display and clause.has_odd_words:
-                    marked = {k: replace(e, soft=not names(e.body)) for k, e in marked.items()}
-                said = [
-                    replace(e, level=Level.PROOF, where=sentence.where) for e in marked.values()
-                ]
-                facts = [*said, *chains.asides(formula, settled, sentence.where)]
-                own, scope = own.adding(facts), scope.adding(facts)
-                caveat = told.obstacle
-                if all(each.role != "chance" for each in part):
-                    caveat = caveats.of_step(told.signals, part, clause, formula, sentence)
-                caveat = worst(
-                    [
-                        *filter(
-                            None,
-                            [
-                                caveat,
-                                caveats.after(sentence, sentences),
-                                caveats.of_citing(formula, is_read=is_read) if references else None,
-                            ],
-                        )
-                    ]
-                )
-                whole = Node("relation", "", formula.sides)
-                its = own.adding(leaning.reasons(sentence, whole, own))
-                goal = Goal(_ZERO, "=", _ZERO, its, True, told.chance, caveat=caveat)
-                outright = told.established and caveats.is_outright(formula, sentence, sentences)
-                solved = caveats.is_solved(sentence, sentences)
-                goal = replace(goal, is_outright=outright, is_solved=solved)
-                used = cited if clause.role == "since" else reasons + cited
-                used = [*used, *leaning.inductive(hypotheses, whole)]
-                plain = lines.read(formula, goal, marked, used)
-                is_sure = told.established and (formula.display or not clause.has_odd_words)
-                lines.earlier += chains.conditions(formula) if is_sure and not plain else []
-            if not sentence.names and any(each.has_odd_words for each in part):
-                scope = scope.adding([caveats.in_words(sentence)])
-            scope = _calmed(_afterwards(scope, told, part, settled), sentence.names)
-
-
-def _in_passing(statement: Stated) -> Iterator[Definition]:
-    """What it defines on the way to its claim, as in "then the map G(x) = ... is a contraction"."""
-    for sentence, _, told in statement.parts:
-        for clause, formula in told.claims:
-            after = clause.items[clause.items.index(formula) + 1 :]
-            head = defined(formula.sides[0]) if formula.signs == ("=",) else None
-            if head and after and after[0] in COPULAS:
-                yield Definition(
-                    *head, formula.sides[1], level=Level.STATEMENT, where=sentence.where
-                )
-
-
-def _of_induction(statement: Stated, sentence: Sentence) -> list[Doubt]:
-    """Its hypothesis is the statement, which may be an equation for some of its symbols."""
-    bounds = statement.conclusions and all(each.sign != "=" for each in statement.conclusions)
-    about, phrase = (
-        statement.names - COUNTERS,
-        f"the induction hypothesis of {quoted(sentence.items)}",
-    )
-    doubt = Doubt(about, phrase, reach=RANGE if bounds else ANYTHING)
-    counted = replace(doubt, names=statement.names & COUNTERS, reach=RANGE)
-    return [replace(each, level=Level.PROOF, where=sentence.where) for each in (doubt, counted)]
-
-
-def _calmed(scope: Scope, about: frozenset[str]) -> Scope:
-    """Past its own sentence, "there is an x" or "A iff B" is one more condition, and no denial."""
-
-    def calm(fact: Fact) -> Fact:
-        is_supposed = fact.level == Level.PROOF and EVERYTHING in fact.names
-        if isinstance(fact, Doubt) and fact.firm and not is_supposed:
-            return replace(fact, firm=False)
-        return fact
-
-    return scope.changing(about & scope.facts.keys(), calm)
-
-
-def _is_new(scope: Scope, name: str) -> bool:
-    return all(isinstance(f, Doubt) and f.reach == NOTHING for f in scope.facts.get(name, ()))
-
-
-def _afterwards(scope: Scope, told: Told, part: list[Clause], settled: frozenset[str]) -> Scope:
-    """A supposition, or a choice for one of the statement's symbols, may end at any time."""
-    supposes = any(each.role in ("suppose", "if", "for") for each in part)
-    cases = {
-        f.names for each in part if each.role in ("suppose", "if", "for") for f in each.relations
-    }
-
-    bound = {name for each in part if each.role == "all" for name in each.names} & settled
-
-    def later(fact: Fact) -> Fact | None:
-        if fact in told.facts and fact.names <= bound and told.claims:
-            return None
-        passing = supposes or fact.names & settled or (told.claims and isinstance(fact, Condition))
-        if (
-            fact in told.facts
-            and isinstance(fact, Condition | Definition)
-            and passing
-            and not (
-                isinstance(fact, Definition)
-                and fact.names - settled
-                and not any(fact.names <= each for each in cases)
-            )
-        ):
-            return replace(fact, soft=True)
-        return fact
-
-    return scope.changing({name for each in told.facts for name in each.names}, later)

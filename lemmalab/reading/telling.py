@@ -64,7 +64,7 @@ def lapsed(fact: Fact) -> Fact:
     if isinstance(fact, Doubt) and fact.soft:
         return replace(fact, reach=Reach(*(Force(max(e - 1, 0)) for e in fact.reach)), old=True)
     is_class = isinstance(fact, Kind) and fact.sectional and "function" in fact.traits
-    return replace(softened(fact), old=True, **{"soft": True} if is_class else {})
+    return replace(fact, old=True, soft=softened(fact).soft or is_class)
 
 
 def doubted(fact: Fact) -> Doubt:

@@ -31,6 +31,7 @@ from lemmalab.reading.owners import is_sketch
 from lemmalab.reading.passages import Passage, Piece
 from lemmalab.reading.prose.sentences import Sentence, quoted, sentences
 from lemmalab.reading.roles import asserted, role
+from lemmalab.reading.steps import proof_links
 from lemmalab.reading.superscripts import lowered
 from lemmalab.reading.telling import lapsed, softened
 from lemmalab.reading.tokens import Token
@@ -238,7 +239,7 @@ class Walk:
         self.lines[owner] = lines
         lines.earlier.clear()
         statement.scope = self._hinted(owner, statement.scope.adding(self._titled(proof)))
-        claims.proof_links(steps, statement, lines, self._cite, self._passage)
+        proof_links(steps, statement, lines, self._cite, self._passage)
 
     def _since(self, owner: Passage, scope: Scope) -> Scope:
         """The scope at a proof, with the paper's symbols as they were at its statement."""

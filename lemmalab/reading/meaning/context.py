@@ -30,8 +30,8 @@ Span = tuple[Term, Term]
 UNSIZED = "n_{\\,"
 """How the name starts of a size that the paper does not give."""
 
-REASON = "*reason"
-"""What an obstacle is about, if it is a justification that was not understood."""
+REASON, CENTRED = "*reason", "*centred"
+"""What an obstacle may be about: a justification, or a mean of zero, by which terms may vanish."""
 HOLE = "\0"
 
 _MOST_WORK = 2500

@@ -11,7 +11,7 @@ from lemmalab.reading.formulas.signs import COMPARISONS
 from lemmalab.reading.meaning import applications, moments, operations, ranks, symbols
 from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, number, tidy
 from lemmalab.reading.meaning.chances import NeedsOtherwise
-from lemmalab.reading.meaning.context import Bound, Context, Span, Use
+from lemmalab.reading.meaning.context import CENTRED, Bound, Context, Obstacle, Span, Use
 from lemmalab.statements.statement import Hypothesis, Minimises, Relation
 from lemmalab.statements.terms import IllTyped, Term, apply, identity, of_matrix, var
 
@@ -211,9 +211,9 @@ def _add(
             raise
         cx.passed_over = True
         reason = f"the hypothesis {text} at {fact.where} is about an unknown distribution"
-        cx.miss(
-            reason, force=_force(fact) if cx.averaged and _averaged(fact) & cx.core else Force.NAMES
-        )
+        force = _force(fact) if cx.averaged and _averaged(fact) & cx.core else Force.NAMES
+        about = CENTRED if fact.sign == "=" and not (names(fact.left) and names(fact.right)) else ""
+        cx.obstacles.append(Obstacle(reason, narrows=True, force=force, about=about))
     except (Unread, IllTyped) as error:
         if not fact.soft or fact.standing or isinstance(error, Unread):
             reason = f"the hypothesis {text} at {fact.where} was not understood: {error}"

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmalab.evaluating.floats import evaluate_all
+from lemmalab.evaluating.floats import evaluate, evaluate_all
 from lemmalab.statements.statement import (
     Functions,
     Minimises,
@@ -213,7 +213,9 @@ def _drawn(statement: Statement, rng: np.random.Generator, number: int, is_tight
             first = max(low, min(1 + (variable.name in sizes), high) if low > -np.inf else -2)
             reach = 2 if variable.name in sizes else 2 + 6 * (number % 3 == 0)
             first = low if is_tight and variable.name not in sizes and low > -np.inf else first
-            value = rng.integers(min(first, high), min(first + reach, high) + 1, size=shape or None)
+            value = rng.integers(int(min(first, high)), int(min(first + reach, high)) + 1, shape)[
+                ()
+            ]
         elif is_tight and shape and (low, high) == (-np.inf, np.inf):
             value = _between(low if number % 4 == 1 else 0, high, shape[:-1], rng)
             value = value[..., None] * line[: shape[-1]]
@@ -241,7 +243,7 @@ def _function(
     is_bounded: bool,
 ) -> _Function:
     given = domain.modulus, domain.smoothness, domain.lipschitz
-    low, high, slope = (each and np.min(evaluate_all((each,), point)[0]) for each in given)
+    low, high, slope = (float(np.min(evaluate(e, point))) if e else None for e in given)
     centre = rng.normal(size=shape)
     if slope is not None:
         return _Function(centre, slope=slope)
@@ -295,7 +297,7 @@ def _move(
     if relation.op == "==" and variable.term in relation.terms and variable.shape:
         other = relation.terms[relation.left == variable.term]
         try:
-            way, steps, gaps = evaluate_all((other,), point)[0] - start, [1.0], [0.0]
+            way, steps, gaps = evaluate(other, point) - start, [1.0], [0.0]
         except _FAULTS:
             return
     while 1e-12 < abs(gaps[-1]) < np.inf and len(steps) < 9:

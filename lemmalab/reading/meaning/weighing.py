@@ -7,7 +7,7 @@ from itertools import islice
 from lemmalab.reading.facts import EVERYTHING, Force
 from lemmalab.reading.meaning import premises, slips, trials
 from lemmalab.reading.meaning.assembly import Goal, Reading
-from lemmalab.reading.meaning.context import REASON, Obstacle, worst
+from lemmalab.reading.meaning.context import CENTRED, REASON, Obstacle, worst
 from lemmalab.reading.meaning.ranks import letter
 from lemmalab.reading.meaning.slips import Repair
 from lemmalab.reading.meaning.tidying import minimal
@@ -136,7 +136,8 @@ def _narrowed(found: Understood, helped: Sequence[Reading]) -> Understood | None
 def _helped(draft: Draft) -> list[Obstacle]:
     """The obstacles that are left once its premises are read."""
     last = (draft.helped or draft.bare)[0]
-    return [*draft.faults, *filter(None, [draft.goal.caveat]), *last.obstacles]
+    centred = [each for each in draft.own if each.about == CENTRED]
+    return [*draft.faults, *filter(None, [draft.goal.caveat]), *last.obstacles, *centred]
 
 
 def _repairs(draft: Draft, last: Reading) -> Iterator[tuple[Repair, bool, bool]]:
@@ -149,8 +150,7 @@ def _repairs(draft: Draft, last: Reading) -> Iterator[tuple[Repair, bool, bool]]
         is_bare, lifts = each is first, force < Force.BINDS and not goal.is_solved
         if each.statement.goal.op == "==":
             scales = goal.is_outright and goal.in_chain and not (each.substituted or each.is_inner)
-            substituted = each.substituted or not is_bare
-            options = {"substituted": substituted, "inner": each.is_inner, "scales": scales}
+            options = {"substituted": each.substituted, "inner": each.is_inner, "scales": scales}
             if repair := slips.of_equation(each.statement, **options):
                 yield repair, is_bare, lifts and not _may_be_special(repair, obstacles)
         elif each.statement.goal.op != "!=" and (is_bare or goal.is_astray):

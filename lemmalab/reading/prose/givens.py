@@ -100,7 +100,9 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
             if not clause.formulas and NEUTRAL.issuperset(clause.items) and not clause.cue:
                 continue
             about = [head for _, head in waiting] if clause.formulas else subjects
-            sets = [f.head for e in found for f in e.facts if "set" in getattr(f, "traits", ())]
+            sets = [
+                f.head for e in found for f in e.facts if isinstance(f, Kind) and "set" in f.traits
+            ]
             about = about or (sets[-1:] if clause.cue == "with" else [])
             about = about if clause.cue in ("", "with", "such", "same") else []
             of_set = any(each in sets for each in about)

@@ -74,13 +74,20 @@ def _idiom(items: Sequence[Item], place: int) -> tuple[int, list[Item]] | None:
         case ["gradient" | "subgradient", "of", Formula(signs=()) as name, "at"]:
             match items[place + 4 : place + 5]:
                 case [Formula(signs=()) as point] if name.sides[0].kind == "symbol":
-                    slope = (Node("nabla"), name.sides[0], Node("fence", "( )", point.sides))
+                    slope = (
+                        Node("nabla", "\\nabla"),
+                        name.sides[0],
+                        Node("fence", "( )", point.sides),
+                    )
                     return 5, [_alone(name, product(slope))]
         case [Formula(signs=("\\in",)) as member, *_] if "partial" in latex(member.sides[1]):
-            sign, *rest = factors(member.sides[1])
-            if "partial" in sign.text and len(rest) == 2 and member.sides[0].kind == "symbol":
-                slope = product((Node("nabla"), *rest))
-                return 1, [_equation(member, member.sides[0], ":=", slope)]
+            sign, *call = factors(member.sides[1])
+            if "partial" in sign.text and len(call) == 2 and member.sides[0].kind == "symbol":
+                return 1, [
+                    _equation(
+                        member, member.sides[0], ":=", product((Node("nabla", "\\nabla"), *call))
+                    )
+                ]
         case _ if both := _BOTH_WAYS.at(items, place):
             return both[0], ["iff"]
         case ["if", ",", "and", "only"]:

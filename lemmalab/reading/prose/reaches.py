@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from lemmalab.reading.facts import ANYTHING, NOTHING, RANGE, Force, Reach
 from lemmalab.reading.formulas.displays import Formula
-from lemmalab.reading.formulas.nodes import factors, latex
+from lemmalab.reading.formulas.nodes import latex
 from lemmalab.reading.formulas.signs import MIRRORED
-from lemmalab.reading.meaning.ranks import is_projection
 from lemmalab.reading.passages import Reference
 from lemmalab.reading.prose.declarations import is_declaration, space, subjects
 from lemmalab.reading.prose.lexicon import COPULAS, GRADED, Phrases
@@ -89,6 +88,7 @@ STRUCTURES = frozenset(
 
 _OF_FUNCTIONS = {"convex", "convexity", "smooth", "smoothness", "strong", "strongly", "lipschitz"}
 _OF_FUNCTIONS |= {"above", "below", "hölder", "holder"}
+_PROJECTIONS = ("\\Pi_", "\\mathrm{proj}", "\\mathrm{Proj}", "\\mathcal{P}_")
 _PROJECTING = ("projection", "orthogonal", "onto", "operator", "map")
 _LINKING = {
     *COPULAS,
@@ -124,7 +124,7 @@ def stated(items: Sequence[Item], read: Sequence[Formula] = ()) -> Reach:
 
 def _reaches(items: Sequence[Item], read: Sequence[Formula]) -> Iterator[Reach]:
     place, of_set = 0, is_of_set(items)
-    if any(isinstance(e, Formula) and is_projection(factors(e.sides[0])[0]) for e in items):
+    if any(isinstance(e, Formula) and str(e).startswith(_PROJECTIONS) for e in items):
         items = [each for each in items if each not in _PROJECTING]  # that is known of it anyway
     verb = next((k for k, each in enumerate(items) if each in _LINKING), 0)
     if all(isinstance(each, str) and each not in STRUCTURES for each in items[:verb]):
