@@ -82,6 +82,12 @@ STEPS = [
     *((rule, None, [P], semidefinite(P)) for rule in ("semidefinite", "determinant")),
     ("determinant", None, [C], semidefinite(C)),
     ("minkowski", None, [P, Q], semidefinite(P, Q)),
+    (
+        "rank_two",
+        None,
+        [A, x, y, p, x],
+        [Relation(A, "==", terms.identity(d) + terms.outer(x, y) + terms.outer(p, x))],
+    ),
     ("inverse", None, [A], [Relation(of_matrix("det", A), "!=", ZERO)]),
     ("definite", None, [P], [Relation(ZERO, "<", of_matrix("eigmin", P))]),
     *(("interpolation", None, [call(name, x), call(name, y)], []) for name in "fgeN"),

@@ -25,7 +25,8 @@ HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
 LEMMAS = [
     ROOT / "examples" / "adam",
-    *(HERE / f"{kind}_held_out.py" for kind in ("algebraic", "transcendental", "whole")),
+    *(HERE / f"{kind}_held_out.py" for kind in ("algebraic", "transcendental")),
+    HERE / "whole_further.py",
 ]
 
 

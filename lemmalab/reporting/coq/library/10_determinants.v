@@ -266,3 +266,27 @@ Proof.
   rewrite <- (exp_ln (p + q) S), <- exp_multiple, exp_ln by trivial. f_equal. unfold Rdiv.
   rewrite !ln_pow, !ln_mult, ln_Rinv by auto using Rinv_0_lt_compat. field. lra.
 Qed.
+
+(* Sylvester's identity for rank two. Both sides are affine in the corner, so it may be a pivot. *)
+Lemma rank_two d M u v x y : entrywise d d (fun i j => M i j = Id i j + outer u v i j + outer x y i j) ->
+  det d M = (1 + dot d u v) * (1 + dot d x y) - dot d u y * dot d x v.
+Proof.
+  intro E. rewrite (det_ext d _ _ E). clear. unfold outer. revert u x.
+  induction d as [|n IH]; intros u x; [unfold dot, over; simpl; ring|].
+  set (A := fun i j => Id i j + u i * v j + x i * y j). set (a := 1 + u (S n) * v (S n) + x (S n) * y (S n)).
+  set (B := fun i j => if (S n =? i)%nat then Id i j else A i j).
+  enough (H : forall p, p <> 0 -> det (S n) A + (p - a) * det (S n) B =
+    (1 + dot (S n) u v) * (1 + dot (S n) x y) - dot (S n) u y * dot (S n) x v
+    + (p - a) * ((1 + dot n u v) * (1 + dot n x y) - dot n u y * dot n x v)).
+  { pose proof (H 1 ltac:(lra)) as P. pose proof (H (-1) ltac:(lra)) as Q.
+    pose proof (f_equal (Rmult (1 + a)) P). pose proof (f_equal (Rmult (1 - a)) Q). lra. }
+  intros p P. set (C := fun i j => A i j + Id (S n) i * (p - a) * Id i j).
+  assert (K : C (S n) (S n) = p) by (unfold C, A, a; rewrite Id_same; ring).
+  rewrite <- (det_linear (S n) (S n) (p - a) A B C), det_reduced, K by (lia || lra || (intros; unfold B, C; by_places; lra)).
+  set (less := fun (w : vector) i => w i - (u i * v (S n) + x i * y (S n)) * w (S n) / p).
+  rewrite (det_ext n _ (fun i j => Id i j + less u i * v j + less x i * y j)), IH
+    by (intros; unfold C, A, less; by_places; now field).
+  assert (L : forall w z, dot n (less w) z = dot n w z - (dot n u z * v (S n) + dot n x z * y (S n)) * w (S n) / p).
+  { intros. unfold less. generalize (v (S n)) (y (S n)) (w (S n)). clear. intros. by_entries n. }
+  rewrite !L. unfold dot, a. rewrite !sum_next. now field.
+Qed.

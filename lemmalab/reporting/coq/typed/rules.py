@@ -3,7 +3,7 @@
 A rule has one template for each of its conclusions, in the kernel's order, and the lemma states
 that conclusion as meaning.py writes it. A conclusion without a template is not exported.
 
-    {a} {b} {c}    the rule's terms               {p0} {p1} ...    proofs of its premises
+    {a} ... {e}    the rule's terms               {p0} {p1} ...    proofs of its premises
     {m} {n} {r}    the sizes of a, and b's last   {M} {N} {R}      proofs that those are at least 1
     {W}            what is known of the witness
 
@@ -74,6 +74,7 @@ TEMPLATES = {
         "proj1 (minkowski {n} {a} {b} {N} {p0} {p1} {p2} {p3})",
         "proj2 (minkowski {n} {a} {b} {N} {p0} {p1} {p2} {p3}){V}",
     ],
+    "rank_two": ["rank_two {n} {a} {b} {c} {d} {e} {p0}"],
     "inverse": ["inverse_right {n} {a} {p0}", DUAL, "inverse_left {n} {a} {p0}", DUAL],
     "definite": [
         each.replace("@", "(definite {n} {a} {N} {p0} {p1})")
@@ -133,8 +134,8 @@ class Step:
         return trees.put(meaning.fact(in_numbers(instance.conclusions[place])), values)  # type: ignore[arg-type]
 
     def __getitem__(self, key: str) -> str:
-        if key in ("a", "b", "c"):
-            return self.frame.here.text(self.trees["abc".index(key)])
+        if key in "abcde":
+            return self.frame.here.text(self.trees["abcde".index(key)])
         if key[0] in "pW":
             return self.witness()[1] if key == "W" else self.premise(int(key[1:]))
         shape = self.args[key in "rR"].shape
