@@ -14,151 +14,144 @@ symmetric, constant = spaces.symmetric(d, -3, 3), spaces.log_real(0.1, 10)
 # Vectors, projections and proximal steps
 
 
-@inequality(x=vector, y=vector, z=vector, w=vector)
-def quadrilateral(x, y, z, w):
-    sides = norm(x - y) ** 2 + norm(y - z) ** 2 + norm(z - w) ** 2 + norm(w - x) ** 2
-    return norm(x - z) ** 2 + norm(y - w) ** 2, sides
+@inequality(x=vector, y=vector, z=vector)
+def three_inner_products(x, y, z):
+    return (x @ z) ** 2 + (y @ z) ** 2, (z @ z) * (np.maximum(x @ x, y @ y) + abs(x @ y))
 
 
-@check(requires={"apart from 0": lambda x, y: min(norm(x), norm(y)) > 0})
+@inequality(x=vector, y=spaces.ball(d))
+def shrinking_to_the_ball(x, y):
+    return norm(x / np.maximum(1, norm(x)) - y), norm(x - y)
+
+
 @inequality(x=vector, y=vector)
-def dunkl_williams(x, y):
-    return norm(x / norm(x) - y / norm(y)), 2 * norm(x - y) / (norm(x) + norm(y))
+def reflection_in_a_box(x, y):
+    return norm(2 * np.clip(x, 0, 1) - x - 2 * np.clip(y, 0, 1) + y), norm(x - y)
 
 
-@inequality(x=vector, y=vector, t=constant)
-def soft_threshold_is_firm(x, y, t):
-    p, q = (np.sign(v) * np.maximum(abs(v) - t, 0) for v in (x, y))
-    return (p - q) @ (p - q), (p - q) @ (x - y)
+@inequality(mu=constant, f=spaces.strongly_convex(d, "mu"), p=vector, q=vector, t=constant)
+def proximal_step_contracts(mu, f, p, q, t):
+    return (1 + t * mu) * norm(p - q), norm(p - q + t * (f.gradient(p) - f.gradient(q)))
 
 
-@check(requires={"p is the step": lambda f, x, p, t: np.all(p + t * f.gradient(p) == x)})
-@inequality(f=spaces.convex(d), x=vector, p=vector, z=vector, t=constant)
-def proximal_three_points(f, x, p, z, t):
-    return 2 * t * (f(p) - f(z)), norm(z - x) ** 2 - norm(z - p) ** 2 - norm(p - x) ** 2
-
-
-@check(
-    requires={
-        "p is the projection": lambda f, x, p, z, t: (x - t * f.gradient(x) - p) @ (z - p) <= 0
-    }
-)
-@inequality(G=constant, f=spaces.convex(d, lipschitz="G"), x=vector, p=vector, z=vector, t=constant)
-def projected_subgradient_step(G, f, x, p, z, t):
-    return norm(p - z) ** 2, norm(x - z) ** 2 - 2 * t * (f(x) - f(z)) + t**2 * G**2
+@inequality(size=spaces.norm(d), x=vector, y=vector, z=vector)
+def any_norm_of_a_quadrilateral(size, x, y, z):
+    return size(x - y) + size(z), size(x + z) + size(y) + 2 * size(z)
 
 
 # Sums of any length
 
 
-@inequality(w=weights, x=positive)
-def weighted_geometric_mean(w, x):
-    return np.prod(x**w), w @ x
-
-
-@inequality(p=weights, x=positive)
-def mean_root(p, x):
-    return p @ np.sqrt(x), np.sqrt(p @ x)
-
-
 @inequality(a=positive, b=positive)
-def log_sum_of_any_length(a, b):
-    return a.sum() * np.log(a.sum() / b.sum()), a @ np.log(a / b)
+def milne(a, b):
+    return np.sum(a * b / (a + b)), a.sum() * b.sum() / (a.sum() + b.sum())
 
 
-@inequality(x=vector, y=vector)
-def soft_maximum_is_lipschitz(x, y):
-    return np.log(np.sum(np.exp(x))) - np.log(np.sum(np.exp(y))), norm(x - y, np.inf)
+@inequality(w=weights, x=vector)
+def mean_softplus(w, x):
+    return np.log1p(np.exp(w @ x)), w @ np.log1p(np.exp(x))
 
 
-@inequality(p=weights, q=weights)
-def hellinger_below_total_variation(p, q):
-    return np.sum((np.sqrt(p) - np.sqrt(q)) ** 2), np.sum(abs(p - q))
+@inequality(p=weights, q=positive)
+def bhattacharyya(p, q):
+    return np.sum(np.sqrt(p * q)), np.sqrt(q.sum())
 
 
-squares_of_reciprocals = from_latex(
-    r"Let $n \ge 1$ be an integer. Then $\sum_{k=1}^n \frac{1}{k^2} \le 2 - \frac{1}{n}$.",
-    name="squares-of-reciprocals",
+@inequality(x=vector)
+def third_norm_between(x):
+    return np.sum(abs(x) ** 3) ** 2, np.sum(x**2) * np.sum(x**4)
+
+
+@inequality(a=spaces.vector(d, 0, 0.5))
+def product_above_an_exponential(a):
+    return np.exp(-2 * a.sum()), np.prod(1 - a)
+
+
+three_halves = from_latex(
+    r"Let $n \ge 1$ be an integer. Then $\sum_{k=1}^n \frac{1}{k \sqrt{k}} \le 3$.",
+    name="three-halves",
 )
 
 # Integrals and special functions
 
-arc_tangent = from_latex(
-    r"Let $x \ge 0$. Then $\int_0^x \frac{1}{1 + t^4} \, dt \le x$.", name="arc-tangent"
+sine_integral = from_latex(
+    r"Let $x \in [0, 1]$. Then $\int_0^x \sin(t^2) \, dt \le x^3 / 3$.", name="sine-integral"
 )
 
-power_integral = from_latex(
-    r"Let $b \ge 1$. Then $\int_1^b \frac{\log t}{t^2} \, dt \le 1$.", name="power-integral"
+exponential_integral = from_latex(
+    r"Let $x > 0$. Then $\int_x^\infty \frac{e^{-t}}{t} \, dt \le e^{-x} / x$.",
+    name="exponential-integral",
 )
 
 
-@inequality(x=spaces.real(0, 10))
-def gaussian_integral(x):
-    return integrate.quad(lambda t: t * np.exp(-(t**2)) / (1 + t), 0, x)[0], 1 / 2
+@inequality(a=spaces.real(0.1, 5), h=spaces.real(0, 5))
+def trapezium(a, h):
+    return integrate.quad(lambda t: 1 / t, a, a + h)[0], h * (1 / a + 1 / (a + h)) / 2
 
 
-@inequality(n=spaces.integer(1, 10**6))
-def factorial_below_a_power(n):
-    return special.gammaln(n + 1), n * np.log((n + 1) / 2)
+@inequality(x=spaces.real(1, 10**6))
+def gamma_below_stirling(x):
+    return special.gammaln(x), (x - 0.5) * np.log(x) - x + 1
 
 
-@inequality(x=spaces.real(-0.5, 10))
-def logarithm_above_a_parabola(x):
-    return x - x**2, np.log1p(x)
+@inequality(x=spaces.real(0, 50))
+def tanh_above_a_ratio(x):
+    return x / (1 + x), np.tanh(x)
 
 
-@inequality(x=spaces.real(0, 10**6), k=spaces.integer(1, 1000))
-def rounding_to_a_grid(x, k):
-    return abs(np.floor(k * x + 1 / 2) / k - x), 1 / (2 * k)
+@inequality(x=spaces.real(-100, 100), y=spaces.real(-100, 100))
+def floors_are_nearly_lipschitz(x, y):
+    return abs(np.floor(x) - np.floor(y)), np.ceil(abs(x - y))
 
 
 # Matrices
 
 
 @inequality(a=symmetric, b=symmetric)
-def mixed_weyl(a, b):
-    return eigvalsh(a)[-1] + eigvalsh(b)[0], eigvalsh(a + b)[-1]
+def spread_is_subadditive(a, b):
+    def spread(matrix):
+        return eigvalsh(matrix)[-1] - eigvalsh(matrix)[0]
 
-
-@inequality(a=definite, x=vector)
-def kantorovich_for_any_size(a, x):
-    return (x @ a @ x) * (x @ inv(a) @ x), 81 / 32 * (x @ x) ** 2
-
-
-@inequality(a=definite, b=definite, x=vector, t=constant)
-def resolvents_are_close(a, b, x, t):
-    unit = np.eye(len(a))
-    return norm(inv(a + t * unit) @ x - inv(b + t * unit) @ x), norm(a - b, 2) * norm(x) / t**2
-
-
-@inequality(a=definite)
-def traces_of_a_matrix_and_its_inverse(a):
-    return len(a) ** 2, np.trace(a) * np.trace(inv(a))
+    return spread(a + b), spread(a) + spread(b)
 
 
 @inequality(a=definite, b=definite)
-def log_determinant_is_concave(a, b):
-    return (np.log(det(a)) + np.log(det(b))) / 2, np.log(det((a + b) / 2))
+def largest_eigenvalue_of_a_sandwich(a, b):
+    return eigvalsh(a @ b @ a)[-1], eigvalsh(a)[-1] ** 2 * eigvalsh(b)[-1]
+
+
+@inequality(a=definite, x=vector, t=constant)
+def ridge_shrinks(a, x, t):
+    return x @ inv(a + t * np.eye(len(a))) @ x, x @ x / t
+
+
+@inequality(a=symmetric, b=symmetric)
+def trace_of_a_commuted_square(a, b):
+    return np.trace(a @ b @ a @ b), np.trace(a @ a @ b @ b)
 
 
 @inequality(a=definite)
-def a_matrix_and_its_inverse(a):
-    return loewner(2 * np.eye(len(a)), a + inv(a))
+def determinant_beside_the_identity(a):
+    return 1 + det(a), det(np.eye(len(a)) + a)
+
+
+@inequality(a=definite, b=definite)
+def square_is_convex(a, b):
+    return loewner((a + b) @ (a + b) / 4, (a @ a + b @ b) / 2)
 
 
 # Classes of functions
 
 
-@inequality(mu=constant, L=spaces.real("mu", 20), f=spaces.strongly_convex(d, "mu", "L"), x=vector)
-def gap_contracts(mu, L, f, x):
-    return f(x - f.gradient(x) / L) - f.minimum, (1 - mu / L) * (f(x) - f.minimum)
+@check(requires={"short": lambda t, L: t * L <= 1})
+@inequality(L=constant, t=constant, f=spaces.convex(d, "L"), x=vector)
+def distance_pays_for_the_gap(L, t, f, x):
+    y = x - t * f.gradient(x)
+    return 2 * t * (f(y) - f.minimum), norm(x - f.minimiser) ** 2 - norm(y - f.minimiser) ** 2
 
 
-@identity(f=spaces.convex(d), x=vector, y=vector, z=vector)
-def bregman_three_points(f, x, y, z):
-    def divergence(u, v):
-        return f(u) - f(v) - f.gradient(v) @ (u - v)
-
-    return divergence(x, y) + divergence(y, z) - divergence(x, z), (
-        f.gradient(z) - f.gradient(y)
-    ) @ (x - y)
+@identity(w=spaces.simplex(n), rows=spaces.stack(n, vector), a=symmetric)
+def quadratic_jensen_gap(w, rows, a):
+    mean = w @ rows
+    spread = np.einsum("k,ki,ij,kj->", w, rows - mean, a, rows - mean)
+    return np.einsum("k,ki,ij,kj->", w, rows, a, rows) - mean @ a @ mean, spread
