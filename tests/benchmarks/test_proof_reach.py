@@ -13,7 +13,9 @@ from lemmalab.proving import prove
 pytestmark = pytest.mark.accuracy
 
 
-@pytest.mark.parametrize(("name", "least"), [("proofs_hard", 24), ("proofs_held_out", 0)])
+@pytest.mark.parametrize(
+    ("name", "least"), [("proofs_hard", 24), ("proofs_varied", 22), ("proofs_held_out", 0)]
+)
 def test_as_many_are_proved_as_the_manual_says(name, least):
     declared = runpy.run_path(str(Path(__file__).with_name(f"{name}.py")))
     lemmas = {name: each for name, each in declared.items() if isinstance(each, Check)}

@@ -25,10 +25,12 @@ SETS = {
     "every size": (HERE.parent / "lemmalab" / "proving" / "every_size.py", 52),
     "further": (HERE / "whole_further.py", 24),
     "in LaTeX": (HERE / "proofs_in_latex.py", 30),
+    "varied": (HERE / "proofs_varied.py", 19),
+    "hard": (HERE / "proofs_hard.py", 8),
 }
 # These hold with room to spare on their ranges. Each of the others can be an equation.
 LOOSE = {"inverse_reverses_the_order", "telescope", "logarithmic_telescope", "determinant_grows"}
-LOOSE |= {"geometric", "harmonic", "sum_of_roots", "series"}
+LOOSE |= {"geometric", "harmonic", "sum_of_roots", "series", "gaussian_integral"}
 TINY = const(Fraction(1, 10**12))
 
 

@@ -18,11 +18,25 @@ Kind = Literal["any", "vanishing", "discrete"]
 _NAMED = ("exp", "log", "sin", "cos", "tan", "asin", "atan", "sinh", "cosh", "tanh", "erf", "erfc")
 
 
+def is_hard(body: Term, point: Term) -> bool:
+    """An exponential or a wave over a polynomial seldom has an antiderivative, and SymPy is slow
+    to give up."""
+
+    def ops(term: Term) -> set[str]:
+        return {each.op for each in walk(term) if point.value in each.free}
+
+    below = [ops(each.args[-1]) for each in walk(body) if each.op in ("div", "sqrt")]
+    waves = {*_NAMED} - {"log", "atan"}
+    return bool(ops(body) & waves) and any(each and not each & waves for each in below)
+
+
 def antiderivative(
     body: Term, point: Term, normal: Normaliser, is_positive: bool, kind: Kind
 ) -> Term | None:
     """is_positive: of the point."""
-    if sum(point.value in part.free for part in walk(body)) > MAX_OPERATIONS:
+    if sum(point.value in part.free for part in walk(body)) > MAX_OPERATIONS or is_hard(
+        body, point
+    ):
         return None
     import sympy
     from sympy.concrete.gosper import gosper_sum

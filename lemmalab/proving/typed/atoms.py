@@ -139,3 +139,11 @@ def terms_of(atom: Term, ends: tuple[Term, Term], index: Term) -> list[Term]:
 def total(ends: tuple[Term, Term], index: Term, body: Term) -> Term:
     bound = fresh(body, *ends)
     return over("sum", bound, *ends, substitute(body, {index.value: bound}))
+
+
+def replaced(term: Term, values: dict[Term, Term]) -> Term:
+    for part in terms.walk(term, known={*values}):
+        args = tuple(values.get(each, each) for each in part.args)
+        if args != part.args:
+            values = values | {part: terms.rebuilt(part.op, args, part.value, part.shape)}
+    return values.get(term, term)

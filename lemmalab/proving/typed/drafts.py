@@ -170,8 +170,8 @@ class Draft:
         if not found and work > 1.5 * tried and not self._is_false(statement):
             # Branch and bound is slow to give up, and on smooth polynomials it seldom helps.
             is_curved = boxes.is_transcendental(statement)
-            is_apt = scalars.prefers_intervals(statement) or not self.has_arrays
-            granted = min(int(work * RATE), boxes.WORK // (1 if is_curved else 5)) * is_apt
+            is_apt = (is_first := scalars.prefers_intervals(statement)) or not self.has_arrays
+            granted = min(int(work * RATE), boxes.WORK // (1 if is_first else 5)) * is_apt
             effort = Effort(min(work, 500) if is_curved else work)
             intervals, before = boxes.Budget(granted), effort.left
             with suppress(scalars.Unproved):

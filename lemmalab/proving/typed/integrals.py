@@ -13,7 +13,8 @@ from lemmalab.kernel.typed.calculus import integrand
 from lemmalab.kernel.typed.facts import ZERO, at_most
 from lemmalab.kernel.typed.forms import written
 from lemmalab.kernel.typed.normal import ONE
-from lemmalab.proving.typed.antiderivatives import Kind, antiderivative
+from lemmalab.proving.typed.antiderivatives import Kind, antiderivative, is_hard
+from lemmalab.proving.typed.atoms import replaced
 from lemmalab.proving.typed.drafts import Draft
 from lemmalab.proving.typed.instances import is_plain, near
 from lemmalab.statements.statement import Relation
@@ -44,7 +45,9 @@ def bounds(draft: Draft, goal: Relation) -> Iterator[list[str] | None]:
         yield from _convergence(draft, goal.right)
     weighted, rest = _linear(draft, goal, atoms) if goal.op != "==" else ([], ZERO)
     weighted = weighted if all(map(is_plain, draft.leaves(rest))) else []
-    for primitive in chain(_guesses(weighted, rest), _polynomials(draft, weighted)):
+    for primitive in chain(
+        _guesses(weighted, rest), _polynomials(draft, weighted), _frozen(draft, weighted)
+    ):
         enough = at_most(_rise(primitive, weighted[0][1]), rest)
         if not draft.seems_false(enough, near(draft, enough)):
             yield _compared(draft, primitive, weighted)
@@ -61,20 +64,12 @@ def _linear(draft: Draft, goal: Relation, atoms: Sequence[Term]) -> tuple[Weight
     excess = written(draft.normal.value(goal.left - goal.right))
 
     def at(*ones: Term) -> Term:
-        return _replaced(excess, {each: const(each in ones) for each in atoms})
+        return replaced(excess, {each: const(each in ones) for each in atoms})
 
     weighted = [(written(draft.normal.value(at(each) - at())), each) for each in atoms]
     error = excess - at() - sum((weight * each for weight, each in weighted), ZERO)
     is_apt = len({each.args[1:3] for each in atoms}) == 1 and not draft.normal.value(error)
     return weighted * is_apt, written(draft.normal.value(-at()))
-
-
-def _replaced(term: Term, values: dict[Term, Term]) -> Term:
-    for part in walk(term, known={*values}):
-        args = tuple(values.get(each, each) for each in part.args)
-        if args != part.args:
-            values = values | {part: rebuilt(part.op, args, part.value, part.shape)}
-    return values.get(term, term)
 
 
 def _guesses(weighted: Weighted, rest: Term) -> Iterator[Term]:
@@ -112,8 +107,8 @@ def _evaluated(draft: Draft, goal: Relation, atoms: Sequence[Term]) -> list[str]
             return None
         for side in (ONE, const(-1)):
             names += _compared(draft, side * primitive, [(side, atom)]) or []
-        values[atom] = _replaced(_rise(primitive, atom), _PLAIN)
-    left, right = (_replaced(written(draft.normal.value(side)), values) for side in goal.terms)
+        values[atom] = replaced(_rise(primitive, atom), _PLAIN)
+    left, right = (replaced(written(draft.normal.value(side)), values) for side in goal.terms)
     found = draft.have(Relation(left, goal.op, right), draft.reach, draft.effort.left * 0.8)
     return found and found + names
 
@@ -146,10 +141,8 @@ def of_series(draft: Draft, goal: Relation) -> Iterator[list[str] | None]:
             yield integrand(integral, low) + _rise(primitive, integral)
             yield _rise(primitive, over("integral", POINT, low, high + 1, ZERO))
 
-    for bound in (written(draft.normal.value(_replaced(each, _PLAIN))) for each in candidates()):
-        left, right = (
-            _replaced(written(draft.normal.value(s)), {total: bound}) for s in goal.terms
-        )
+    for bound in (written(draft.normal.value(replaced(each, _PLAIN))) for each in candidates()):
+        left, right = (replaced(written(draft.normal.value(s)), {total: bound}) for s in goal.terms)
         if not draft.seems_false(enough := Relation(left, goal.op, right), near(draft, enough)):
             claim = at_most(total, bound) if is_above else at_most(bound, total)
             yield draft.have(claim, 2, draft.effort.left * 0.7)
@@ -171,6 +164,17 @@ def _convergence(draft: Draft, mass: Term) -> Iterator[list[str]]:
             work = draft.effort.left / 2
             if found := draft.add("converges", given, integral, reach=1, work=work):
                 yield found
+
+
+def _frozen(draft: Draft, weighted: Weighted) -> Iterator[Term]:
+    """Integrate with the denominators held at the lower end, where there is more than them."""
+    for weight, integral in weighted if len(weighted) == 1 else ():
+        (_, low, high, _), body = integral.args, integrand(integral, POINT)
+        held = {e: substitute(e, {POINT.value: low}) for e in walk(body) if e.op == "div"}
+        easier = written(draft.normal.value(replaced(body, held)))
+        is_apt = is_hard(body, POINT) and POINT.value in easier.free
+        if is_apt and (found := _primitive(draft, over("integral", POINT, low, high, easier))):
+            yield weight * found
 
 
 def _polynomials(draft: Draft, weighted: Weighted) -> Iterator[Term]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from lemmalab.kernel.typed.facts import ZERO, at_most
 from lemmalab.kernel.typed.forms import written
 from lemmalab.kernel.typed.normal import ONE
+from lemmalab.kernel.typed.rules import length_of
 from lemmalab.proving.typed.atoms import closed
 from lemmalab.proving.typed.drafts import Draft, Proof, by_combination_of, by_scalars_from
 from lemmalab.proving.typed.instances import by_order
@@ -74,7 +75,16 @@ def _distance(draft: Draft, atoms: Sequence[Term], p: Term, q: Term) -> list[str
         name for pair in ((p, tail), (b - a, q)) for name in (draft.add("product", *pair) or [])[:1]
     ]
     bound = at_most(_size(p - q), _size(p) * _size(b - a) * _size(q))
-    return draft.add("have", *bound.terms, of="<=", solve=by_scalars_from(chain)) or []
+    names = draft.add("have", *bound.terms, of="<=", solve=by_scalars_from(chain)) or []
+    for x in (each for each in closed(draft.normal, atoms, "var") if 2 * each.shape == a.shape):
+        if set(draft.leaves(length_of((p - q) @ x))) <= set(atoms):
+            names = names + _image(draft, p - q, x)
+    return names
+
+
+def _image(draft: Draft, matrix: Term, vector: Term) -> list[str]:
+    found = draft.add("operator_norm", matrix)
+    return (found and draft.add("at", vector, of=found[0])) or []
 
 
 def _reciprocal(draft: Draft, inverse: Term, goal: Relation) -> list[str]:
@@ -92,13 +102,9 @@ def _reciprocal(draft: Draft, inverse: Term, goal: Relation) -> list[str]:
     if ridge := _ridge(draft, matrix):
         names += draft.have(at_most(ridge, least), 1, 300) or []
     for vector in (each.args[0] for each in closed(draft.normal, goal.terms, "norm")):
-        if (
-            vector.op == "dot"
-            and vector.args[0].shape == inverse.shape
-            and not draft.normal.entries(vector.args[0] - inverse)[1]
-        ):
-            found = draft.add("operator_norm", inverse) or [""]
-            names += draft.add("at", vector.args[1], of=found[0]) or []
+        if vector.op == "dot" and vector.args[0].shape == inverse.shape:
+            is_own = not draft.normal.entries(vector.args[0] - inverse)[1]
+            names += _image(draft, inverse, vector.args[1]) if is_own else []
     return names
 
 

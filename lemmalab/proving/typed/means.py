@@ -3,8 +3,9 @@
 from functools import partial
 
 from lemmalab.kernel.typed.facts import ZERO, at_most
+from lemmalab.kernel.typed.forms import ordered, written
 from lemmalab.kernel.typed.normal import ONE
-from lemmalab.proving.typed.atoms import closed, total
+from lemmalab.proving.typed.atoms import closed, replaced, total
 from lemmalab.proving.typed.drafts import Draft, Proof, by_scalars_from
 from lemmalab.proving.typed.instances import near
 from lemmalab.proving.typed.sums import INDEX, unit_sums
@@ -21,7 +22,11 @@ def _curved(draft: Draft, goal: Relation) -> list[Term]:
     return [a for part in inside if not part.shape for a in draft.leaves(part) if a.op == "sum"]
 
 
-def has_a_mean(draft: Draft, goal: Relation) -> bool:
+def is_curved(draft: Draft, goal: Relation) -> bool:
+    """Say whether it has a function of a weighted mean, or sums of exponentials or logarithms."""
+    sums = [each for each in draft.leaves(*goal.terms) if each.op == "sum"]
+    if any(part.op in ("exp", "log", "log1p") for part in walk(*sums)):
+        return True
     ends = {atom.args[1:3] for atom in _curved(draft, goal)}
     return any(unit_sums(draft, draft.claims, (low, high)) for low, high in ends)
 
@@ -53,16 +58,22 @@ def ranges(draft: Draft, goal: Relation) -> None:
 
 def by_exponentials(draft: Draft, goal: Relation) -> Proof | None:
     """The logarithm of a sum is at most R, if the sum is at most exp(R) or 1 + R."""
-    if goal.op != "<=" or goal.left.op != "log" or not _curved(draft, at_most(goal.left, ZERO)):
+    slack = draft.normal.value(goal.right - goal.left)
+    logs = {c: a for m, c in ordered(slack) for a, p in m if len(m) == p == 1 and a.op == "log"}
+    logs = {c: each for c, each in logs.items() if _curved(draft, at_most(each, ZERO))}
+    if goal.op != "<=" or not {-1} <= logs.keys() <= {-1, 1}:
         return None
-    [inside], signs = goal.left.args, near(draft, goal)
-    if any(each.op == "sum" for each in draft.leaves(goal.right)):
-        bound = 1 + goal.right
+    [inside], signs = logs[-ONE.value].args, near(draft, goal)
+    rest = written(
+        draft.normal.value(goal.right - goal.left - sum((c * a for c, a in logs.items()), ZERO))
+    )
+    if any(each.op == "sum" for each in draft.leaves(rest)):
+        bound = 1 + rest
     else:
-        bound = apply("exp", goal.right)
+        bound = apply("exp", rest) * (logs[ONE.value].args[0] if 1 in logs else ONE)
         ratio = goal.left - goal.right, apply("log", inside / bound)
         signs += draft.add("have", *ratio, of="<=", work=300, solve=by_scalars_from([*signs])) or []
-    found = draft.have(at_most(inside, bound), 2, draft.effort.left * 0.8)
+    found = draft.have(at_most(inside, bound), 3, draft.effort.left * 0.8)
     return by_scalars_from(found + signs)(draft, goal) if found else None
 
 
@@ -75,19 +86,37 @@ def by_logarithms(draft: Draft, goal: Relation) -> Proof | None:
     if closed(draft.normal, sums.terms, "product"):
         return None
     signs, equations = list[str](), list[str]()
+    ranges(draft, sums)
     for each in products:
         if not (found := draft.add("logarithms", each)):
             return None
         pair = (_logarithm(each, opened=opened) for opened in (True, False))
         equations += draft.add("have", *pair, of="==", solve=by_scalars_from(found)) or []
         signs += found[:1]
-    if not (found := draft.have(sums, 2, draft.effort.left * 0.7)):
+    if not (found := _of_powers(draft, sums)):
         return None
     low, high = (_logarithm(side, opened=False) for side in goal.terms)
     ratio, signs = apply("log", goal.left / goal.right), signs + near(draft, goal)
     plain = draft.add("have", low, high, of="<=", solve=by_scalars_from(found + equations + signs))
     joined = draft.add("have", ratio, low - high, of="<=", solve=by_scalars_from(signs))
     return by_scalars_from(plain + joined + signs)(draft, goal) if plain and joined else None
+
+
+def _of_powers(draft: Draft, claim: Relation) -> list[str] | None:
+    """Prove it with the logarithm of each power in a sum written as a multiple."""
+    names, values = list[str](), {}
+    for each in closed(draft.normal, claim.terms, "sum"):
+        index, low, high, body = each.args
+        if body.op == "log" and (power := body.args[0]).op == "pow":
+            values[each] = over(
+                "sum", index, low, high, power.args[1] * apply("log", power.args[0])
+            )
+            for side in (1, -1):
+                gap = over("sum", index, low, high, side * (values[each].args[3] - body))
+                names += (draft.add("termwise", gap) or [])[:1]
+    plain = at_most(*(replaced(side, values) for side in claim.terms))
+    found = draft.have(plain, 3, draft.effort.left * 0.7)
+    return found and found + names
 
 
 def _logarithm(term: Term, *, opened: bool) -> Term:

@@ -61,12 +61,14 @@ def _directly(draft: Draft, goal: Relation) -> Proof | None:
     is_cited = any(key[0] == "cite" and names for key, names in draft.taken.items())
     if is_cited and (proof := draft.by_combination(goal, near(draft, goal), "sum")):
         return proof
-    if proof := draft.by_combination(goal, near(draft, goal)):
-        return proof
     varying = [each for each in own if last.name in each.free] if is_new else own
-    if all(map(is_plain, varying or own)):
-        return draft.by_scalars(goal, near(draft, goal), draft.effort.left)
-    return None
+    is_in_numbers = all(map(is_plain, varying or own))
+    with draft.effort.limited(
+        max(100, draft.effort.left / 4) if is_in_numbers else draft.effort.left
+    ):
+        if proof := draft.by_combination(goal, near(draft, goal)):
+            return proof
+    return draft.by_scalars(goal, near(draft, goal), draft.effort.left) if is_in_numbers else None
 
 
 def _from_claims(draft: Draft, goal: Relation) -> Proof | None:
@@ -305,12 +307,12 @@ _STRATEGIES: tuple[tuple[Strategy, int, float], ...] = (
     (_when(_is_a_maximum, True, _by_parts), 3, 0.7),
     (_by_calculus, 1, 1),
     (_by_resolvent, 3, 0.7),
-    (_when(_has_a_product, True, _by_induction), 3, 0.3),
-    (means.by_logarithms, 3, 0.7),
+    (_when(_has_a_product, True, _by_induction), 3, 0.15),
+    (means.by_logarithms, 3, 0.9),
     (_directly, 0, 0.85),
     (_from_claims, 3, 0.3),
-    (means.by_exponentials, 3, 0.5),
-    (_when(means.has_a_mean, True, _termwise), 3, 0.5),
+    (means.by_exponentials, 3, 0.7),
+    (_when(means.is_curved, True, _termwise), 3, 0.6),
     (_between_sums, 3, 0.25),
     (_by_images, 1, 0.3),
     (_by_one_length, 1, 0.3),
