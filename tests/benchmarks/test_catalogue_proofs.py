@@ -17,13 +17,13 @@ from lemmalab.statements.terms import const
 pytestmark = pytest.mark.accuracy
 
 MODULES = [m.name for m in pkgutil.walk_packages(theory.__path__, "theory.")]
-MODULES = [name for name in MODULES if name.endswith(("_proof", "lemma_b1", "cor4_1"))]
+MODULES = [name for name in MODULES if name.endswith(("_proof", "_b1", "cor4_1", "k_eigenvalue"))]
 CHECKS = {
     each.id: each
     for name in MODULES
     for each in vars(importlib.import_module(name)).values()
     if isinstance(each, Check) and each.function.__module__ == name
-    if name.endswith("_proof") or each.options.role == "step"
+    if name.endswith("_proof") or each.as_read.statement
 }
 # Every other statement can be an equation, if only where all its terms vanish.
 ROOM = {"determinants-are-positive": Fraction(26, 100)}

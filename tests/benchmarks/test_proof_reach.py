@@ -14,7 +14,7 @@ pytestmark = pytest.mark.accuracy
 
 
 @pytest.mark.parametrize(
-    ("name", "least"), [("proofs_hard", 24), ("proofs_varied", 22), ("proofs_held_out", 0)]
+    ("name", "least"), [("proofs_hard", 24), ("proofs_varied", 22), ("proofs_held_out", 20)]
 )
 def test_as_many_are_proved_as_the_manual_says(name, least):
     declared = runpy.run_path(str(Path(__file__).with_name(f"{name}.py")))
