@@ -1,5 +1,6 @@
 """Corollary 4.1: the error in every mixed (2, p) norm."""
 
+import math
 from functools import partial
 from typing import Any
 
@@ -7,7 +8,7 @@ import sympy
 
 from lemmalab import Claim, Sides, check, inequality, spaces
 from theory.multitask.extremes import COHERENT, Extreme, most_coherent
-from theory.multitask.formulas import alpha, p, s, u
+from theory.multitask.formulas import ALGEBRA, alpha, p, s, u
 from theory.multitask.instances import EFFORT, INCOHERENT, Instance, on_event
 from theory.multitask.selection import thresholded_support
 from theory.multitask.setting import step
@@ -76,11 +77,19 @@ def selected_rows(p: float, **draw: Any) -> Sides:
     return _sides(case, thresholded_support(case.estimate, threshold(case)).sum(), p)
 
 
-interpolation = step(
+@check(claim=CLAIM, role="step", part="(4.4)", effort=ALGEBRA)
+@inequality(share=spaces.real(0, 1), p=spaces.real(1, math.inf))
+def interpolation(share: float, p: float) -> tuple[float, float]:
+    r"""A row whose error is a share $x$ of the largest has $x^p \le x$. Summed over the rows, this
+    bounds the $(2,p)$ error by the $(2,1)$ error and the largest one."""
+    return share**p, share
+
+
+interpolation_in_general = step(
     r"""Let $x_1, \dots, x_M \in [0, 1]$ and $p \ge 1$. Then
     $\sum_{j=1}^M x_j^p \le \sum_{j=1}^M x_j$.""",
     claim=CLAIM,
-    name="interpolation",
+    name="interpolation-in-general",
     part="(4.4)",
     summary="Take x to be the rows' errors, as shares of the largest. This bounds the (2, p) error "
     "by the (2, 1) error and the largest one.",

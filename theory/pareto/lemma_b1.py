@@ -1,9 +1,11 @@
 """Lemma B.1: the Wasserstein unfairness of Example 2 is a squared inner product."""
 
+from math import inf
+
 import numpy as np
 from scipy.special import ndtri
 
-from lemmalab import Claim, Sides, check, from_latex, identity, spaces
+from lemmalab import Claim, Sides, check, from_latex, identity, inequality, spaces
 from theory.arrays import Array
 from theory.pareto import fairness
 
@@ -69,18 +71,33 @@ def unequal_spreads(point: Array, group_mean: Array) -> Sides:
     return _sides(point, group_mean, second_spread=1.01)
 
 
-no_better_centre = from_latex(
+LINE = spaces.real(-inf, inf)
+
+
+@check(
+    claim=CLAIM,
+    role="step",
+    argument=r"""The groups' predictions are one law shifted by $\pm m$, for $m = \langle \mu,
+    \vartheta \rangle$. By Jensen's inequality, $W_2$ is at least the distance between the means, so
+    a law with mean $c$ scores at least $(m - c)^2 / 2 + (m + c)^2 / 2 \ge m^2$. The unshifted law
+    scores $m^2$, by the coupling that shifts it.""",
+    effort=0.033,
+)
+@inequality(shift=LINE, centre=LINE)
+def no_better_centre(shift: float, centre: float) -> tuple[float, float]:
+    r"""No number has a mean squared distance below $m^2$ from the groups' means $\pm m$."""
+    return shift**2, (shift - centre) ** 2 / 2 + (-shift - centre) ** 2 / 2
+
+
+finite_couplings = from_latex(
     r"""Let $p_1, \dots, p_n \ge 0$, with $\sum_{j=1}^n p_j = 1$. Let $a, b, c \in \mathbb{R}^n$ and
     $m \in \mathbb{R}$, with $\sum_{j=1}^n p_j (a_j - b_j) \ge 2 m$ and $m \ge 0$. Then
     $m^2 \le \frac{1}{2} \sum_{j=1}^n p_j ((a_j - c_j)^2 + (b_j - c_j)^2)$.""",
     claim=CLAIM,
-    name="no-better-centre",
+    name="finite-couplings",
     role="step",
     summary="So on finitely many outcomes, no centre c and no coupling with the groups' "
     "predictions a and b scores less than m², where m = |<μ, ϑ>|.",
-    argument=r"""The groups' predictions are one law shifted by $\pm m$. Any laws and couplings are
-    limits of finite ones, so none scores less than $m^2$. The unshifted law scores $m^2$, by the
-    coupling that shifts it.""",
     steps=[r"$0 \le \sum_{j=1}^n p_j ((a_j - c_j - m)^2 + (b_j - c_j + m)^2)$"],
     effort=0.02,
 )

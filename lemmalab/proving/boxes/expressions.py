@@ -3,7 +3,6 @@
 The prover may simplify hopefully: the checker decides whether a step was right.
 """
 
-import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -310,7 +309,3 @@ def requirements(e: Expr, moving: int | None = None) -> list[tuple[Expr, str]]:
         elif atom.op != "exp" and k < 0:
             found.append((atom.expr, "!="))
     return list(dict.fromkeys(found))
-
-
-def common_denominator(powers: Iterable[Number]) -> int:
-    return math.lcm(*(k.denominator for k in powers))
