@@ -185,7 +185,8 @@ def variable(
     ends = bounds.get((name, False), Interval()).within(Interval(low, high)) or Interval(low, high)
     whole = is_size or "whole" in traits or (name in cx.whole and "real" not in traits)
     is_declared = bool(head) and head.text in cx.scope.declared  # type: ignore[union-attr]
-    if is_size and ends.low and ends.low.value + ends.low.is_open < 1:
+    is_told = cx.scope.of(Condition, name)
+    if is_size and is_told and ends.low and ends.low.value + ends.low.is_open < 1:
         cx.granted.setdefault(f"${name}$ is at least 1", [])
     if is_size or (whole and not (is_declared or cx.scope.of(Condition, name))):
         ends = ends.within(Interval(End(Fraction(1)))) or Interval(End(Fraction(1)))
