@@ -148,7 +148,13 @@ def _in_passing(statement: Stated) -> Iterator[Definition]:
         for clause, formula in told.claims:
             after = clause.items[clause.items.index(formula) + 1 :]
             head = defined(formula.sides[0]) if formula.signs[0] in DEFINING else None
-            if head and (formula.signs[0] != "=" or (after and after[0] in COPULAS)):
+            # So is the B of "A <= B, B = ...", if it has no type of its own.
+            first = told.claims[0][1]
+            is_beside = head and formula is not first and formula.display and "=" not in first.signs
+            is_beside = (
+                is_beside and head and head[0].text in first.names - statement.scope.declared
+            )
+            if head and (formula.signs[0] != "=" or is_beside or (after and after[0] in COPULAS)):
                 yield Definition(
                     *head, formula.sides[1], level=Level.STATEMENT, where=sentence.where
                 )

@@ -223,6 +223,8 @@ def _with_roles(part: list[Clause], default: str) -> list[Clause]:
                 role = "let" if role == "let" and clause.said == ("so", "that") else "claim"
             elif waiting:
                 role = "suppose"
+        elif not waiting and role in ("all", "for") and _is_announced(part, place):
+            role = "claim"
         elif waiting and role in ("all", "for") and clause.joint == "," and clause.asserts:
             role = "suppose"
         elif (
@@ -265,6 +267,16 @@ def _claim_calculation(part: list[Clause]) -> None:
             chains = (f for f in clause.relations if f.display and len(f.signs) > 1)
             if any(sum(len(list(side.walk())) > 4 for side in f.sides) > 1 for f in chains):
                 clause.role = "claim"
+
+
+def _is_announced(part: list[Clause], place: int) -> bool:
+    """Whether it is the display of "this gives, for all t, A"."""
+    clause, before = part[place], part[:place]
+    last = next(
+        (each for each in reversed(before) if each.role not in ("all", "for", "with")), None
+    )
+    is_shown = not clause.cue and clause.asserts and clause.relations[0].display
+    return bool(is_shown and last and last.role == "claim" and last.cue and not last.relations)
 
 
 def _follows_heading(part: list[Clause], place: int) -> bool:

@@ -20,6 +20,7 @@ from lemmalab.reading.formulas.nodes import (
 from lemmalab.reading.formulas.signs import COMPARISONS, MIRRORED
 
 ZERO, ONE = number(0), number(1)
+_I = symbol("i")
 DEFINING = ("=", ":=", "\\gets", "\\equiv")
 _CONSTANTS = ("e", "\\pi", "I", "\\mathbf{I}")
 _REALS = ("\\mathbb{R}", "\\mathbf{R}", "\\mathrm{R}", "R", "\\Re")
@@ -64,7 +65,8 @@ def heads(side: Node) -> list[Kind]:
 
 def subjects(formula: Formula) -> list[Kind]:
     """The symbols that a formula is about: those of its first side that names any."""
-    return next(filter(None, named(formula)), [])
+    is_map = formula.signs[:1] == (":",) and heads(factors(formula.sides[0])[0])
+    return next(filter(None, named(formula)), is_map or [])
 
 
 def named(formula: Formula) -> list[list[Kind]]:
@@ -97,8 +99,10 @@ def defined(side: Node) -> tuple[Node, tuple[str, ...] | None] | None:
 def facts(formula: Formula) -> list[Fact]:
     """All that the formula says, or Unread."""
     sides, signs = formula.sides, formula.signs
-    if signs == (":", "\\to") and (found := heads(sides[0])):
+    if signs == (":", "\\to") and (found := heads(sides[0]) or heads(factors(sides[0])[0])):
         return [_function(each.head, *sides[1:]) for each in found]
+    if any(each.kind == "dots" for each in sides):
+        return _ordered(formula)
     said: list[Fact] = [kind for side in named(formula) for kind in side]
     for place, (sign, (left, right)) in enumerate(zip(signs, pairwise(sides), strict=True)):
         if place and signs[place - 1] in DEFINING and defined(sides[0]):
@@ -107,6 +111,34 @@ def facts(formula: Formula) -> list[Fact]:
                 continue
         said += _related(left, sign, right)
     return said
+
+
+def _ordered(formula: Formula) -> list[Fact]:
+    """A sequence that is sorted, as in "a_1 >= ... >= a_n > 0"."""
+    sides, signs = formula.sides, formula.signs
+    dots = next(place for place, each in enumerate(sides) if each.kind == "dots")
+    members = [
+        k for k, e in enumerate(sides) if e.text == sides[dots - 1].text and len(e.kids) == 1
+    ]
+    if not (dots and members) or len(set(signs[members[0] : max(members[-1], dots)])) != 1:
+        raise Unread("a relation with dots")
+    first, last, name = members[0], max(members[-1], dots), sides[members[0]].text
+    one, other = (symbol(name, each) for each in (_I, Node("sum", "", (_I, ONE))))
+    said: list[Fact] = [*heads(Node("list", "", sides[first : last + 1]))]
+    said += _compared(one, signs[first], other)
+    said += _compared(sides[first - 1], signs[first - 1], one) if first == 1 else []
+    said += _compared(one, signs[last], sides[last + 1]) if last == len(sides) - 2 else []
+    if first > 1 or last < len(sides) - 2 or len({sign in MIRRORED for sign in signs}) > 1:
+        raise Unread("a relation with dots")
+    return said
+
+
+def _compared(left: Node, sign: str, right: Node) -> list[Fact]:
+    if MIRRORED.get(sign, sign) not in ("<", "\\le"):
+        raise Unread("a relation with dots")
+    return [
+        Condition(right, MIRRORED[sign], left) if sign in MIRRORED else Condition(left, sign, right)
+    ]
 
 
 def _related(left: Node, sign: str, right: Node) -> list[Fact]:

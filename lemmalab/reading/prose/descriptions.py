@@ -179,6 +179,11 @@ def _implied(head: Node, traits: set[str]) -> Iterator[tuple[Node, str, Node]]:
         yield low, _BOUNDS[trait], high
     if "large" in traits:
         yield ONE, "\\le", head
+    for trait in sorted(traits & {"falling", "rising"}):
+        if [each.kind for each in head.kids] != ["symbol"] or "function" in traits:
+            raise Unread("a function that is monotone")
+        later = head._replace(kids=(Node("sum", "", (head.kids[0], ONE)),))
+        yield (later, "\\le", head) if trait == "falling" else (head, "\\le", later)
     if "nonzero" in traits:
         yield head, "\\ne", ZERO
     if "unit" in traits or "simplex" in traits:

@@ -18,6 +18,8 @@ _BOTH_WAYS = Phrases(
 )
 """And "only if", whose condition is no hypothesis either."""
 
+_ENDS = dict.fromkeys(("largest", "maximum", "maximal", "top"), "max")
+_ENDS |= dict.fromkeys(("smallest", "minimum", "minimal", "least"), "min")
 _WITH_CONSTANT = Phrases(
     {
         "with constant, with parameter, with modulus, with lipschitz constant, with a constant,"
@@ -66,6 +68,9 @@ def _idiom(items: Sequence[Item], place: int) -> tuple[int, list[Item]] | None:
                 case [Formula(signs=()) as centre] if end < place + 8:
                     mean = product((symbol("\\mathbb{E}"), Node("fence", "[ ]", name.sides)))
                     return end + 2 - place, [_equation(name, mean, "=", centre.sides[0])]
+        case [str(word), "eigenvalue", "of", Formula(signs=()) as matrix] if word in _ENDS:
+            value = symbol(f"\\lambda_{{\\{_ENDS[word]}}}"), Node("fence", "( )", matrix.sides)
+            return 4, [_alone(matrix, product(value))]
         case ["projection", "of", Formula(signs=()) as point, "onto" | "on"]:
             match items[place + 4 : place + 5]:
                 case [Formula(signs=()) as where] if where.sides[0].kind == "symbol":

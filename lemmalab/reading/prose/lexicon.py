@@ -170,10 +170,11 @@ SIGNALS = Phrases(
         "in general, in any case, in both cases, in all cases, in either case, in each case,"
         "both cases, the two cases, in every case": "generally",
         "otherwise, else": "otherwise",
-        "square root of, square roots of, square roots, large numbers, does not depend,"
-        "or equivalently, not only, does not exceed, does not change, no more than, no less than,"
-        "not hard, not difficult, easy to show, easy to check, easy to verify, easy to prove,"
-        "straightforward to verify, straightforward to check, as required, square root": "",
+        "instance of, square root of, square roots of, square roots, large numbers,"
+        "does not depend, or equivalently, not only, does not exceed, does not change,"
+        "no more than, no less than, not hard, not difficult, easy to show, easy to check,"
+        "easy to verify, easy to prove, straightforward to verify, straightforward to check,"
+        "as required, square root": "",
     }
 )
 """Words after which a formula may be no claim, or a claim only in some regime."""
@@ -206,6 +207,8 @@ QUALITIES = Phrases(
         "tolerance, accuracy, regularisation parameter,"
         "regularization parameter": "number positive",
         "condition number": "number large",
+        "nonincreasing, non increasing, decreasing": "falling",
+        "nondecreasing, non decreasing, increasing": "rising",
         "positive": "positive",
         "nonnegative, non negative": "nonnegative",
         "negative": "negative",

@@ -37,10 +37,11 @@ _WORDS = Phrases(
         "index, deterministic, paper, section, work, note, simplicity, convenience, brevity,"
         "notation, input, require, initialize, initialise, do, end, return, output, compute,"
         "update, choose, pick, select, receive, observe, play, lie, lies, stay, stays, remain,"
-        "remains, belong, belongs, chosen, selected, taken, short, query, get, player, adversary,"
-        "nature, environment, picks, chooses, selects, plays, reveals, receives, suffers, incurs,"
-        "fact, recall, first, second, two, inequality, inequalities, bound, bounds, moment bounds,"
-        "lemma, theorem, proposition, corollary, algorithm, assumption, assumptions": NOTHING,
+        "remains, belong, belongs, reference, candidate, comparison, auxiliary, chosen, selected,"
+        "taken, short, query, get, player, adversary, nature, environment, picks, chooses, selects,"
+        "plays, reveals, receives, suffers, incurs, fact, recall, first, second, two, inequality,"
+        "inequalities, bound, bounds, moment bounds, lemma, theorem, proposition, corollary,"
+        "algorithm, assumption, assumptions": NOTHING,
         "diameter, radius, lower bounded by, bounded below by, number, numbers, constant,"
         "constants, parameter, parameters, step size, step sizes, stepsize, stepsizes,"
         "learning rate, learning rates, sample size, horizon, batch size, accuracy, tolerance,"
