@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import compress, count, islice
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -34,7 +35,7 @@ _MOST_SITES, _MOST_EDITS = 120, 80
 class Repair:
     """edit: in words that follow "it would hold if".
 
-    special: the numbers of which one plain value, such as 1, makes it true as printed.
+    special: the variables of which one plain value, such as 1, makes it true as printed.
     paired: two vectors that would do so by being orthogonal.
     """
 
@@ -92,20 +93,20 @@ def of_equation(
 
 
 def _special(statement: Statement, points: list[Point]) -> frozenset[str]:
-    """An indicator is its own square, and a sequence of step sizes may be constant."""
-    numbers = [v.name for v in statement.variables if isinstance(v.domain, Numbers) and not v.shape]
+    """An indicator is its own square, a direction has length one, and steps may be all alike."""
+    own = [v for v in statement.variables if isinstance(v.domain, Numbers) and len(v.shape) < 2]
 
-    def holds(name: str, value: str | float) -> bool:
-        return all(meets(statement.goal, at | {name: at.get(value, value)}) for at in points[:3])  # type: ignore[arg-type]
+    def holds(name: str, value: Callable[[Point], object]) -> bool:
+        return all(meets(statement.goal, at | {name: value(at)}) for at in points[:3])
 
-    return frozenset(
-        name
-        for name in numbers
-        if holds(name, 1.0)
-        or any(
-            letter(each) == letter(name) and holds(name, each) for each in numbers if each != name
-        )
-    )
+    def is_special(one: Variable) -> bool:
+        name = one.name
+        if holds(name, lambda at: at[name] / (np.linalg.norm(at[name]) or 1) if one.shape else 1):
+            return True
+        alike = (e.name for e in own if not e.shape and e != one and letter(e.name) == letter(name))
+        return not one.shape and any(holds(name, itemgetter(each)) for each in alike)
+
+    return frozenset(each.name for each in own if is_special(each))
 
 
 def _paired(mended: Relation, goal: Relation) -> frozenset[str]:

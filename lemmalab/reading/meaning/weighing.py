@@ -175,15 +175,17 @@ def _repairs(draft: Draft, last: Reading) -> Iterator[tuple[Repair, bool, bool]]
 
 def _may_be_special(repair: Repair, obstacles: list[Obstacle]) -> bool:
     """A Greek parameter is hardly 1 for being named, but a Latin letter or a sequence may be."""
+    arrays = {each.name for each in repair.mended.variables if each.shape}
     described = {letter(each.about) for each in obstacles if each.force}
     if repair.paired and described.issuperset(map(letter, repair.paired)):
         return True
     for name in repair.special:
         own = [each for each in obstacles if letter(each.about) == letter(name)]
         general = [each for each in obstacles if each.about == EVERYTHING]
-        if any(each.force for each in own + general) or (own and name[0] != "\\"):
+        if any(each.force for each in own + general):
             return True
-        if "_" in name and own + general:
+        is_loose = (own and name[0] != "\\") or ("_" in name and own + general)
+        if is_loose and name not in arrays:
             return True
     return False
 

@@ -83,7 +83,7 @@ STRUCTURES = frozenset(
     eigenvector eigenvectors eigenvalue sign signs indicator indicators binary boolean label labels
     rademacher bernoulli normalised normalized normalise normalize sphere simplex basis conjugate
     inverse equal equals zero vanishes parallel aligned linear affine quadratic even odd identity
-    kernel null hat mask gate coin bit bits origin unity hot""".split()  # noqa: SIM905
+    kernel null hat noiseless mask gate coin bit bits origin unity hot""".split()  # noqa: SIM905
 )
 """Words that make an equation of what they describe, even in passing."""
 

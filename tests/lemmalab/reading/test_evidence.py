@@ -57,6 +57,18 @@ def test_no_bound_can_excuse_what_fails_almost_everywhere(links_of, verdict, pro
 
 
 @pytest.mark.parametrize(
+    "statement",
+    [
+        r"Let $a$ be the bandwidth and let $b \in \mathbb{R}$. Then the bias is small.",
+        r"Let $K \subset \mathbb{R}$ be closed and convex, and $a, b \in K$. Then $a \le a + 1$.",
+        r"Let $a, b \in \mathbb{R}$. Then no estimator beats the oracle.",
+    ],
+)
+def test_a_name_a_convex_set_and_a_conclusion_restrict_nothing(links_of, verdict, statement):
+    assert verdict(steps(links_of(statement, SLIPS[3][0]))[0]) == "refuted"
+
+
+@pytest.mark.parametrize(
     ("before", "statement", "expected"),
     [
         ("We now compare $a$ with $b$.", r"We have $a \le a + b^2$.", "refuted"),

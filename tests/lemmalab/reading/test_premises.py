@@ -79,6 +79,21 @@ def stands(link):
             ("(2L)", "L"),
             id="smoothness by its formula",
         ),
+        pytest.param(
+            "",
+            r"Let $s_1 \ge s_2 \ge \dots \ge s_n > 0$. Then it is so.",
+            r"This gives, for $n \ge 1$, \[ \sum_{i=1}^n s_i \le n s_1. \]",
+            ("n s_1", "n s_n"),
+            id="a sorted sequence",
+        ),
+        pytest.param(
+            "",
+            r"Let $B$ be symmetric, and let $m$ be the largest eigenvalue of $B$."
+            r" Then the quotient $r := u^\top B u$ is small.",
+            r"\[ r \le m\|u\|^2. \]",
+            (r"m\|u\|^2", r"m\|u\|^2/2"),
+            id="definitions in words and in a conclusion",
+        ),
     ],
 )
 def test_a_step_follows_from_its_context(links_of, verdict, before, statement, proof, change):
