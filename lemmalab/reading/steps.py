@@ -78,7 +78,8 @@ class _Proof:
             marked = chains.definitions(formula, own, settled)
             if not formula.display and clause.has_odd_words:
                 marked = {k: replace(e, soft=not names(e.body)) for k, e in marked.items()}
-            said = [replace(e, level=Level.PROOF, where=sentence.where) for e in marked.values()]
+            given = (e for e in marked.values() if e.body.kind != "list")  # "t = 1, ..., T" is none
+            said = [replace(each, level=Level.PROOF, where=sentence.where) for each in given]
             facts = [*said, *chains.asides(formula, settled, sentence.where)]
             own, self.scope = own.adding(facts), self.scope.adding(facts)
             goal, used = self._goal(sentence, part, told, own, clause, formula)

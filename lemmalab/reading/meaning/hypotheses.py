@@ -89,7 +89,11 @@ def _instances(
     """The values of its counters, or the range of one, for which a condition bears on a use."""
     sides = fact.left, fact.right
     heads = [n for side in sides for n in side.walk() if n.kind == "symbol" and n.text == use.name]
-    free = symbols.counters(cx, *sides) if fact.generic or use.runs else set()
+    free = (
+        symbols.counters(cx, *sides)
+        if fact.generic or (use.runs and fact.level != Level.STATEMENT)
+        else set()
+    )
     if fact.universal:
         reason = f"the condition at {fact.where} holds for all values, and only some are used"
         cx.miss(reason, force=_force(fact))

@@ -45,11 +45,11 @@ def fewest(
     return None
 
 
-def binding(statement: Statement, trusted: Collection[Hypothesis]) -> Statement:
-    """If no instance meets all that an equation takes on trust, its bounds are left out."""
+def binding(statement: Statement) -> Statement:
+    """If no instance meets all the hypotheses of an equation, the mere bounds are left out."""
     if statement.goal.op != "==" or trials.instances(statement):
         return statement
-    return _without(statement, [each for each in trusted if getattr(each, "op", "==") != "=="])
+    return _without(statement, [h for h in statement.hypotheses if getattr(h, "op", "==") != "=="])
 
 
 def _without(statement: Statement, dropped: Collection[Hypothesis]) -> Statement:

@@ -100,7 +100,7 @@ def _weighed(draft: Draft, *, tried: bool) -> Understood:
         solved = [premises.solved(each.statement, each.leaning) for each in helped]
         texts = tuple(dict.fromkeys(text for each in helped for text in each.trusted))
         found = replace(found, supported=tuple(each for each, _ in solved), premises=texts)
-        fails += fails and trials.breaks(premises.binding(helped[0].statement, helped[0].leaning))
+        fails += fails and trials.breaks(premises.binding(helped[0].statement))
         if fails < 2 and not all(is_same for _, is_same in solved):
             found = replace(found, obstacle=found.obstacle or _UNUSED)
     found = replace(found, fails=fails)

@@ -225,7 +225,7 @@ def quantified(found: list[Given], dummies: Collection[str] = ()) -> list[Given]
                 continue
             if isinstance(fact, Condition):
                 own = indices(fact.left) | indices(fact.right)
-                if some & own:
+                if some & (own | (fact.names & set("uvwxyz"))):
                     facts.append(Doubt(fact.names, quoted(given.clause.items), reach=RANGE))
                     continue
                 counted = every & (indices(fact.left) | indices(fact.right))

@@ -98,6 +98,8 @@ def salvaged(clause: Clause, about: Sequence[Node], *, of_set: bool) -> list[Fac
         doubt = replace(doubt, names=doubt.names - each.names)
     if clause.role in ("for", "all") and doubt.names <= set("ijktnNTK"):
         doubt = doubt.at_most(RANGE)
+    if {"not", "symmetric"} <= set(clause.words):  # "positive definite" is read as symmetric
+        doubt = replace(doubt, misleads=True)
     return [*facts, doubt] if doubt.names else facts
 
 

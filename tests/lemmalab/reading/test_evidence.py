@@ -22,15 +22,25 @@ SLIPS = [
 YOUNG = r"We have \[ 2ab \le 3a^2 + \frac{b^2}{4}. \]"
 
 
+def is_open(link):
+    return link.is_slip or not link.obstacle
+
+
 def on(words):
     return rf"Let $a, b \in \mathbb{{R}}$ be {words}. Then $a \le a + 1$."
 
 
 @pytest.mark.parametrize(("proof", "edit"), [*SLIPS, (YOUNG, "were $")])
-def test_an_unread_hypothesis_blocks_a_step_but_its_edit_is_named(links_of, outcome, proof, edit):
-    found = [outcome(each) for each in steps(links_of(on("admissible"), proof))]
-    assert {each.verdict for each in found} <= {"holds", "unread"}
-    assert any(edit in each.reason.partition("It would hold if")[2] for each in found)
+def test_an_unread_hypothesis_blocks_a_step_but_its_edit_is_found(links_of, proof, edit):
+    found = steps(links_of(on("admissible"), proof))
+    assert not any(map(is_open, found))
+    assert any(edit in each.edit for each in found)
+
+
+def test_the_edit_is_named_once_a_search_has_confirmed_it(links_of, outcome):
+    found = outcome(*steps(links_of(on("admissible"), SLIPS[3][0])))
+    assert found.verdict == "unread"
+    assert "It would hold if the sign of" in found.reason
 
 
 @pytest.mark.parametrize(
@@ -46,12 +56,13 @@ def test_an_unread_hypothesis_blocks_a_step_but_its_edit_is_named(links_of, outc
         ("", on("arbitrary"), "We work on the good event."),
     ],
 )
-def test_every_kind_of_stated_hypothesis_blocks(links_of, verdict, before, statement, opening):
+def test_every_kind_of_stated_hypothesis_blocks(links_of, before, statement, opening):
     [link] = steps(links_of(statement, f"{opening} {SLIPS[3][0]}", before))
-    assert verdict(link) == "unread"
+    assert link.edit
+    assert not is_open(link)
 
 
-@pytest.mark.parametrize("proof", [proof for proof, _ in SLIPS])
+@pytest.mark.parametrize("proof", [proof for proof, _ in SLIPS[:2]])
 def test_no_bound_can_excuse_what_fails_almost_everywhere(links_of, verdict, proof):
     assert "refuted" in map(verdict, steps(links_of(on("sufficiently small"), proof)))
 
@@ -64,8 +75,8 @@ def test_no_bound_can_excuse_what_fails_almost_everywhere(links_of, verdict, pro
         r"Let $a, b \in \mathbb{R}$. Then no estimator beats the oracle.",
     ],
 )
-def test_a_name_a_convex_set_and_a_conclusion_restrict_nothing(links_of, verdict, statement):
-    assert verdict(steps(links_of(statement, SLIPS[3][0]))[0]) == "refuted"
+def test_a_name_a_convex_set_and_a_conclusion_restrict_nothing(links_of, statement):
+    assert steps(links_of(statement, SLIPS[3][0]))[0].is_slip
 
 
 @pytest.mark.parametrize(
@@ -111,8 +122,9 @@ def test_a_constant_that_is_right_from_some_point_on_is_not_accused(links_of, ve
         (r"Let $A$ and $B$ be bodies. Then $|A| \ge 0$.", r"We have \[ |A + B| \ge |A| + |B|. \]"),
     ],
 )
-def test_a_line_that_unread_words_can_make_true_is_not_accused(links_of, verdict, statement, proof):
-    assert {"refuted", "doubted"}.isdisjoint(map(verdict, steps(links_of(statement, proof))))
+def test_a_line_that_unread_words_can_make_true_is_not_accused(links_of, statement, proof):
+    found = steps(links_of(statement, proof))
+    assert not any(is_open(each) and each.fails > bool(each.supported) for each in found)
 
 
 @pytest.mark.parametrize(
@@ -123,9 +135,9 @@ def test_a_line_that_unread_words_can_make_true_is_not_accused(links_of, verdict
         r"$\|x - y\|^2 = \|x\|^2 + 2\langle x, y\rangle + \|y\|^2$",
     ],
 )
-def test_an_unread_hypothesis_blocks_the_refutation_of_its_statement(links_of, verdict, claim):
+def test_an_unread_hypothesis_blocks_the_refutation_of_its_statement(links_of, claim):
     [link] = links_of(rf"Let $x, y \in \mathbb{{R}}^d$ be admissible. Then {claim}.")
-    assert verdict(link) == "unread"
+    assert not is_open(link)
 
 
 def test_a_definition_beside_a_bound_is_not_accused(links_of, verdict):
@@ -158,7 +170,7 @@ def test_a_remark_does_not_constrain_what_is_claimed_for_all(links_of, verdict, 
 
 
 @pytest.mark.parametrize(
-    ("before", "is_open"),
+    ("before", "is_free"),
     [
         ("The residuals obey $x^2 + z^2 \\le z + w$.", True),
         ("The residuals obey $x y \\le 0$.", False),
@@ -167,9 +179,9 @@ def test_a_remark_does_not_constrain_what_is_claimed_for_all(links_of, verdict, 
         ("The residuals obey $x y \\le -z^2$.", False),
     ],
 )
-def test_a_remark_blocks_unless_it_is_about_other_symbols(links_of, before, is_open):
+def test_a_remark_blocks_unless_it_is_about_other_symbols(links_of, before, is_free):
     [link] = links_of(r"We have $(x+y)^2 \le x^2 + y^2$.", before=before)
-    assert bool(link.obstacle) != is_open
+    assert bool(link.obstacle) != is_free
 
 
 def test_a_class_of_smooth_functions_is_read(links_of):

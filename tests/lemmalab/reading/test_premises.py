@@ -96,17 +96,18 @@ def stands(link):
         ),
     ],
 )
-def test_a_step_follows_from_its_context(links_of, verdict, before, statement, proof, change):
+def test_a_step_follows_from_its_context(links_of, before, statement, proof, change):
     true, false = (links_of(statement, e, before)[-1] for e in (proof, proof.replace(*change)))
-    assert verdict(true) == "holds"
+    assert stands(true)
     assert false.readings
     assert not stands(false)
 
 
-def test_only_the_lines_that_are_needed_are_named_as_premises(links_of):
+def test_only_the_lines_that_are_needed_are_named_as_premises(links_of, outcome):
     proof = r"We know $a \le b$ and $a \le c^2 + 5$. Also $b \le c$. So \[ a + b \le 2c. \]"
     link = links_of(r"Let $a, b, c \in \mathbb{R}$. Then it is so.", proof)[-1]
-    assert sorted(each.partition(" (")[0] for each in link.premises) == [r"$a \le b$", r"$b \le c$"]
+    assert (found := outcome(link)).verdict == "holds"
+    assert sorted(each.partition(" (")[0] for each in found.assumed) == [r"$a \le b$", r"$b \le c$"]
 
 
 @pytest.mark.parametrize(
@@ -120,6 +121,8 @@ def test_only_the_lines_that_are_needed_are_named_as_premises(links_of):
         r"Let $t \in \mathbb{R}$. If $t \ge 2$ then $t^3 \ge 0$. If $t \le 5$ then $t^3 \ge 0$.",
         r"Let $b_1, \dots, b_n$ be reals with $b_i > 0$ for some $i$. Then $\sum_{i=1}^n b_i > 0$.",
         r"Let $b_t \ge 0$ for $t = 1, \dots, T$, where $b_t$ is real. Then $b_{T+1} \ge 0$.",
+        r"Let $b_1, \dots, b_n$ be reals, fix $j$ and let $b_j > 0$. Then $\sum_{i=1}^n b_i > 0$.",
+        r"Let $B$ be positive definite, but not symmetric. Then $B = B^\top$.",
         r"Suppose that $g(t) \le t$ for all $t \ge 2$. Then $g(u) \le u$ for all $u > 0$.",
         r"Suppose that $U = V$ in distribution. Then $\mathbb{E}[UV] = \mathbb{E}[U^2]$.",
         r"Let $\|\cdot\|$ be the sup norm. Then $\langle u, v\rangle \le \|u\|\|v\|$.",
