@@ -235,18 +235,10 @@ def _given(given: Given, part: list[Clause], scope: Scope, level: Level) -> Iter
     trails = any(each.role == "claim" and each.relations for each in before)
     roles = {each.role for each in before}
     supposed = bool(roles.intersection(_SUPPOSING)) and "claim" not in roles
-    exists = (
-        (clause.role == "exists" and not supposed)
-        or (
-            clause.role == "some"
-            and (
-                trails
-                or (part[0] is clause and any(e.role == "claim" and e.relations for e in part))
-            )
-            and level == Level.STATEMENT
-        )
-        or (clause.role == "some" and trails)
-    )
+    leads = level == Level.STATEMENT and clause.said == ("for", "some") and part[0] is clause
+    leads = leads and any(each.role == "claim" and each.relations for each in part)
+    exists = (clause.role == "exists" and not supposed) or (clause.role == "some" and trails)
+    exists = exists or leads
     traits = {trait for each in given.facts for trait in getattr(each, "traits", ())}
     is_loose = exists or level == Level.PROOF or (trails and clause.role == "with")
     unnamed = "absolute" in traits or ("constant" in traits and is_loose)

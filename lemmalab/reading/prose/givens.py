@@ -207,12 +207,18 @@ def quantified(found: list[Given], dummies: Collection[str] = ()) -> list[Given]
     bound = {head.text for head in heads if not head.kids}
     restricted = any(not each.understood or each.clause.asserts for each in inner)
     limits = [f for each in inner for f in each.facts if isinstance(f, Condition)]
-    some = {n for e in found if e.clause.role == "some" for f in e.clause.formulas for n in f.names}
+    some = {
+        n
+        for e in found
+        if e.clause.said == ("for", "some")
+        for f in e.clause.formulas
+        for n in f.names
+    }
     fixed = {
         n
         for e in found
         if e.clause.said in (("fix",), ("let",)) and not e.clause.inner
-        for n in e.declared
+        for n in e.clause.names
     }
     for given in found:
         if given.clause.inner:
