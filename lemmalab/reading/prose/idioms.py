@@ -69,8 +69,8 @@ def _idiom(items: Sequence[Item], place: int) -> tuple[int, list[Item]] | None:
                     mean = product((symbol("\\mathbb{E}"), Node("fence", "[ ]", name.sides)))
                     return end + 2 - place, [_equation(name, mean, "=", centre.sides[0])]
         case [str(word), "eigenvalue", "of", Formula(signs=()) as matrix] if word in _ENDS:
-            value = symbol(f"\\lambda_{{\\{_ENDS[word]}}}"), Node("fence", "( )", matrix.sides)
-            return 4, [_alone(matrix, product(value))]
+            extreme = symbol(f"\\lambda_{{\\{_ENDS[word]}}}"), Node("fence", "( )", matrix.sides)
+            return 4, [_alone(matrix, product(extreme))]
         case ["projection", "of", Formula(signs=()) as point, "onto" | "on"]:
             match items[place + 4 : place + 5]:
                 case [Formula(signs=()) as where] if where.sides[0].kind == "symbol":
