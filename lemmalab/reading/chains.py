@@ -59,7 +59,7 @@ def definitions(
                 each.body for other in names(body) - {name} for each in scope.of(Definition, other)
             ]
             circular = any(side in each.walk() for each in (body, *parts))
-            circular = circular or (head[1] is not None and name in names(body))
+            circular = circular or (head[1] is not None and head[0] in body.walk())
             if not circular and (is_marked or not known):
                 found[place] = Definition(*head, body)
     return found

@@ -7,13 +7,20 @@ from typing import TypeVar
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import Node, factors, names, scripts, symbol
 from lemmalab.reading.formulas.syntax import with_indices
-from lemmalab.reading.meaning.ranks import FUNCTION_LETTERS, is_capital, is_transposed, letter
+from lemmalab.reading.meaning.ranks import (
+    FUNCTION_LETTERS,
+    is_bold,
+    is_capital,
+    is_transposed,
+    letter,
+)
 from lemmalab.reading.prose.sentences import Item, Sentence
 
 K = TypeVar("K")
 P = TypeVar("P")
 _T = symbol("T")
-_COUNTERS = set("ktinr")
+_COUNTERS = set("ktinrmjsl")
+_ITERATES = {*"xyzuvwgds", "\\theta"}
 
 
 def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
@@ -29,6 +36,15 @@ def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
     nodes = [each for side in sides for each in side.walk()]
     raised = {name for each in nodes for name in _evidence(each)}
     raised |= {name for each in formulas for name in _updated(each)}
+    if raised:  # in such a paper, the usual letters of iterates are counted so as well
+        counted = {
+            each.kids[0].text
+            for each in nodes
+            if _is_counted(each) and names(each.kids[1]) <= set("kt")
+        }
+        raised |= {
+            n for n in counted if letter(n) in _ITERATES or (is_bold(n) and not is_capital(n))
+        }
     firsts = (kid for each in nodes if each.kind == "list" for kid in each.kids[:1])
     listed = {
         each.kids[0] for each in firsts if _is_counted(each, "1") and each.kids[1].text == "1"
@@ -136,5 +152,6 @@ def _updated(formula: Formula) -> Iterator[str]:
                 and first.kids[:1] == left.kids[:1]
                 and not is_capital(left.kids[0].text)
             )
-            if is_step or scripts(factors(first)[0])[0].text.startswith("arg"):
+            is_point = letter(left.kids[0].text) in "xyzw" and right.kind == "sum"
+            if is_step or is_point or scripts(factors(first)[0])[0].text.startswith("arg"):
                 yield left.kids[0].text

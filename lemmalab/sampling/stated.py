@@ -27,7 +27,7 @@ _LEAST_DELTA = 1e-9
 
 def sampled(statement: Statement, **options: Any) -> Check:
     """Return a check with the options of `@check`, or raise ValueError saying why there is none."""
-    reduced = with_definitions_substituted(statement)
+    reduced = with_definitions_substituted(_two_sided(statement))
     goal, variables = reduced.goal, reduced.variables
     constants = {each.name for each in variables if isinstance(each.domain, Constant)}
     laws = {each: each.domain for each in variables if isinstance(each.domain, Law)}
@@ -61,6 +61,17 @@ def sampled(statement: Statement, **options: Any) -> Check:
         sides = [s if s.op == "chance" else _one_draw(s, random) for s in (left, right)]
         declared = expectation(**reach.spaces)(_drawing(laws, *sides))
     return replace(check(requires=reach.requires, **options)(declared), statement=statement)
+
+
+def _two_sided(statement: Statement) -> Statement:
+    """An equation of means holds if each side is at most the other."""
+    left, right = statement.goal.terms
+    if statement.goal.op != "==" or not statement.is_random or left.shape or right.shape:
+        return statement
+    side = Variable("\\mathrm{side}", (), Numbers(const(0), const(1), whole=True))
+    sign = 2 * side.term - 1
+    goal = Relation(sign * left, "<=", sign * right)
+    return Statement((side, *statement.variables), statement.hypotheses, goal)
 
 
 def _known_mean(term: Term, laws: dict[Variable, Law]) -> Term | None:

@@ -190,6 +190,7 @@ def _cut(row: list[Atom]) -> Iterator[_Run | Text | str]:
             ["TEXT"],
             ["NOTE"],
         )
+        noted = noted and not (_takes_words(run) or row[place + 1].text)
         apart, gap = apart or (noted and depth == 1 and run), False
         cuts = not depth and (atom.kind in ("TEXT", "COMMA", "STOP"))
         if run and (apart or cuts):
@@ -210,6 +211,20 @@ def _cut(row: list[Atom]) -> Iterator[_Run | Text | str]:
             yield "." if atom.kind == "STOP" else ","
     if run:
         yield _Run(run)
+
+
+def _takes_words(run: list[Atom]) -> bool:
+    """Whether it ends in the sign of a probability or of an indicator."""
+    last = next((each.text for each in reversed(run) if each.kind not in ("SUB", "SUP")), "")
+    return last in (
+        "\\mathbb{P}",
+        "\\mathbf{P}",
+        "P",
+        "Pr",
+        "\\mathbb{1}",
+        "\\mathbf{1}",
+        "\\mathbb{I}",
+    )
 
 
 def _sides(run: Sequence[Atom]) -> tuple[list[list[Atom]], list[Atom]]:

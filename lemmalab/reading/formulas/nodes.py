@@ -48,8 +48,8 @@ def names(node: Node) -> frozenset[str]:
     if node.kind == "symbol":
         return frozenset([node.text])
     found = frozenset[str]().union(*map(names, node.kids))
-    if node.kind == "product":
-        found -= {name for kid in node.kids for name in bound_by(kid)}
+    if node.kind == "product" and (own := {name for kid in node.kids for name in bound_by(kid)}):
+        found -= own - {each.text for each in node.walk() if each.kind == "symbol" and each.kids}
     return found
 
 

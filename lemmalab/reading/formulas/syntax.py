@@ -158,19 +158,15 @@ def _paired(atoms: list[Atom]) -> list[Atom] | None:
         if len(opened) > _DEEPEST:
             return None
         found.append(atom)
-    return found
+    return None if opened else found
 
 
 def _scripted(base: Node, scripts: Sequence[tuple[str, Atom]]) -> Node:
     """Subscripts bind first, then marks such as a star, and then powers."""
     later: list[Node] = []
     for kind, atom in sorted(scripts, key=lambda each: each[0] != "SUB"):
-        inner = (
-            [each for each in atom.inner if each[:2] != ("SIGN", "")]
-            if len(atom.inner) == 2
-            else [*atom.inner]
-        )
-        inner = [atom] if kind == "PRIME" else inner
+        inner = [atom] if kind == "PRIME" else list(atom.inner)
+        inner = inner[1:] if [each.text for each in inner] == ["", "\\pm"] else inner
         if kind == "SUB":
             base = _subscripted(base, parse(inner))
             continue
@@ -184,12 +180,10 @@ def _scripted(base: Node, scripts: Sequence[tuple[str, Atom]]) -> Node:
             else:
                 later.append(Node("transpose") if mark == "'" else Node("other", mark))
         texts = [each.text for each in inner]
-        if texts and texts[-1] in _TRANSPOSES and texts[:-1] in ([], ["-"]):
-            later += [
-                Node("transpose"),
-                *([Node("minus", "", (Node("number", "1"),))] * (len(texts) - 1)),
-            ]
-        elif inner:
+        is_turned = bool(texts) and (texts[-1] in _TRANSPOSES or texts[-2:] == [")", "T"])
+        if is_turned:
+            inner[-1:] = [Atom("NUMBER", "1", atom.token)] * (texts[:-1] == ["-"])
+        if inner:
             above = parse(inner)
             is_plain = base.kind == "symbol" and not later
             if is_plain and above.kind == "symbol" and above.text.startswith("\\mathrm"):
@@ -200,6 +194,7 @@ def _scripted(base: Node, scripts: Sequence[tuple[str, Atom]]) -> Node:
                 base = with_indices(base, items(above))
             else:
                 later.append(above)
+        later += [Node("transpose")] * is_turned
     for each in later:
         is_suffix = each.kind in ("factorial", "transpose") and not each.kids
         base = Node(each.kind, "", (base,)) if is_suffix else Node("power", "", (base, each))

@@ -78,8 +78,24 @@ def _spelled(key: tuple[Term, ...]) -> tuple[bool, list[str]]:
 
 def polynomial(term: Term, variable: Term) -> dict[int, Term] | None:
     """The coefficient of each power of a variable."""
+
+    def multiplied(part: Term) -> Term:
+        if variable.value not in part.free or part.op not in (
+            "add",
+            "sub",
+            "mul",
+            "div",
+            "neg",
+            "pow",
+        ):
+            return part
+        args = tuple(map(multiplied, part.args))
+        if part.op == "pow" and (power := number(args[1])) in (0, 1, 2, 3, 4):
+            return reduce(Term.__mul__, args[:1] * int(power), ONE)
+        return rebuilt(part.op, args)
+
     found: dict[int, Monomials] = {}
-    for key, count in expanded(term).items():
+    for key, count in expanded(multiplied(term)).items():
         rest = tuple(each for each in key if each != variable)
         if any(variable.value in each.free for each in rest):
             return None

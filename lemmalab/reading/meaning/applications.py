@@ -183,6 +183,8 @@ def _understood(
             cx.use(name, place)
             if value := symbols.unfolded(cx, head, place, given):
                 return value
+            if value := _with_parameter(cx, head, given, bound):
+                return value
             if len(given) == 2:
                 return _divergence(cx, head, fence, given, bound)
             if len(given) > 1:
@@ -199,6 +201,16 @@ def _understood(
                 return function("call")
     except Unread:
         pass
+    return None
+
+
+def _with_parameter(cx: Context, head: Node, given: tuple[Term, ...], bound: Bound) -> Term | None:
+    """A function such as p_theta(x) that is defined for every value of its subscript."""
+    for each in cx.scope.of(Definition, head.text)[:1] if len(head.kids) == 1 else ():
+        own = each.head.kids[0] if len(each.head.kids) == 1 else Node("")
+        if own.kind == "symbol" and not own.kids and own.text in names(each.body):
+            instead = {own.text: cx.term(head.kids[0], bound)}
+            return symbols.unfolded(cx, each.head, (var(own.text),), given, instead=instead)
     return None
 
 

@@ -16,6 +16,7 @@ from lemmalab.reading.meaning import (
     moments,
     outcomes,
     projections,
+    randomness,
     symbols,
     trials,
 )
@@ -96,6 +97,13 @@ def reading(goal: Goal, choices: Choices) -> Reading:
     )
     is_random = any("random" in getattr(f, "traits", ()) or isinstance(f, Definition) for f in said)
     ways = ("exact", "inside", "finite", "unknown")[0 if is_random else 1 :]
+    if (
+        is_random
+        and goal.sign == "="
+        and choices.expectations == "exact"
+        and _is_exact(goal, choices)
+    ):
+        return _reading(goal, replace(choices, expectations="unknown"))
     for way in ways if choices.expectations == "exact" else (choices.expectations,):
         if way == "finite" and choices.supported:
             continue  # earlier lines bear on expectations best as unknowns
@@ -111,6 +119,17 @@ def reading(goal: Goal, choices: Choices) -> Reading:
                 raise Unread("the size of each array") from None
             return reading(goal, replace(choices, merged=merged))
     raise Unread("its expectations")
+
+
+def _is_exact(goal: Goal, choices: Choices) -> bool:
+    """Whether an equation follows from the means and variances of its laws, with no sampling."""
+    if not any(map(randomness.operators, (goal.left, goal.right))):
+        return False
+    try:
+        statement = _reading(goal, replace(choices, expectations="unknown")).statement
+    except (NeedsOtherwise, integrals.NotClosed, SameSize):
+        return False
+    return bool(trials.instances(statement)) and not trials.breaks(statement)
 
 
 def _reading(goal: Goal, choices: Choices) -> Reading:
@@ -185,7 +204,7 @@ def _context(goal: Goal, choices: Choices) -> Context:
             ]
         elif node.kind == "symbol" and node.kids:
             try:
-                form = linear(symbols.index(node.kids[-1], {}))
+                form = linear(symbols.index(node.kids[symbols.time(node)], {}))
             except Unread:
                 continue
             if form:

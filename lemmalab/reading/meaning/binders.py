@@ -147,11 +147,12 @@ def _ranges(
             ranges[part.text] = part.text, None, above
         elif part.kind != "relation":
             raise Unread("")
-        elif (first := part.kids[0].text) in ranges or not (
-            found := _between(cx, part, above, body, bound)
-        ):
+        elif ranges.keys() & (indices(part) | {part.kids[0].text}):
             conditions.append(part)
-            for name in () if first in ranges else _summed(cx, part, body, bound):
+            waiting = []
+        elif not (found := _between(cx, part, above, body, bound)):
+            conditions.append(part)
+            for name in _summed(cx, part, body, bound):
                 ranges.setdefault(name, (name, None, above))
             waiting = []
         else:
@@ -248,14 +249,15 @@ def _is_masked(cx: Context, name: str, where: Node, body: Node, bound: Bound) ->
         or cx.choices.ranks.get((where.text, "{}"))
     ):
         return True
-    families = _families(name, body)
-    is_array = any(cx.choices.ranks.get((each, "")) for each in families)
-    return is_array or any(
-        each.text in families
-        and each.kids
-        and not any(sets.of_operator(op, own) == where for op in above for own in bound_by(op))
-        for each, above in sets.in_goal(cx)
+    families, outside = _families(name, body), set[str]()
+    for each, above in sets.in_goal(cx):
+        own = {n for op in above for n in bound_by(op) if sets.of_operator(op, n) == where}
+        (families if own & indices(each) else outside).update([each.text] if each.kids else [])
+    is_array = any(
+        cx.choices.ranks.get((each, "")) and not cx.choices.ranks.get((each, "_"))
+        for each in families
     )
+    return is_array or bool(families & outside)
 
 
 def _nested(

@@ -16,11 +16,20 @@ from lemmalab.reading.formulas.nodes import (
     symbol,
 )
 from lemmalab.reading.meaning import applications, gradients, operations, sets, symbols
-from lemmalab.reading.meaning.algebra import ONE, ZERO, derivative, polynomial
+from lemmalab.reading.meaning.algebra import (
+    ONE,
+    ZERO,
+    degree,
+    derivative,
+    number,
+    polynomial,
+    sign,
+    times,
+)
 from lemmalab.reading.meaning.context import Bound, Context, Origin
 from lemmalab.reading.prose.declarations import is_unconstrained, space
 from lemmalab.statements.statement import Minimises, Relation
-from lemmalab.statements.terms import IllTyped, Term, apply, over, var
+from lemmalab.statements.terms import IllTyped, Term, apply, const, norm, over, substitute, var
 
 
 def _op(operator: Node) -> str:
@@ -31,6 +40,8 @@ def exact(cx: Context, operator: Node, body: Node, bound: Bound) -> Term | None:
     """The extreme of a quadratic, or the minimum of a function of a class."""
     if _op(operator) == "min" and (least := _least(cx, operator, body)):
         return least
+    if found := _dual(cx, operator, body, bound):
+        return found
     point = _vertex(cx, operator, body, bound)
     return point and cx.term(body, {**bound, bound_by(operator)[0]: point})
 
@@ -63,8 +74,7 @@ def _vertex(cx: Context, operator: Node, body: Node, bound: Bound) -> Term | Non
     mark, value = gradients.marked(cx, body, own[0], like, bound)
     if value.shape or mark.value not in value.free or len(mark.shape) > 1:
         raise Unread("")
-    slope = (gradients.gradient_of if mark.shape else derivative)(value, mark.value)
-    parts = polynomial(slope, mark)
+    parts = polynomial(_slope(_exponent(value, mark) or value, mark), mark)
     if not parts or max(parts) != 1 or parts[1].shape:
         raise Unread("")
     if below.kind == "symbol":
@@ -78,6 +88,55 @@ def _vertex(cx: Context, operator: Node, body: Node, bound: Bound) -> Term | Non
     if is_positive:
         cx.need(ZERO, "<=", point, tacit=True)
     return point
+
+
+def _slope(value: Term, mark: Term) -> Term:
+    return (gradients.gradient_of if mark.shape else derivative)(value, mark.value)
+
+
+def _exponent(value: Term, mark: Term) -> Term | None:
+    """Of a product of exponentials and positive numbers."""
+    if value.op == "mul" and all(parts := [_exponent(each, mark) for each in value.args]):
+        return reduce(Term.__add__, filter(None, parts))
+    return (
+        value.args[0]
+        if value.op == "exp"
+        else ZERO
+        if sign(value, {}) == 2 and not value.free
+        else None
+    )
+
+
+def _dual(cx: Context, operator: Node, body: Node, bound: Bound) -> Term | None:
+    """The extreme of a linear function over a ball or a sphere."""
+    own, below = bound_by(operator), scripts(operator)[1]
+    if len(own) != 1 or not below or below.kind != "relation" or len(below.kids) > 3:
+        return None
+    signs = below.text.split()
+    if (
+        signs[:-1] not in ([], [":"])
+        or signs[-1] not in ("\\le", "=")
+        or own[0] in names(below.kids[-1])
+    ):
+        return None
+    like = var("", *symbols.shape(cx, (own[0], "")))
+    mark, value = gradients.marked(cx, body, own[0], like, bound)
+    length = cx.term(below.kids[-2], {**bound, own[0]: mark})
+    is_even = value.op == "abs" and _op(operator) == "max"
+    value = value.args[0] if is_even else value
+    if length.op != "norm" or length.args[0] != mark or mark.value not in value.free:
+        return None
+    order = number(length.args[1]) if length.args[1:] else 0
+    slope = _slope(value, mark)
+    if mark.value in slope.free or order not in (0, 1, 2):
+        raise Unread("")
+    radius = cx.term(below.kids[-1], bound)
+    cx.need(ZERO, "<=", radius)
+    reach = times(radius, norm(slope, {0: ONE, 1: None, 2: const(2)}[int(order or 0)]))
+    if degree(value, {mark.value}) == 1:
+        return reach if _op(operator) == "max" else -reach
+    middle = substitute(value, {mark.value: ZERO * slope})
+    return (abs(middle) if is_even else middle) + (reach if _op(operator) == "max" else -reach)
 
 
 def listed(cx: Context, operator: Node, body: Node, bound: Bound) -> Term | None:
@@ -141,7 +200,7 @@ def best(cx: Context, operator: Node, body: Node, bound: Bound) -> Term | None:
 
 
 def _optimal(cx: Context, operator: Node, body: Node, point: Term, bound: Bound) -> None:
-    [name], sign = bound_by(operator), ONE if _op(operator) == "min" else -ONE
+    [name], way = bound_by(operator), ONE if _op(operator) == "min" else -ONE
     is_applied = (name, "()") in cx.choices.ranks
     own = cx.open[-1].head
     here = (
@@ -173,9 +232,9 @@ def _optimal(cx: Context, operator: Node, body: Node, point: Term, bound: Bound)
                     if is_applied
                     else cx.term(body, {**bound, name: other})
                 )
-                found = [Relation(ZERO, "<=", sign * (there - here))]
+                found = [Relation(ZERO, "<=", way * (there - here))]
                 found += (
-                    [Relation(ZERO, "<=", sign * operations.inner(slope, other - point))]
+                    [Relation(ZERO, "<=", way * operations.inner(slope, other - point))]
                     if slope
                     else []
                 )

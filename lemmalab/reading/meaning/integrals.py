@@ -251,6 +251,8 @@ def _of_functions(
         for name in names(body)
         if ranks.letter(name) in {*"fghuv", "\\phi", "\\psi", "\\varphi"}
     }
+    everywhere = frozenset[str]().union(*map(names, cx.sides))
+    varying |= names(body) & {"p", "q"} if everywhere.isdisjoint("fg") else set()
     if not varying or any(each.kind == "symbol" and each.kids for each in body.walk()):
         raise Unread("")
     for name in varying:

@@ -4,7 +4,7 @@ A random term is its mean plus a centred part. Centred parts are vectors of some
 products are their covariances. What is left over is an unknown.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import reduce
@@ -20,6 +20,16 @@ from lemmalab.statements.terms import IllTyped, Term, apply, const, norm, over, 
 
 _TWO = const(2)
 _MEAN, _CENTRED, _VARIANCE, _GAP = "\\mathbb{E}", "\\mathrm{dev}", "\\mathrm{Var}", "\\mathrm{gap}"
+
+_LAWS: dict[str, tuple[tuple[str, ...], Callable[..., tuple[Term, Term]]]] = {
+    "rademacher": ((), lambda: (ZERO, ONE)),
+    "bernoulli": (("parameter",), lambda p: (p, p * (1 - p))),
+    "binomial": (("trials", "parameter"), lambda n, p: (n * p, n * p * (1 - p))),
+    "poisson": (("parameter",), lambda rate: (rate, rate)),
+    "chi_square": (("parameter",), lambda k: (k, 2 * k)),
+    "uniform": (("low", "high"), lambda a, b: ((a + b) / 2, (b - a) ** 2 / 12)),
+}
+"""The parameters of each law, and its mean and variance."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,9 @@ class Average:
                 return over(op, *args[:3], self.mean(args[3]))
         if op == "pow" and number(args[1]) == 2 and not term.shape:
             base = args[0].args[0] if _is_length(args[0]) else args[0]
+            inner = self.cx.spellings.get(("average", base))
+            if inner and inner[0] == _CENTRED and not self.label:
+                return self._unexplained(*inner[1:])
             centre = self.mean(base)
             return (norm(centre, _TWO) if base.shape else centre) ** 2 + self.covariance(base, base)
         factor, rest = split(term, self.is_fixed)
@@ -124,6 +137,14 @@ class Average:
         factor, rest = split(exponent, self.is_fixed)
         if rest.op in ("add", "sub") and factor != ONE:
             return self._of_exponential(apply(rest.op, *(factor * each for each in rest.args)))
+        head = self.cx.members[rest].head if rest in self.cx.members else None
+        centre, variance = (self._declared(rest, each) for each in ("mean", "variance"))
+        if head and centre and variance and "normal" in self.cx.traits(head):
+            return apply("exp", factor * centre + factor**2 * variance / 2)
+        if head and centre and "bernoulli" in self.cx.traits(head):
+            return 1 - centre + centre * apply("exp", factor)
+        if head and centre and "rademacher" in self.cx.traits(head):
+            return apply("cosh", factor)
         if rest.op == "sum" and self._is_independent(rest):
             return self.mean(
                 over("product", *rest.args[:3], apply("exp", times(factor, rest.args[3])))
@@ -147,7 +168,7 @@ class Average:
             if not self.label and kind == _MEAN:
                 return self.mean(core)
             if not self.label and kind == _VARIANCE:
-                return self.covariance(core, core) - self.covariance(*[average.mean(core)] * 2)
+                return self._unexplained(average, core)
         if term.op == "call" and member.head and (found := self._of_call(term, member.head)):
             return found
         if found := self._declared(term, "mean"):
@@ -157,6 +178,10 @@ class Average:
                 return ZERO * self._atom(_MEAN, term, term.shape)
         origin = cx.origins.get(next(iter(term.free - cx.whole), ""))
         return self._atom(_MEAN, term, term.shape, origin.ends if origin else FREE)
+
+    def _unexplained(self, given: "Average", term: Term) -> Term:
+        """The mean of a conditional variance."""
+        return self.covariance(term, term) - self.covariance(*[given.mean(term)] * 2)
 
     def _of_call(self, term: Term, head: Node) -> Term | None:
         """Jensen's inequality, and its converse for a smooth function."""
@@ -181,13 +206,19 @@ class Average:
             return None
         head, traits = member.head, self.cx.traits(member.head)
         for kind in self.cx.kinds(head):
-            node = dict(kind.parameters).get(label)
-            if node and not (term.shape and label == "variance"):
-                names = [each.text for each in kind.head.kids]
-                return self.cx.term(node, dict(zip(names, member.arguments, strict=False)))
+            own = dict(zip((each.text for each in kind.head.kids), member.arguments, strict=False))
+            said = dict(kind.parameters)
+            if label in said and not (term.shape and label == "variance"):
+                return self.cx.term(said[label], own)
+            for law in kind.traits & _LAWS.keys() if not term.shape else ():
+                labels, moments = _LAWS[law]
+                if said.keys() >= set(labels):
+                    return moments(*(self.cx.term(said[e], own) for e in labels))[
+                        label == "variance"
+                    ]
         if label == "mean":
-            return ZERO if traits & {"centred", "rademacher"} else None
-        return ONE if traits & {"standardised", "rademacher"} and not term.shape else None
+            return ZERO if "centred" in traits else None
+        return ONE if "standardised" in traits and not term.shape else None
 
     def _atom(
         self, kind: str, term: Term, shape: tuple[Term, ...], ends: unknowns.Ends = FREE

@@ -309,12 +309,17 @@ def _reach(operator: Node, rest: list[Node]) -> list[Node]:
     elif scripts(operator)[0].text == "int":
         end = integrals.reach(rest)
     elif scripts(operator)[0].kind != "big":
-        others = [
-            p
-            for p, each in enumerate(rest)
-            if p and scripts(each)[0].text == scripts(operator)[0].text
-        ]
-        end = others[0] - (rest[others[0] - 1].kind == "operator") if others else end
+        for place, each in enumerate(rest[1:], 1):
+            before = scripts(rest[place - 1])[0]
+            if any(scripts(own)[0].kind == "big" for own in rest[:place]):
+                break
+            if (
+                scripts(each)[0].text == scripts(operator)[0].text
+                and before.kind != "function"
+                and not ranks.averaging(before)
+            ):
+                end = place - (before.kind == "operator")
+                break
     taken, rest[:] = rest[:end], rest[end:]
     if not taken:
         raise Unread(f"${latex(operator)}$ of nothing")

@@ -24,7 +24,7 @@ from lemmalab.reading.formulas.nodes import (
 from lemmalab.reading.meaning import operations, ranks, symbols, unknowns
 from lemmalab.reading.meaning.algebra import ONE, ZERO
 from lemmalab.reading.meaning.context import HOLE, Bound, Context
-from lemmalab.statements.terms import Term, apply, over
+from lemmalab.statements.terms import Term, apply, const, norm, over
 
 _Use = tuple[Node, tuple[Node, ...]]
 """A symbol, with the big operators that stand over it."""
@@ -142,6 +142,13 @@ def listed(
     shape = symbols.shape(cx, (name, "")) if cx.choices.ranks.get((name, "")) else ()
     with cx.running("\\kappa", ONE, high, bound) as index:
         point = unknowns.value(cx, f"[{latex(where)}]_{{{HOLE}}}", [index], shape)
+        if (
+            scripts(where)[0].text in ("\\mathbb{S}", "S", "\\mathcal{S}")
+            and latex(where).endswith("- 1}")
+            and shape
+        ):
+            cx.need(ZERO, "<", length := norm(point, const(2)))
+            point = point / length
         for part in items(below) if where.kind == "fence" else ():
             point = _meeting(cx, part, name, point, bound)
         yield index, high, {**bound, name: point}

@@ -129,7 +129,8 @@ def value(cx: Context, node: Node, bound: Bound) -> Term | None:
         and cx.choices.ranks.get(ranks.key(node), 2) == 2
         and len(node.kids) < 2
     ):
-        return identity(size(cx, node.kids[0] if node.kids else None, f"I{cx.work}"))
+        is_sized = node.kids and (cx.choices.merged is not None or node.kids[0].kind == "number")
+        return identity(size(cx, node.kids[0] if is_sized else None, f"I{cx.work}"))
     if name in _ONES and not node.kids and is_free(cx, name):
         sizes = shape(cx, ranks.key(node))
         if len(sizes) == 1:
@@ -283,9 +284,17 @@ def _definition(
     return definition, values
 
 
+def time(head: Node) -> int:
+    """Which of its indices counts the steps."""
+    letters = [names(kid) for kid in head.kids]
+    timed = (k for letter in "tkn" for k, own in enumerate(letters) if letter in own)
+    return next(timed, len(letters) - 1)
+
+
 def _is_unrolled(cx: Context, definition: Definition, place: tuple[Term, ...]) -> bool:
     """Of a recurrence, the earliest member that the relation has is left free."""
-    own, pattern = linear(place[-1]), linear(index(definition.head.kids[-1], {}))
+    axis = time(definition.head)
+    own, pattern = linear(place[axis]), linear(index(definition.head.kids[axis], {}))
     if not own or not pattern or cx.open.count(definition) > 2:
         return False
     is_later = own[1] > cx.lowest.get(definition.head.text, own[1])
@@ -295,8 +304,25 @@ def _is_unrolled(cx: Context, definition: Definition, place: tuple[Term, ...]) -
 def _goes_round(cx: Context, definition: Definition, place: tuple[Term, ...]) -> bool:
     """Whether a recurrence has come back to a member that is no earlier than one it started at."""
     starts = (at for each, at in zip(cx.open, cx.places, strict=True) if each == definition)
-    gaps = (linear(place[-1] - at[-1]) for at in starts if at[:-1] == place[:-1])
+    axis = time(definition.head)
+    alike = (
+        at
+        for at in starts
+        if all(a == b for k, (a, b) in enumerate(zip(at, place, strict=True)) if k != axis)
+    )
+    gaps = (linear(place[axis] - at[axis]) for at in alike)
     return any(gap and not gap[0] and gap[1] >= 0 for gap in gaps)
+
+
+def _is_wanted(cx: Context, definition: Definition) -> bool:
+    """If f is the mean of the f_i, that is put in only where the relation has one of those."""
+
+    def has_member(node: Node) -> bool:
+        return any(each.text == definition.head.text and each.kids for each in node.walk())
+
+    own = frozenset[str]().union(*map(names, cx.sides)) - {definition.head.text}
+    bodies = (each.body for name in own for each in cx.scope.of(Definition, name)[:1])
+    return not has_member(definition.body) or any(map(has_member, (*cx.sides, *bodies)))
 
 
 def unfolded(
@@ -305,14 +331,18 @@ def unfolded(
     place: tuple[Term, ...],
     arguments: tuple[Term, ...] | None,
     body: Callable[[Definition], Node] = attrgetter("body"),
+    instead: Bound | None = None,
 ) -> Term | None:
-    """The definition of a symbol, put in."""
+    """The definition of a symbol, put in. `instead` has other values for some of its symbols."""
     name = node.text
     if not (found := _definition(cx, name, place, None if arguments is None else len(arguments))):
         return None
     definition, values = found
-    is_summed = any(map(cx.runs, place)) or (name, len(place)) in cx.arrays
-    recurs = is_recursive(cx, definition)
+    recurs, array = is_recursive(cx, definition), cx.arrays.get((name, len(place)))
+    axes = [time(definition.head)] if recurs else range(len(place))
+    is_summed = any(cx.runs(place[k]) or (array and array.firsts[k] is not None) for k in axes)
+    if arguments is not None and not place and not _is_wanted(cx, definition):
+        return None
     if is_summed and place and (recurs or not values):
         # A sum can telescope only if every member is left as it is.
         cx.doubt(f"the definition of ${name}$ at {definition.where} is not used in a sum")
@@ -338,7 +368,7 @@ def unfolded(
     try:
         with cx.attempt():
             given = dict(zip(definition.arguments or (), arguments or (), strict=True))
-            term = cx.once(body(definition), {**values, **given})
+            term = cx.once(body(definition), {**values, **given, **(instead or {})})
     except _Circular:
         # This definition closes the circle, so its symbol stays a variable.
         cx.circular.add((definition, place))

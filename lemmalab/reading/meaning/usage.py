@@ -121,7 +121,8 @@ class Usage:
 
     def _fence(self, node: Node) -> Slot:
         if node.text in ("\\| \\|", "\\langle \\rangle"):
-            self.wish(USUAL, self.wish(FIRM, self.alike(node.kids), ARRAY), COLUMN)
+            kids = node.kids[0].kids if node.kids[0].text == "\\mid" else node.kids
+            self.wish(USUAL, self.wish(FIRM, self.alike(kids), ARRAY), COLUMN)
             return SCALAR
         slots = [self.of(kid) for kid in node.kids]
         if not brackets(node):
@@ -198,6 +199,9 @@ class Usage:
                 ) in self.keys else None
             if part.kind == "transpose" or is_transposed(part):
                 self.wish(USUAL, total, ANY - ROW)
+        last = scripts(units[-1][0])[0] if units[1:] else Node("")
+        if last.kind == "symbol" and _is_matrix_letter(last.text) and key(last) in self.keys:
+            self.wish(USUAL, key(last), ARRAY, total, *slots)
         return total
 
     def _unit(self, part: Node, rest: list[Node]) -> Slot:

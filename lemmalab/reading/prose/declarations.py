@@ -161,7 +161,7 @@ def _related(left: Node, sign: str, right: Node) -> list[Fact]:
             if listed[0].head.text not in head[0].text or len(listed) > 1:
                 raise Unread(f"the tuple ${latex(right)}$")
             return [Kind(left, (last,))]
-        if left not in right.walk() and not (head[1] and head[0].text in names(right)):
+        if left not in right.walk() and not (head[1] and head[0] in right.walk()):
             return [Definition(*head, right)]
     if sign == ":=" and not head:
         raise Unread(f"the definition of ${latex(left)}$")
