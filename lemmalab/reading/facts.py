@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from typing import NamedTuple, TypeVar
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
 from lemmalab.reading.formulas.nodes import Node, names
 
@@ -191,7 +192,15 @@ class Scope:
 
     def of(self, kind: type[F], name: str) -> list[F]:
         """The facts of one kind about a symbol, newest first."""
-        return [each for each in reversed(self.about(name)) if isinstance(each, kind)]
+        if (found := self.memory.get((kind, name))) is None:
+            found = [each for each in reversed(self.about(name)) if isinstance(each, kind)]
+            self.memory[kind, name] = found
+        return found
+
+    @cached_property
+    def memory(self) -> dict[object, Any]:
+        """What has been worked out from its facts alone."""
+        return {}
 
     def adding(self, facts: Iterable[Fact]) -> "Scope":
         filed = dict(self.facts)

@@ -9,6 +9,8 @@ _INDEX, _DOTS = symbol("\\iota"), Node("dots", "\\dots")
 
 def sum_without_dots(terms: Sequence[Node]) -> Node | None:
     """Other terms may stand around the run, and a sign next to the dots may be left out."""
+    if not any(_DOTS in term.walk() for term in terms):
+        return None
     parts: list[Node] = []
     for term, following in zip(terms, (*terms[1:], terms[-1]), strict=True):
         own = factors(term.kids[0] if term.kind == "minus" else term)
@@ -27,6 +29,8 @@ def sum_without_dots(terms: Sequence[Node]) -> Node | None:
 
 
 def product_without_dots(parts: Sequence[Node]) -> Node | None:
+    if _DOTS not in parts:
+        return None
     own = [each for each in parts if each.text not in ("\\cdot", "\\times")]
     if any(
         each.kind not in ("symbol", "power", "fence", "fraction", "number", "dots") for each in own

@@ -21,9 +21,12 @@ class Node(NamedTuple):
     kids: tuple["Node", ...] = ()
 
     def walk(self) -> Iterator["Node"]:
-        yield self
-        for kid in self.kids:
-            yield from kid.walk()
+        return iter(_walk(self))
+
+
+@lru_cache(maxsize=20_000)
+def _walk(node: Node) -> tuple[Node, ...]:
+    return (node, *(each for kid in node.kids for each in _walk(kid)))
 
 
 class Unread(Exception):

@@ -68,6 +68,6 @@ def _extent(cx: Context, family: str, spans: list[Span]) -> tuple[int, Size]:
     limits = [name for name in names if name not in "ijkts"] or names
     name = next((each for each in declared if each in names or each.isalpha()), "")
     if not name and len(limits) != 1:
-        return first, (f"n_{{{len(cx.whole)}}}", 0)
+        return first, (f"n_{{{family}}}", 0)
     name = name or limits[0]
     return first, (name, max([at for each, at in tops if each == name], default=0) - first + 1)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from lemmalab.reading.facts import Condition, Definition, Scope
-from lemmalab.reading.formulas.nodes import Node, Unread, brackets, names
+from lemmalab.reading.facts import Condition, Scope
+from lemmalab.reading.formulas.nodes import Node, Unread, brackets
 from lemmalab.reading.meaning import (
     arrays,
     chances,
@@ -92,10 +92,7 @@ class Reading:
 
 def reading(goal: Goal, choices: Choices) -> Reading:
     """Raise Unread or IllTyped if the relation cannot be read so."""
-    said = (
-        each for name in names(goal.left) | names(goal.right) for each in goal.scope.about(name)
-    )
-    is_random = any("random" in getattr(f, "traits", ()) or isinstance(f, Definition) for f in said)
+    is_random = randomness.has_law(goal.scope, goal.left, goal.right)
     ways = ("exact", "inside", "finite", "unknown")[0 if is_random else 1 :]
     if (
         is_random
@@ -134,14 +131,21 @@ def _is_exact(goal: Goal, choices: Choices) -> bool:
 
 def _reading(goal: Goal, choices: Choices) -> Reading:
     cx = _context(goal, choices)
-    relation, found, special = _draft(cx, goal)
-    named: dict[str, arrays.Size] = {}
-    if any(each.runs for each in cx.families):
-        layout, named = arrays.laid_out(cx)
-        cx = replace(_context(goal, choices), arrays=layout)
-        for name in {n for array in layout.values() for size in array.sizes for n in size.free}:
-            symbols.size(cx, Node("symbol", name))
-        relation, found, special = _draft(cx, goal)
+    relation = _goal(cx, goal)
+    layout, named = arrays.laid_out(cx)
+    for is_last in (False, True):
+        # Its hypotheses may run over further families, or over more of these.
+        if layout:
+            cx = replace(_context(goal, choices), arrays=layout)
+            for name in {n for array in layout.values() for size in array.sizes for n in size.free}:
+                symbols.size(cx, Node("symbol", name))
+            relation = _goal(cx, goal)
+        found, special = _hypotheses(cx, goal)
+        if is_last or (wider := arrays.laid_out(cx))[0] == layout:
+            break
+        layout, named = wider
+    for noticed in (cx.uses, cx.unfolded):
+        noticed[:] = {id(each): each for each in noticed}.values()  # type: ignore[assignment]
     for each in cx.needs:
         found[each] = ""
     for name, size in named.items():
@@ -168,7 +172,7 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
     trusted += [f"the definition at {each.where}" for each in cx.unfolded if each.soft]
     trusted += cx.trusted
     obstacles = (*fairness.doubts(cx, statement), *cx.obstacles, *fairness.gaps(cx, statement))
-    is_loose = fairness.is_loose(cx, statement) or (cx.limiting and trials.breaks(statement))
+    is_loose = fairness.is_loose(cx, statement) or (cx.limiting and _is_wanting(cx, statement))
     if choices.expectations == "finite":
         statement, cx.passed_over = outcomes.finite(cx, statement), True
         obstacles += (Obstacle("its distribution is not known, and it fails for some"),)
@@ -191,6 +195,13 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
         },
         cx.refines,
     )
+
+
+def _is_wanting(cx: Context, statement: Statement) -> bool:
+    """Whether finite stages are of no use to it, so that it had better be compared inside."""
+    if cx.choices.supported:
+        return not any("lies in" in text for text in cx.granted)
+    return trials.breaks(statement)
 
 
 def _context(goal: Goal, choices: Choices) -> Context:
@@ -224,9 +235,8 @@ def _context(goal: Goal, choices: Choices) -> Context:
     )
 
 
-def _draft(cx: Context, goal: Goal) -> tuple[Relation, Found, dict[str, Domain]]:
-    """The goal, its hypotheses, and the domains of its functions and random variables."""
-    relation = _goal(cx, goal)
+def _hypotheses(cx: Context, goal: Goal) -> tuple[Found, dict[str, Domain]]:
+    """Also the domains of its functions and random variables."""
     sums = dict(cx.sums)
     found: Found = {}
     special: dict[str, Domain] = {}
@@ -244,7 +254,7 @@ def _draft(cx: Context, goal: Goal) -> tuple[Relation, Found, dict[str, Domain]]
         hypotheses.gathered(cx, more, (), {})
         random = {name for name, domain in special.items() if isinstance(domain, Law)}
         found = {h: t for h, t in more.items() if not random & free(h)} | found
-    return relation, found, special
+    return found, special
 
 
 def _goal(cx: Context, goal: Goal) -> Relation:

@@ -34,6 +34,7 @@ REASON, CENTRED = "*reason", "*centred"
 """What an obstacle may be about: a justification, or a mean of zero, by which terms may vanish."""
 HOLE = "\0"
 
+_NO_TRAITS = frozenset[str]()
 _MOST_WORK = 2500
 
 
@@ -246,9 +247,9 @@ class Context:
     def _results(self) -> dict[object, tuple[Term, int, list[list[Any]]]]:
         return {}
 
-    def once(self, node: Node, bound: Bound) -> Term:
+    def once(self, node: Node, bound: Bound, setting: object) -> Term:
         """The term of a node, which is not worked out again where all around it is the same."""
-        around = (*self.open, *self.places), tuple(self.ranges), self.averaging
+        around = setting, frozenset(self.places), tuple(self.ranges), self.averaging
         lists = [*self._noticed(), self.points]
         known = self._results.get(mark := (node, tuple(bound.items()), around))
         if known:
@@ -258,7 +259,8 @@ class Context:
             return known[0]
         work, lengths = self.work, [len(each) for each in lists]
         term = self.term(node, bound)
-        added = [each[length:] for each, length in zip(lists, lengths, strict=True)]
+        tails = (each[length:] for each, length in zip(lists, lengths, strict=True))
+        added = [list({id(each): each for each in tail}.values()) for tail in tails]
         self._results[mark] = term, self.work - work, added
         return term
 
@@ -283,8 +285,9 @@ class Context:
         return [each for each in found if self.choices.supported or not each.soft]
 
     def traits(self, head: Node) -> frozenset[str]:
-        kinds = self.kinds(head)
-        return frozenset[str]().union(*(each.traits for each in kinds)) if kinds else frozenset()
+        if not self.scope.of(Kind, head.text):
+            return _NO_TRAITS
+        return _NO_TRAITS.union(*[each.traits for each in self.kinds(head)])
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -313,7 +316,7 @@ class Context:
             self.ranges.pop()
 
     def runs(self, term: Term) -> bool:
-        return any(index.value in term.free for index, _, _ in self.ranges)
+        return bool(self.ranges) and any(index.value in term.free for index, _, _ in self.ranges)
 
     def span(self, index: Term) -> Span:
         """The least and the greatest value that an index takes in the sums that are open."""
@@ -322,12 +325,7 @@ class Context:
         return _span(index, tuple(self.ranges))
 
     def use(self, name: str, indices: tuple[Term, ...] = ()) -> Use:
-        use = (
-            Use(name, tuple(map(self.span, indices)), any(map(self.runs, indices)))
-            if indices
-            else Use(name)
-        )
-        self.uses.append(use)
+        self.uses.append(use := _use(name, indices, tuple(self.ranges) if indices else ()))
         return use
 
     def member(
@@ -346,7 +344,9 @@ class Context:
 
     def variable(self, name: str, shape: Shape, origin: Origin) -> Term:
         term = var(name, *shape)
-        if self.origins.setdefault(name, Origin(term, origin.head, origin.ends)).term != term:
+        if name not in self.origins:
+            self.origins[name] = Origin(term, origin.head, origin.ends)
+        elif self.origins[name].term != term:
             raise IllTyped(f"${name}$ is used with two shapes")
         return term
 
@@ -381,6 +381,13 @@ class Context:
                 for side in (left, right)
             )
         return Relation(left, op, right)
+
+
+@lru_cache(maxsize=5000)
+def _use(name: str, indices: tuple[Term, ...], ranges: tuple[tuple[Term, Term, Term], ...]) -> Use:
+    runs = [any(each[0].value in index.free for each in ranges) for index in indices]
+    spans = (_span(i, ranges) if own else (i, i) for i, own in zip(indices, runs, strict=True))
+    return Use(name, tuple(spans), any(runs))
 
 
 @lru_cache(maxsize=2000)

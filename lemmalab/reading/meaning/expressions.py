@@ -1,7 +1,7 @@
 """The term that a node stands for."""
 
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 
 from lemmalab.reading.facts import Condition
 from lemmalab.reading.formulas.ellipses import sum_without_dots
@@ -43,7 +43,7 @@ def term(cx: Context, node: Node, bound: Bound) -> Term:
 
     match node.kind:
         case "number" if len(node.text) < 40:
-            return const(Fraction(node.text))
+            return _number(node.text)
         case "symbol":
             return _symbol(cx, node, bound)
         case "other" if node.text in ("\\pm", "\\mp"):
@@ -91,11 +91,16 @@ def term(cx: Context, node: Node, bound: Bound) -> Term:
     raise Unread(f"${latex(node)}$" if latex(node) else "a missing side")
 
 
+@lru_cache(maxsize=1000)
+def _number(text: str) -> Term:
+    return const(Fraction(text))
+
+
 def _symbol(cx: Context, node: Node, bound: Bound) -> Term:
     name, kids = node.text, node.kids
     if name in ranks.INDICATORS and len(kids) == 1 and events.is_event(kids[0], named="1" in name):
         return events.indicator(cx, kids[0], bound)
-    if len(kids) == 1 and (part := sets.restricted(cx, node, bound)):
+    if len(kids) == 1 and kids[0].kind != "sum" and (part := sets.restricted(cx, node, bound)):
         return part
     if kids and not cx.scope.about(name) and (unit := _unit(cx, node, bound)):
         return unit
@@ -120,6 +125,7 @@ def _unit(cx: Context, node: Node, bound: Bound) -> Term | None:
     return cx.entry(identity(symbols.size(cx, None, "e")), first)
 
 
+@lru_cache(maxsize=10_000)
 def summands(node: Node) -> list[Node]:
     """The terms of a sum. In "sum_i a_i - b_i", the sum over i takes in every term with an i."""
     parts, found = list(node.kids if node.kind == "sum" else (node,)), []

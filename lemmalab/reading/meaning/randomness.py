@@ -191,6 +191,12 @@ def operators(node: Node) -> tuple[Node, ...]:
     return tuple(found)
 
 
+def has_law(scope: Scope, left: Node, right: Node) -> bool:
+    """Whether a relation depends on a symbol that is said to be random."""
+    kinds = (each for name in _underlying(scope, (left, right)) for each in scope.of(Kind, name))
+    return any("random" in each.traits for each in kinds)
+
+
 def has_moments(scope: Scope, left: Node, right: Node, premises: Sequence[Condition]) -> bool:
     """Whether anything is said of the means or the independence of what a relation depends on."""
     facts = [each for name in _underlying(scope, (left, right)) for each in scope.about(name)]
@@ -205,7 +211,7 @@ def has_moments(scope: Scope, left: Node, right: Node, premises: Sequence[Condit
 
 def _underlying(scope: Scope, sides: tuple[Node, ...]) -> frozenset[str]:
     own = frozenset[str]().union(*map(names, sides))
-    for _ in range(2):
+    for _ in range(3):
         own = own.union(*(names(d.body) for name in own for d in scope.of(Definition, name)[:1]))
     return frozenset(name for name in own if not ranks.averaging(symbol(name)))
 

@@ -1,10 +1,14 @@
 """The names of symbols, and the shapes that a paper declares for them."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import TypeVar
 
 from lemmalab.reading.facts import Kind, Scope
 from lemmalab.reading.formulas.nodes import Node
 
+A = TypeVar("A")
+B = TypeVar("B")
 Key = tuple[str, str]
 """A name, with one "_" for each of its indices, or with "()" for its values."""
 
@@ -19,6 +23,18 @@ _PROJECTIONS = ("\\Pi", "\\mathrm{proj}", "\\mathrm{Proj}", "\\mathcal{P}")
 PROXIMAL = ("\\mathrm{prox}", "\\mathrm{Prox}")
 IDENTITIES = ("I", "\\mathbf{I}", "\\mathrm{Id}", "\\mathbb{I}", "\\mathrm{id}")
 INDICATORS = ("\\mathbb{1}", "\\mathbf{1}", "\\mathbb{I}", "\\mathbf{I}", "I", "1", "\\chi")
+
+
+def remembered(function: Callable[[Scope, A], B]) -> Callable[[Scope, A], B]:
+    """Work out only once, for each scope, what depends on nothing but it and one argument."""
+
+    @wraps(function)
+    def recalled(scope: Scope, argument: A) -> B:
+        if (mark := (function, argument)) not in scope.memory:
+            scope.memory[mark] = function(scope, argument)
+        return scope.memory[mark]
+
+    return recalled
 
 
 def key(node: Node) -> Key:
@@ -52,6 +68,7 @@ def is_projection(head: Node) -> bool:
     return head.text in PROXIMAL or (head.text in _PROJECTIONS and len(head.kids) == 1)
 
 
+@remembered
 def written(scope: Scope, wanted: Key) -> tuple[Node | None, ...] | None:
     """The shape that the paper gives to a symbol, with sizes from an older line if need be."""
     kinds = [each for each in scope.of(Kind, wanted[0]) if key(each.head) == wanted]
@@ -61,6 +78,7 @@ def written(scope: Scope, wanted: Key) -> tuple[Node | None, ...] | None:
     return next((s for s in arrays if None not in s), shapes[0] if shapes else None)
 
 
+@remembered
 def declared(scope: Scope, wanted: Key) -> tuple[Node | None, ...] | None:
     """That shape, where a matrix of one row or one column is a vector."""
     shape = written(scope, wanted)
@@ -71,7 +89,7 @@ def declared(scope: Scope, wanted: Key) -> tuple[Node | None, ...] | None:
 
 def is_row(scope: Scope, wanted: Key) -> bool:
     shape = written(scope, wanted) or ()
-    return [bool(each and each.text == "1") for each in shape] == [True, False]
+    return len(shape) == 2 and [bool(e and e.text == "1") for e in shape] == [True, False]
 
 
 def is_transposed(node: Node) -> bool:

@@ -95,9 +95,7 @@ def restricted(cx: Context, node: Node, bound: Bound) -> Term | None:
     """The vector x_S, which is zero outside the set S."""
     base, where = (symbol(node.text), node.kids[0]) if node.kind == "symbol" else node.kids
     own = complemented(where) or where
-    if own.kind != "symbol" or not ranks.is_capital(own.text) or own.text in bound:
-        return None
-    if not cx.choices.ranks.get((own.text, "{}")):
+    if not cx.choices.ranks.get((own.text, "{}")) or own.text in bound:
         return None
     vector = operations.upright(cx.term(base, bound))
     if len(vector.shape) != 1:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache, reduce
 from operator import attrgetter
 
-from lemmalab.reading.facts import Definition, Doubt, Kind, Level
+from lemmalab.reading.facts import Definition, Doubt, Kind, Level, Scope
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
@@ -189,6 +189,8 @@ def _entry(cx: Context, node: Node, at: tuple[Term, ...], bound: Bound) -> Term 
 def parent(cx: Context, node: Node, place: tuple[Term, ...], bound: Bound) -> Term | None:
     """The vector x of which x_i is an entry, or the matrix A of A_{ij}."""
     if len(place) == 1 and node.kids and node.text in bound and bound[node.text].shape:
+        if _rank(cx, ranks.key(node)):
+            return None
         return bound[node.text]
     defined = any(each.head.kids for each in cx.scope.of(Definition, node.text))
     if _rank(cx, ranks.key(node)) or ZERO in place or defined or "t" in indices(node):
@@ -203,6 +205,11 @@ def parent(cx: Context, node: Node, place: tuple[Term, ...], bound: Bound) -> Te
 
 def counters(cx: Context, *nodes: Node) -> set[str]:
     """The indices of these nodes that stand for any index."""
+    return _counters(cx.scope, nodes)
+
+
+@ranks.remembered
+def _counters(scope: Scope, nodes: tuple[Node, ...]) -> set[str]:
     letters = set().union(*map(indices, nodes)) & COUNTERS
     if letters.isdisjoint("nmkrs"):
         return letters
@@ -210,7 +217,7 @@ def counters(cx: Context, *nodes: Node) -> set[str]:
         latex(each)
         for node in nodes
         for name in names(node)
-        for kind in cx.scope.of(Kind, name)
+        for kind in scope.of(Kind, name)
         for label, each in kind.parameters
         if label == "last"
     }
@@ -221,7 +228,12 @@ def matched(cx: Context, head: Node, place: tuple[Term, ...]) -> dict[str, Term]
     """The values of its counters for which `head` has these indices."""
     if len(head.kids) != len(place):
         return None
-    free, values = counters(cx, head), dict[str, Term]()
+    return _matched(head, place, frozenset(counters(cx, head))) if place else {}
+
+
+@lru_cache(maxsize=10_000)
+def _matched(head: Node, place: tuple[Term, ...], free: frozenset[str]) -> dict[str, Term] | None:
+    values: dict[str, Term] = {}
     for pattern, actual in zip(head.kids, place, strict=True):
         try:
             written = index(pattern, {})
@@ -239,7 +251,16 @@ def matched(cx: Context, head: Node, place: tuple[Term, ...]) -> dict[str, Term]
 
 def is_recursive(cx: Context, definition: Definition) -> bool:
     """Whether it gives a member of a family through an earlier member."""
-    if not definition.head.kids or not counters(cx, definition.head):
+    if not definition.head.kids:
+        return False
+    if (mark := (is_recursive, id(definition))) not in cx.scope.memory:
+        # The definition is kept too, so that no other can get its id.
+        cx.scope.memory[mark] = _is_recursive(cx, definition), definition
+    return cx.scope.memory[mark][0]
+
+
+def _is_recursive(cx: Context, definition: Definition) -> bool:
+    if not counters(cx, definition.head):
         return False
     seen: set[str] = set()
     waiting, steps = [definition], False
@@ -335,6 +356,8 @@ def unfolded(
 ) -> Term | None:
     """The definition of a symbol, put in. `instead` has other values for some of its symbols."""
     name = node.text
+    if not cx.scope.of(Definition, name):
+        return None
     if not (found := _definition(cx, name, place, None if arguments is None else len(arguments))):
         return None
     definition, values = found
@@ -349,7 +372,7 @@ def unfolded(
         cx.passed_over = True
         if not cx.choices.supported:
             return None
-    if (definition, place) in cx.circular:
+    if cx.circular and (definition, place) in cx.circular:
         cx.doubt(f"${name}$ is defined through itself")
         return None
     if recurs and not _is_unrolled(cx, definition, place):
@@ -368,7 +391,8 @@ def unfolded(
     try:
         with cx.attempt():
             given = dict(zip(definition.arguments or (), arguments or (), strict=True))
-            term = cx.once(body(definition), {**values, **given, **(instead or {})})
+            around = (id(e) for e in cx.open if e is definition or is_recursive(cx, e))
+            term = cx.once(body(definition), {**values, **given, **(instead or {})}, tuple(around))
     except _Circular:
         # This definition closes the circle, so its symbol stays a variable.
         cx.circular.add((definition, place))
