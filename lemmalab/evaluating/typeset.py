@@ -135,6 +135,8 @@ def _formula(term: Term) -> tuple[str, int]:
         case "chance", (left, right):
             event = f"{latex(left)} {_RELATIONS[term.value]} {latex(right)}"
             return rf"\mathbb{{P}}\left({event}\right)", ATOM
+    if op == "call" and term.value.startswith(r"\|\cdot\|"):
+        return term.value.replace(r"\cdot", f" {latex(args[0])}", 1), ATOM
     if op in ("call", "gradient"):
         head = r"\nabla " * (op == "gradient") + _name(term.value)
         head, args = head + "".join(f"_{{{latex(k)}}}" for k in args[1:]), args[:1]

@@ -1,17 +1,36 @@
-"""Many papers count their iterates above the line, as in x^{k+1}. Such a power is an index."""
+"""Many papers count their iterates above the line, as in x^{k+1}, or in brackets.
 
+What the whole paper shows to be an index or a transpose is written as one here.
+"""
+
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import TypeVar
 
 from lemmalab.reading.formulas.displays import Formula
-from lemmalab.reading.formulas.nodes import Node, factors, names, scripts, symbol
+from lemmalab.reading.formulas.nodes import (
+    Node,
+    brackets,
+    factors,
+    indices,
+    names,
+    number,
+    product,
+    replaced,
+    scripts,
+    symbol,
+)
 from lemmalab.reading.formulas.syntax import with_indices
 from lemmalab.reading.meaning.ranks import (
     FUNCTION_LETTERS,
+    SCALARS,
+    Key,
     is_bold,
     is_capital,
     is_transposed,
+    key,
     letter,
 )
 from lemmalab.reading.prose.sentences import Item, Sentence
@@ -19,7 +38,9 @@ from lemmalab.reading.prose.sentences import Item, Sentence
 K = TypeVar("K")
 P = TypeVar("P")
 _T = symbol("T")
+_BEFORE = Node("minus", "", (number(1),))
 _COUNTERS = set("ktinrmjsl")
+_NO_SEQUENCES = {*"OoPEIijknm", "\\Gamma", "\\Omega", "\\Theta", "1"}
 _ITERATES = {*"xyzuvwgds", "\\theta"}
 
 
@@ -51,7 +72,8 @@ def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
     }
     raised |= {each.text for each in listed}
     transposes, primes = _is_t_a_transpose(nodes), _is_prime_a_transpose(nodes)
-    if not (raised or transposes or primes):
+    sequences = _sequences(nodes)
+    if not (raised or transposes or primes or sequences):
         return dict(passages)
 
     def node(old: Node) -> Node:
@@ -61,6 +83,10 @@ def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
             return with_indices(old.kids[0], old.kids[1:])
         if _is_counted(old, "01KT") and old.kids[0].text in raised:
             return with_indices(node(old.kids[0]), old.kids[1:])
+        if old.kind == "power" and old.kids[1] == _BEFORE and old.kids[0].text in raised:
+            return old if is_capital(old.kids[0].text) else with_indices(old.kids[0], old.kids[1:])
+        if sequences and old.kind == "product":
+            return product(tuple(_unbracketed([node(kid) for kid in old.kids], sequences, primes)))
         if primes and old.kind == "product":
             following = (*old.kids[1:], Node(""))
             old = old._replace(kids=tuple(map(_unprimed, old.kids, following)))
@@ -78,6 +104,48 @@ def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
         return old
 
     return {key: list(map(part, parts)) for key, parts in passages.items()}
+
+
+def _sequences(nodes: list[Node]) -> set[Key]:
+    """The symbols that take nothing but indices in their brackets, as in w_t(i) or x(k + 1)."""
+    taken: dict[Key, list[Node]] = {}
+    counts = Counter(key(each) for each in nodes if each.kind == "symbol")
+    for each in nodes:
+        for one, other in pairwise(each.kids if each.kind == "product" else ()):
+            if one.kind == "symbol" and (fence := brackets(other)) and fence.text != "\\{ \\}":
+                taken.setdefault(key(one), []).append(fence)
+
+    def is_sequence(own: Key, fences: list[Node]) -> bool:
+        if letter(own[0]) in _NO_SEQUENCES or (letter(own[0]) in FUNCTION_LETTERS and not own[1]):
+            return False
+        places = [each.kids[0] for each in fences if not each.kids[1:]]
+        if len(places) < len(fences) or not all(map(_is_index, places)):
+            return False
+        lone = {each.text for each in places if each.kind == "symbol"}
+        is_entry = all(each.text in ("i", "j") for each in places) and letter(own[0]) not in SCALARS
+        steps = bool(lone) and any(each.kind == "sum" for each in places)
+        return is_entry or (counts[own] == len(fences) and (steps or bool(lone & {"i", "j"})))
+
+    return {own for own, fences in taken.items() if is_sequence(own, fences)}
+
+
+def _is_index(node: Node) -> bool:
+    first, *rest = _terms(node)
+    is_counter = first.text in (*"ijktnTK",) or first.text.isdecimal()
+    return is_counter and not indices(node) and all(each.text.isdecimal() for each in rest)
+
+
+def _unbracketed(parts: list[Node], sequences: set[Key], primes: bool) -> Iterator[Node]:
+    while parts:
+        part = parts.pop(0)
+        if (
+            part.kind == "symbol"
+            and key(part) in sequences
+            and parts
+            and (fence := brackets(parts[0]))
+        ):
+            part = replaced(parts.pop(0), fence, with_indices(part, fence.kids))
+        yield _unprimed(part, parts[0] if parts else Node("")) if primes else part
 
 
 def _is_prime_a_transpose(nodes: list[Node]) -> bool:

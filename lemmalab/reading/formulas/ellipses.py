@@ -1,6 +1,6 @@
 """A sum, a product or a maximum that is written with dots, as one that is written with an index."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from lemmalab.reading.formulas.nodes import Node, factors, number, product, symbol
 
@@ -55,10 +55,13 @@ def _around(name: str, parts: Sequence[Node]) -> tuple[Node, ...]:
     at = parts.index(_DOTS)
     before, after = list(parts[:at]), list(parts[at + 1 :])
     ends: set[tuple[Node, Node]] = set()
-    body = _pattern(before.pop(), after.pop(0), ends)
-    if len(ends) != 1:
+    first_term, last_term = before.pop(), after.pop(0)
+    if last_term.kind == "power" and last_term.kids[0] == first_term:
+        first_term = last_term._replace(kids=(first_term, number(1)))
+    body = _pattern(first_term, last_term, ends)
+    if not ends or (len(ends) > 1 and not (body := _aligned(first_term, last_term, ends)).kind):
         return ()
-    [(low, high)] = ends
+    low, high = min(ends, key=lambda pair: pair[0].text)
     if (
         not low.text.isdecimal()
         or high.kind == "number"
@@ -79,6 +82,32 @@ def _around(name: str, parts: Sequence[Node]) -> tuple[Node, ...]:
     return (*before, Node("fence", "( )", (run,)), *after)
 
 
+def _aligned(first: Node, last: Node, ends: set[tuple[Node, Node]]) -> Node:
+    """The pattern of terms in which neighbours meet, as in (a_1 - a_2) + ... + (a_n - a_{n+1})."""
+    shifts = {(_offset(high)[0], _offset(high)[1] - _offset(low)[1]) for low, high in ends}
+    if len(shifts) > 1 or not all(low.text.isdecimal() for low, _ in ends):
+        return Node("")
+    least = min(int(low.text) for low, _ in ends)
+
+    def index(low: Node) -> Node:
+        step = int(low.text) - least
+        return Node("sum", "", (_INDEX, number(step))) if step else _INDEX
+
+    return _pattern(first, last, set(), index)
+
+
+def _offset(node: Node) -> tuple[Node | None, int]:
+    """A count as a letter plus a number."""
+    if node.text.isdecimal():
+        return None, int(node.text)
+    if node.kind == "sum" and len(node.kids) == 2:
+        first, last = node.kids
+        step = last.kids[0] if last.kind == "minus" else last
+        if step.text.isdecimal():
+            return first, int(step.text) * (1 if step is last else -1)
+    return node, 0
+
+
 def _is_count(node: Node) -> bool:
     """Whether it is like n or n - 1. After 2n or 2^n, the step is in doubt."""
     return all(each.kind in ("symbol", "number", "sum", "minus") for each in node.walk())
@@ -88,14 +117,19 @@ def _is_index(body: Node) -> bool:
     return any(each.kind == "symbol" and _INDEX in each.kids for each in body.walk())
 
 
-def _pattern(first: Node, last: Node, ends: set[tuple[Node, Node]]) -> Node:
+def _pattern(
+    first: Node,
+    last: Node,
+    ends: set[tuple[Node, Node]],
+    index: Callable[[Node], Node] = lambda _: _INDEX,
+) -> Node:
     if first == last:
         return first
     if first[:2] == last[:2] and len(first.kids) == len(last.kids):
         pairs = zip(first.kids, last.kids, strict=True)
-        return first._replace(kids=tuple(_pattern(*pair, ends) for pair in pairs))
+        return first._replace(kids=tuple(_pattern(*pair, ends, index) for pair in pairs))
     ends.add((first, last))
-    return _INDEX
+    return index(first)
 
 
 def _at(body: Node, value: Node) -> Node:

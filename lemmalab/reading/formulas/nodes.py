@@ -29,6 +29,9 @@ def _walk(node: Node) -> tuple[Node, ...]:
     return (node, *(each for kid in node.kids for each in _walk(kid)))
 
 
+COLON = Node("other", ":")
+
+
 class Unread(Exception):
     """Something is not understood. The message names it, and `hint` would explain it."""
 
@@ -123,6 +126,11 @@ def cut(relation: Node, place: int) -> list[Node]:
     signs, sides = relation.text.split(), relation.kids
     halves = (signs[:place], sides[: place + 1]), (signs[place + 1 :], sides[place + 1 :])
     return [Node("relation", " ".join(own), kids) if own else kids[0] for own, kids in halves]
+
+
+def is_slice(node: Node) -> bool:
+    """Whether it is a row or a column of a matrix."""
+    return node.kind == "subscript" and COLON in node.kids[1].kids
 
 
 def bracketed(*parts: Node) -> Node:

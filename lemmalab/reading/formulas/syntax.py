@@ -9,7 +9,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 from lark.lexer import Lexer
 
 from lemmalab.reading.formulas.atoms import Atom
-from lemmalab.reading.formulas.nodes import Node, items, latex, product, symbol
+from lemmalab.reading.formulas.nodes import COLON, Node, bracketed, items, latex, product, symbol
 
 GRAMMAR = """
 ?start: relation (COMMA relation)*             -> listed
@@ -70,6 +70,8 @@ def _in_place(atoms: list[Atom], place: int) -> Atom:
         before = next((e for e in reversed(atoms[:place]) if e.kind not in ("SUB", "SUP")), atom)
         if before.kind in ("BIG", "OPERATOR"):
             return atom._replace(kind="OTHER")
+    if atom.text in ("*", "\\ast") and 0 < place < len(atoms) - 1:
+        return atom._replace(kind="OPERATOR", text="*")
     if atom.kind == "NABLA":
         scripts = list(takewhile(lambda each: each.kind in ("SUB", "SUP"), atoms[place + 1 :]))
         after = atoms[place + 1 + len(scripts) :]
@@ -167,6 +169,9 @@ def _scripted(base: Node, scripts: Sequence[tuple[str, Atom]]) -> Node:
     for kind, atom in sorted(scripts, key=lambda each: each[0] != "SUB"):
         inner = [atom] if kind == "PRIME" else list(atom.inner)
         inner = inner[1:] if [each.text for each in inner] == ["", "\\pm"] else inner
+        if kind == "SUB" and (sliced := _sliced(base, inner)):
+            base = sliced
+            continue
         if kind == "SUB":
             base = _subscripted(base, parse(inner))
             continue
@@ -199,6 +204,16 @@ def _scripted(base: Node, scripts: Sequence[tuple[str, Atom]]) -> Node:
         is_suffix = each.kind in ("factorial", "transpose") and not each.kids
         base = Node(each.kind, "", (base,)) if is_suffix else Node("power", "", (base, each))
     return base
+
+
+def _sliced(base: Node, below: list[Atom]) -> Node | None:
+    """A row or a column, as in A_{i,:}. The free axis gets a colon."""
+    parts = [each for each in below if each.kind != "COMMA"]
+    is_free = [each.text in (":", "\\cdot", "\\bullet", ".") for each in parts]
+    if len(parts) != 2 or sum(is_free) != 1 or parts[is_free.index(False)].kind not in _LEAVES:
+        return None
+    axes = (COLON if free else _leaf(each) for each, free in zip(parts, is_free, strict=True))
+    return Node("subscript", "", (bracketed(base), Node("list", "", tuple(axes))))
 
 
 def _counts(node: Node) -> bool:

@@ -131,7 +131,8 @@ def arguments(cx: Context, fence: Node, bound: Bound) -> tuple[str, list[Term], 
     return f"({', '.join(texts)})", found, is_read
 
 
-def applied(cx: Context, part: Node, fence: Node, bound: Bound) -> Term:
+def applied(cx: Context, part: Node, fence: Node, bound: Bound, like: Shape | None = None) -> Term:
+    """`like`: the shape of its value, if that is known."""
     head, _, above = scripts(part)
     whole, name = product((part, fence)), head.text
     if (
@@ -156,6 +157,7 @@ def applied(cx: Context, part: Node, fence: Node, bound: Bound) -> Term:
         rank = cx.choices.ranks.get((name, "()"), int("map" in cx.traits(head)))
         is_inward = is_read and ranks.is_projection(head) and len(given) == 1
         shape = given[0].shape if is_inward else _shape(cx, name, rank)
+        shape = shape if like is None else like
         is_singular = name == "\\sigma" and head.kids and given and len(given[0].shape) == 2
         ends = (
             unknowns.NEVER_NEGATIVE
@@ -191,6 +193,13 @@ def _understood(
                 return None
             if (op := _SPECTRAL.get(latex(head))) and len(point.shape) == 2:
                 return of_matrix(op, point if op == "operator" else operations.symmetric(cx, point))
+            if name in ("\\sigma_{\\min}", "s_{\\min}") and len(point.shape) == 2:
+                if len(set(point.shape)) > 1:
+                    cx.granted.setdefault(
+                        f"${algebra.latex(point)}$ has no more columns than rows", []
+                    )
+                least = of_matrix("eigmin", terms.transpose(point) @ point)
+                return terms.apply("sqrt", terms.apply("max", least, ZERO))
             if name in ("\\mathrm{diag}", "\\mathrm{Diag}") and len(point.shape) == 1:
                 row, size = var("\\jmath'"), point.shape[0]
                 scaled = terms.entry(point, row) * terms.entry(terms.identity(size), row)

@@ -1,7 +1,7 @@
 """Sums, products, maxima and suprema."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import reduce
 
 from lemmalab.reading.facts import Definition, Kind
@@ -136,6 +136,14 @@ def _ranges(
             raise Unread("")
         return [(free[0], None, above)], []
     parts = [each for part in items(below) for each in _clauses(part)]
+    if (
+        len(parts) > 1
+        and parts[0].text == parts[-1].text == "\\le"
+        and parts[0].kids[0].kind == "number"
+    ):
+        own = [parts[0].kids[1], *parts[1:-1], parts[-1].kids[0]]
+        if all(each.kind == "symbol" and not each.kids for each in own):  # as in 1 <= i, j <= p
+            return [(each.text, parts[0].kids[0], parts[-1].kids[1]) for each in own], []
     if len(parts) > 2 and parts[0].text == "=" and parts[-2].kind == "dots":
         return [(parts[0].kids[0].text, parts[0].kids[1], parts[-1])], []
     ranges: dict[str, _Range] = {}
@@ -341,11 +349,20 @@ def _extent(cx: Context, name: str, body: Node, bound: Bound) -> tuple[Node | No
     cx.doubt(f"the range of ${name}$ is not given")
     for each, above in sets.in_goal(cx):
         for operator in above if each.text in families else ():
-            _, below, last = scripts(operator)
             is_alike = name in bound_by(operator) or len(each.kids) == 1
-            is_alike = is_alike and last is not None and names(last).isdisjoint(bound)
-            index, first = below.kids if below and below.text == "=" else (Node(""), Node(""))
-            if last and is_alike and first.kind == "number" and index.text in indices(each):
-                return first, last
+            with suppress(Unread):
+                for own, first, last in _ranges(cx, operator, each, {})[0] if is_alike else ():
+                    is_fixed = last and names(last).isdisjoint(
+                        {*bound, *symbols.COUNTERS - {"n", "m"}}
+                    )
+                    is_own = own == name or (len(each.kids) == 1 and own in indices(each))
+                    if (
+                        last
+                        and is_fixed
+                        and is_own
+                        and "|" not in last.text
+                        and not (first and names(first))
+                    ):
+                        return first, last
     arrays = (cx.choices.ranks.get((each, "")) for each in families)
     return None, cx.choices.size if any(arrays) else symbol("n_{*}")

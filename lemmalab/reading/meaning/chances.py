@@ -142,6 +142,24 @@ def _unknown(
         "sim" in each for each, _ in kinds - {(_label(operator), given)}
     )
     is_apart = len(kinds) > 1 or is_law or bool(own & bound.keys() - indices(event) - names(event))
+    if (
+        len(kinds) > 1
+        and given
+        and all(events.is_event(e, named=event.kind == "symbol" and kind == "P") for e in given)
+        and not _label(operator)
+        and kind in "EP"
+        and not any(e.text == "=" for e in given)
+    ):
+        test = events.indicator(cx, Node("list", "", given), bound)
+        value = (
+            events.indicator(cx, event, bound)
+            if kind == "P"
+            else operations.upright(cx.term(event, bound))
+        )
+        plain = moments.Average(cx)
+        return operations.divided(cx, plain.mean(value * test), plain.mean(test))
+    if not cx.averaging and (_label(operator), given) not in kinds:
+        is_apart = True
     head, below, above = scripts(operator)
     scripted = [*head.kids, *filter(None, (below, above))]
     label, arguments = "", list[Term]()

@@ -6,12 +6,14 @@ from functools import lru_cache, reduce
 from lemmalab.reading.facts import Condition
 from lemmalab.reading.formulas.ellipses import sum_without_dots
 from lemmalab.reading.formulas.nodes import (
+    COLON,
     Node,
     Unread,
     bound_by,
     bracketed,
     factors,
     indices,
+    is_slice,
     items,
     latex,
     names,
@@ -34,7 +36,7 @@ from lemmalab.reading.meaning import (
 from lemmalab.reading.meaning.algebra import ONE, ZERO, linear
 from lemmalab.reading.meaning.context import Bound, Context
 from lemmalab.reading.meaning.operations import scalar, upright
-from lemmalab.statements.terms import Term, apply, const, identity, norm
+from lemmalab.statements.terms import IllTyped, Term, apply, const, identity, norm, transpose
 
 
 def term(cx: Context, node: Node, bound: Bound) -> Term:
@@ -106,6 +108,8 @@ def _symbol(cx: Context, node: Node, bound: Bound) -> Term:
         return unit
     if not (value := symbols.value(cx, node, bound)):
         return unknowns.written(cx, node, bound, symbols.shape(cx, ranks.key(node)))
+    if len(value.shape) == 1 and not kids and value.op == "var":
+        value = sets.supported(cx, node, value)
     is_row = len(value.shape) == 1 and ranks.is_row(cx.scope, ranks.key(node))
     return operations.row(upright(value)) if is_row else value
 
@@ -200,6 +204,12 @@ def _subscript(cx: Context, node: Node, bound: Bound) -> Term:
         return norms.inner(cx, base, below, bound)
     if base.text == "1" and events.is_event(below, named=True):
         return events.indicator(cx, below, bound)
+    if is_slice(node):
+        matrix, axis = cx.term(base, bound), below.kids.index(COLON)
+        if len(matrix.shape) != 2:
+            raise IllTyped("only a matrix has rows and columns")
+        [at] = symbols.place(cx, symbol("", below.kids[1 - axis]), bound)
+        return cx.entry(matrix if axis else transpose(matrix), at)
     if base.text == "0":
         return ZERO
     if base.text == "| |" and len(base.kids) == 1 and latex(below) in ("1", "2", "\\infty"):

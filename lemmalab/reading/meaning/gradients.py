@@ -276,6 +276,8 @@ def _pulled(term: Term, place: int, weight: Term) -> Term:
         return -weight if term.op == "neg" or (term.op, place) == ("sub", 1) else weight
     if term.op == "mul" and own.shape == term.shape:
         return _scaled(weight, other)
+    if term.op == "mul" and len(term.shape) == 1 and not own.shape:
+        return dot(weight, other)
     if term.op == "div" and not place:
         return weight / other
     if term.op == "dot" and len(own.shape) == 1:

@@ -57,6 +57,10 @@ def inferred(formulas: Iterable[Node], scope: Scope, prior: Mapping[Key, int]) -
         for weight, slot, kind, _ in one.wishes:
             if weight == FIRM:
                 types.narrow(slot, kind)
+    for name, mark in keys:
+        if name.startswith(("\\dot{", "\\ddot{")):
+            plain = name.partition("{")[2][:-1], mark
+            types.add(("same", (name, mark), plain, (name, mark)))
     for each in keys:
         if each[0] in ranks.IDENTITIES and len(each[1]) < 2 and not scope.of(Kind, each[0]):
             types.narrow(each, MATRIX)

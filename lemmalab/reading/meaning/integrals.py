@@ -277,11 +277,19 @@ def series(cx: Context, name: str, low: Term, body: Node, bound: Bound) -> Term 
     return reduce(Term.__add__, parts, ZERO)
 
 
+def _factors(term: Term, is_inverse: bool) -> list[tuple[Term, bool]]:
+    """Each with whether it divides."""
+    if term.op not in ("mul", "div"):
+        return [(term, is_inverse)]
+    return _factors(term.args[0], is_inverse) + _factors(
+        term.args[1], is_inverse != (term.op == "div")
+    )
+
+
 def _summed_up(cx: Context, key: tuple[Term, ...], mark: Term, low: Term) -> Term:
     fixed, ratio, rest = ONE, ONE, []
-    for each in key:
-        is_inverse = each.op == "div" and each.args[0] == ONE
-        own = each.args[1] if is_inverse else each
+    for own, is_inverse in (pair for each in key for pair in _factors(each, False)):
+        each = 1 / own if is_inverse else own
         line = polynomial(own.args[-1], mark) if own.op in ("pow", "exp") else None
         if mark.value not in each.free:
             fixed = times(fixed, each)

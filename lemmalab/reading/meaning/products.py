@@ -1,6 +1,6 @@
 """A row of factors: what each function applies to, and how far a slash or a sum reaches."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from lemmalab.reading.formulas.ellipses import product_without_dots
 from lemmalab.reading.formulas.nodes import (
@@ -11,9 +11,11 @@ from lemmalab.reading.formulas.nodes import (
     brackets,
     factors,
     indices,
+    is_slice,
     latex,
     names,
     product,
+    replaced,
     scripts,
     symbol,
 )
@@ -25,6 +27,7 @@ from lemmalab.reading.meaning import (
     gradients,
     integrals,
     operations,
+    paths,
     projections,
     ranks,
     symbols,
@@ -59,7 +62,9 @@ def term(cx: Context, parts: Sequence[Node], bound: Bound) -> Term:
             if [each.kind for each in rest[:2]] == ["number", "fraction"] and not names(rest[1]):
                 cx.doubt("a number before a fraction may be its whole part", firm=True)
             found.append(_unit(cx, rest, bound))
-            if len(found) > 1 and _are_columns(*found[-2:]) and parts[-1].kind == "fence":
+            if len(found) > 1 and _are_columns(*found[-2:]) and any(map(is_slice, parts)):
+                found[-2:] = [operations.inner(*found[-2:])]
+            elif len(found) > 1 and _are_columns(*found[-2:]) and parts[-1].kind == "fence":
                 cx.doubt("two vectors side by side are read as their inner product")
                 found[-2:] = [operations.inner(*found[-2:])]
             continue
@@ -68,9 +73,11 @@ def term(cx: Context, parts: Sequence[Node], bound: Bound) -> Term:
             not found
             or not rest
             or rest[0].kind == "operator"
-            or sign not in ("/", "\\cdot", "\\times")
+            or sign not in ("/", "\\cdot", "\\times", "*")
         ):
             raise Unread(f"a stray ${sign}$")
+        if sign == "*":
+            cx.doubt("a star is read as a product", firm=found[-1].op != "const")
         following = _unit(cx, rest, bound)
         if sign == "/":
             below = [following]
@@ -162,7 +169,9 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
             head.text != "1" or event.kind != "symbol"
         ):
             return _suffixed(cx, events.indicator(cx, event, bound), rest.pop(0), bound)
-    if chances.is_operator(cx, head, rest[0] if rest else None):
+    if (fence or ranks.averaging(head) != "P" or not _has_empirical(cx)) and chances.is_operator(
+        cx, head, rest[0] if rest else None
+    ):
         body = fence or product(tuple(_reach(part, rest)))
         power = above if above and above.kind == "number" else None
         operator = part.kids[0] if power else part
@@ -205,13 +214,67 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
         and "function" in cx.traits(part)
     ):
         return applications.applied(cx, part, bracketed(rest.pop(0)), bound)
-    if fence and part.text == "( )" and (call := _combined(cx, part.kids[0], fence)):
-        return _suffixed(cx, cx.term(call, bound), rest.pop(0), bound)
+    if rest and brackets(part) is part and len(part.kids) == 1:
+        inner = part.kids[0]
+        if inner.kind == "sum" and all(_is_measure(each) for each in inner.kids):
+            body = product((rest.pop(0),)) if fence else product(tuple(_reach(part, rest)))
+            return cx.term(
+                _given(inner, lambda each: product((_as_mean(each), bracketed(body)))), bound
+            )
+        if fence and (call := _combined(cx, inner, fence)):
+            return _suffixed(cx, cx.term(call, bound), rest.pop(0), bound)
+        if fence and fence.kids[1:]:
+            return _suffixed(
+                cx, applications.applied(cx, bracketed(inner), fence, bound), rest.pop(0), bound
+            )
+    if (
+        rest
+        and not fence
+        and _is_measure(part)
+        and ranks.averaging(head) == "P"
+        and _has_empirical(cx)
+    ):
+        return cx.term(
+            product((_as_mean(part), bracketed(product(tuple(_reach(part, rest)))))), bound
+        )
     return cx.term(part, bound)
+
+
+def _is_measure(node: Node) -> bool:
+    """Whether it is the sign of an expectation, or P in its place, as in (P_n - P) f."""
+    node = node.kids[0] if node.kind == "minus" else node
+    return node.kind == "symbol" and ranks.averaging(node) in ("E", "P") and node.text != "E"
+
+
+def _has_empirical(cx: Context) -> bool:
+    return any(
+        each == symbol("\\mathbb{P}", symbol("n")) for side in cx.sides for each in side.walk()
+    )
+
+
+def _as_mean(measure: Node) -> Node:
+    return symbol("\\mathbb{E}", measure) if ranks.averaging(measure) == "P" else measure
+
+
+def _given(node: Node, change: Callable[[Node], Node]) -> Node:
+    """The sum with each of its terms changed."""
+    if node.kind in ("sum", "minus"):
+        return node._replace(kids=tuple(_given(kid, change) for kid in node.kids))
+    return change(node)
 
 
 def _combined(cx: Context, node: Node, fence: Node) -> Node | None:
     """(f + g)(x) or (f o g)(x), with the arguments given to each function."""
+    if fence.kids[1:] and node.kind == "sum":
+        return _given(node, lambda each: product((bracketed(each), fence)))
+    sums = [e for e in factors(node) if brackets(e) is e and e.kids[0].kind == "sum"]
+    if fence.kids[1:] and sums:
+        cx.granted.setdefault(f"the operators in ${latex(node)}$ are linear", [])
+        return _given(
+            sums[0].kids[0], lambda e: product((bracketed(replaced(node, sums[0], e)), fence))
+        )
+    if fence.kids[1:] and node.kind == "symbol":
+        return product((node, fence))
     if node.kind in ("sum", "minus"):
         kids = tuple(filter(None, (_combined(cx, kid, fence) for kid in node.kids)))
         return node._replace(kids=kids) if len(kids) == len(node.kids) else None
@@ -284,6 +347,12 @@ def _derived(
             if by.text in ("i", "j") and len(taken) == 2 and taken[1].kind == "fence":
                 partial = Node("subscript", "", (gradients.NABLA, by))
                 return gradients.of_function(cx, partial, *taken, bound)
+            if (
+                by == symbol("t")
+                and order == 1
+                and (found := paths.rate(cx, product((*function, *taken)), bound))
+            ):
+                return found
             return gradients.derived(cx, product((*function, *taken)), by, order, bound)
     except (Unread, IllTyped):
         return unknowns.written(cx, product((part, *taken)), bound)

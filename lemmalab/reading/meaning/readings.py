@@ -170,10 +170,9 @@ def _ways(goal: Goal, choices: Choices, bare: Reading) -> Iterator[tuple[Goal, C
     """The ways in which a link may follow from what came before, the fullest first."""
     ways = [choices]
     if any(map(randomness.operators, (goal.left, goal.right))):
-        ways.insert(
-            not randomness.has_moments(goal.scope, goal.left, goal.right, goal.premises),
-            replace(choices, expectations="unknown"),
-        )
+        is_told = randomness.has_moments(goal.scope, goal.left, goal.right, goal.premises)
+        if is_told or goal.sign == "=":
+            ways.insert(not is_told, replace(choices, expectations="unknown"))
     yield from ((goal, each) for each in ways)
     choices = ways[0]
     if bare.substituted and goal.premises and (plain := _folded(goal)):

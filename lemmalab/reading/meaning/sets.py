@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
-from lemmalab.reading.facts import Minimiser
+from lemmalab.reading.facts import Definition, Doubt, Minimiser
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
@@ -100,10 +100,32 @@ def restricted(cx: Context, node: Node, bound: Bound) -> Term | None:
     vector = operations.upright(cx.term(base, bound))
     if len(vector.shape) != 1:
         return None
+    return _masked(cx, vector, where, bound)
+
+
+def _masked(cx: Context, vector: Term, where: Node, bound: Bound) -> Term:
     with cx.running("j", ONE, vector.shape[0], bound) as index:
         mask = member(cx, index, where, bound)
-    cx.spellings["universe", own] = vector.shape[0]
+    cx.spellings["universe", complemented(where) or where] = vector.shape[0]
     return over("stack", index, ONE, vector.shape[0], mask) * vector
+
+
+def supported(cx: Context, node: Node, vector: Term) -> Term:
+    """The vector, made zero outside a set that the paper calls its support."""
+    for name in (name for name, mark in cx.choices.ranks if mark == "{}"):
+        is_zero = any(
+            [complemented(kid) for kid in each.head.kids] == [symbol(name)]
+            and each.body.text == "0"
+            for each in cx.scope.of(Definition, node.text)
+        )
+        texts = [latex(each.body) for each in cx.scope.of(Definition, name)[:1]]
+        texts += [each.phrase for each in cx.scope.of(Doubt, name)]
+        is_said = any(node.text in each and ("supp" in each or "\\ne 0" in each) for each in texts)
+        if is_said and not is_zero:
+            cx.granted.setdefault(f"${node.text}$ is zero outside ${name}$", [])
+        if is_zero or is_said:
+            return _masked(cx, vector, symbol(name), {})
+    return vector
 
 
 def count(cx: Context, where: Node, bound: Bound) -> Term | None:

@@ -15,6 +15,7 @@ from lemmalab.evaluating.floats import evaluate, evaluate_all
 from lemmalab.statements.statement import (
     Functions,
     Minimises,
+    Norms,
     Numbers,
     Relation,
     Statement,
@@ -196,7 +197,9 @@ def _drawn(statement: Statement, rng: np.random.Generator, number: int, is_tight
         domain, (low, high) = variable.domain, _ends(variable)
         shape = [int(point.get(size.value, size.value)) for size in variable.shape]
         value: Any
-        if isinstance(domain, Functions):
+        if isinstance(domain, Norms):
+            value: Any = _Function(np.zeros(shape), slope=rng.uniform(0.5, 2))
+        elif isinstance(domain, Functions):
             is_bounded = any(
                 getattr(h, "function", "") == variable.name for h in statement.hypotheses
             )

@@ -7,7 +7,16 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count, pairwise
 
-from lemmalab.reading.formulas.nodes import Node, bound_by, brackets, factors, latex, scripts
+from lemmalab.reading.formulas.nodes import (
+    COLON,
+    Node,
+    bound_by,
+    brackets,
+    factors,
+    is_slice,
+    latex,
+    scripts,
+)
 from lemmalab.reading.meaning import ranks
 from lemmalab.reading.meaning.ranks import Key, is_capital, is_transposed, key
 
@@ -132,6 +141,9 @@ class Usage:
     def _subscript(self, base: Node, below: Node) -> Slot:
         if base.text not in ("\\| \\|", "\\langle \\rangle"):
             inner = self.of(base)
+            if COLON in below.kids:
+                self.wish(FIRM, inner, MATRIX)
+                return self.wish(FIRM, next(_FRESH), COLUMN)
             if _is_complement(below) or below.text == "S":
                 return self._restricted(inner, below)
             if below.kind == "symbol" and below.text in "ijkl":
@@ -180,12 +192,15 @@ class Usage:
             if part.text == "/" and parts:
                 self.wish(FIRM, self._unit(parts.pop(0), parts), NUMBER)
             elif part.kind == "operator":
-                op = {"\\cdot": "dotted", "\\odot": "same", "\\oslash": "same"}.get(part.text, "")
+                op = {"\\cdot": "dotted", "*": "times", "\\odot": "same", "\\oslash": "same"}.get(
+                    part.text, ""
+                )
                 op = op or ("times" if part.text == "\\times" else "any")
             elif head.kind == "big" and head.text == "int":
                 ends = [p for p, each in enumerate(parts[:-1]) if each == Node("symbol", "d")]
                 del parts[(*ends, len(parts))[0] :]
             else:
+                op = "dotted" if op == "times" and units and is_slice(units[-1][0]) else op
                 if op == "times" and part.kind == "fence" and units and not parts:
                     op = "dotted" if units[-1][0].kind == "fence" else op
                 units.append((part, slot := self._unit(part, parts)))
@@ -237,6 +252,9 @@ class Usage:
         if head.kind == "symbol" and fence and head.text in self.functions and fence.text == "( )":
             self._arguments(head, fence)
             return self._suffixed(self.named((head.text, "()")), rest.pop(0))
+        if fence and fence.kids[1:] and brackets(part) is part:
+            self.of(rest.pop(0))
+            return SCALAR
         return self.of(part)
 
     def _suffixed(self, slot: Slot, node: Node) -> Slot:
