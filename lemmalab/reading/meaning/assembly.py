@@ -152,6 +152,7 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
         relation, found = _resized(cx, relation, found, name, size)
     used, found = _connected(cx, relation, found, special)
     _check_laws(cx, relation, found, used, special)
+    narrowing = domains.narrowing(cx, found)
     bounds = domains.intervals(cx, found)
     trusted = [text for text in found.values() if text]
     sizes = {n for name in used for size in cx.origins[name].term.shape for n in size.free}
@@ -167,8 +168,7 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
     left = [h for h in found if not ((b := domains.bound(h)) and b[:2] in bounds)]
     kept = simplified(left, variables, set(cx.needs))
     statement = Statement(tuple(variables), tuple(kept), relation)
-    trusted += [text for text, granted in cx.granted.items() if not granted]
-    trusted += [text for each, text in cx.tacit.items() if each in kept]
+    trusted += [text for each, text in cx.tacit.items() if each in kept or each in narrowing]
     trusted += [f"the definition at {each.where}" for each in cx.unfolded if each.soft]
     trusted += cx.trusted
     obstacles = (*fairness.doubts(cx, statement), *cx.obstacles, *fairness.gaps(cx, statement))
@@ -176,6 +176,7 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
     if choices.expectations == "finite":
         statement, cx.passed_over = outcomes.finite(cx, statement), True
         obstacles += (Obstacle("its distribution is not known, and it fails for some"),)
+    trusted += [text for text, granted in cx.granted.items() if not granted]
     return Reading(
         statement,
         obstacles,
@@ -262,6 +263,11 @@ def _goal(cx: Context, goal: Goal) -> Relation:
     relation = hypotheses.related(cx, goal.left, "\\le" if is_order else goal.sign, goal.right, {})
     if cx.limiting and relation.op in ("<", "!="):
         raise Unread("a strict inequality with a supremum, a series or a sum over a set")
+    sums = (each for each in walk(*relation.terms) if each.op == "sum" and relation.op == "<=")
+    for name in sorted(
+        {n for each in sums for n in each.args[2].free if n[0] == "|" and "rm{d}" not in n}
+    ):
+        cx.granted.setdefault(f"${name}$ is at least 1", [])
     numbers = (each for side in cx.sides for each in side.walk() if each.kind == "number")
     if relation.op == "==" and any(len(each.text.partition(".")[2]) > 1 for each in numbers):
         cx.doubt("its decimals may be rounded", firm=True)

@@ -234,7 +234,7 @@ def _between(
                 and sides[1].text in indices(body) - bound.keys()
             ):
                 return []
-            signs, sides = ["\\le", *signs], (one, *sides)
+            signs, sides = ["\\le", *signs], (_start(cx, relation, body), *sides)
         high = plus(sides[-1], less) if signs[-1] == "<" else sides[-1]
         steps = zip(sides, signs, sides[1:-1], strict=False)
         if all(each.kind == "symbol" and not each.kids for each in sides[1:-1]):
@@ -243,6 +243,16 @@ def _between(
             ]
         raise Unread("")
     return []
+
+
+def _start(cx: Context, relation: Node, body: Node) -> Node:
+    """Where "k <= n" starts: with the list that k indexes, or else at 1 or at 0."""
+    for name in sorted(_families(relation.kids[0].text, body)):
+        for kind in cx.scope.of(Kind, name):
+            if first := dict(kind.parameters).get("first"):
+                return first
+    is_indexed = bool(_families(relation.kids[0].text, body)) and relation.text == "\\le"
+    return number(int(not cx.second(f"where ${latex(relation)}$ starts", even=not is_indexed)))
 
 
 def _families(name: str, body: Node) -> set[str]:

@@ -22,6 +22,7 @@ from lemmalab.reading.meaning.context import Bound, Context
 from lemmalab.statements.statement import Law, Relation
 from lemmalab.statements.terms import Term, mean, rebuilt, walk
 
+_LAW_LETTERS = {*"PQpq", "\\mu", "\\nu", "\\pi", "\\rho", "\\theta"}
 _PARAMETERS = {
     "normal": ("mean", "variance"),
     "uniform": ("low", "high"),
@@ -55,6 +56,9 @@ def term(cx: Context, operator: Node, body: Node, bound: Bound) -> Term:
     if len(head.text) == 1:
         cx.doubt(f"${head.text}$ is read as {'an expectation' if kind == 'E' else 'a probability'}")
     while way != "unknown" and kind == "E" and len(parts) == 1 and (inner := _nested(cx, parts[0])):
+        within = randomness.condition(inner[1])[1]
+        if not _label(operator) and _is_foreign(inner[0], within, inner[1]):
+            break
         signs.append(inner[0])
         parts, more = (
             randomness.condition(inner[1]) if brackets(inner[1]) is inner[1] else (inner[1:], ())
@@ -109,6 +113,15 @@ def _label(operator: Node) -> str:
     )
 
 
+def _is_foreign(operator: Node, given: tuple[Node, ...], body: Node) -> bool:
+    """Whether its subscript names a law, or its condition is an event."""
+    own = scripts(operator)[0].kids
+    is_law = [
+        ranks.letter(each.text) in _LAW_LETTERS and each.text not in names(body) for each in own
+    ] == [True]
+    return is_law or any(each.kind == "relation" and each.text != "=" for each in given)
+
+
 def _nested(cx: Context, node: Node) -> tuple[Node, Node] | None:
     """The sign and the body of an expectation that is all of a node."""
     first, *rest = factors(inside(node))
@@ -158,8 +171,8 @@ def _unknown(
         )
         plain = moments.Average(cx)
         return operations.divided(cx, plain.mean(value * test), plain.mean(test))
-    if not cx.averaging and (_label(operator), given) not in kinds:
-        is_apart = True
+    is_foreign = _is_foreign(operator, given, event)
+    is_apart |= is_foreign or (not cx.averaging and (_label(operator), given) not in kinds)
     head, below, above = scripts(operator)
     scripted = [*head.kids, *filter(None, (below, above))]
     label, arguments = "", list[Term]()
@@ -169,7 +182,7 @@ def _unknown(
     firsts = (each.kids[0] if each.kind == "relation" else each for each in scripted)
     drawn = {e.text for first in firsts for e in first.walk() if e.kind == "symbol"} - set("tkn")
     fixed = frozenset(each for node in given for each in node.walk() if each.kind == "symbol")
-    average = moments.Average(cx, label, tuple(arguments), fixed, frozenset(drawn))
+    average = moments.Average(cx, label, tuple(arguments), fixed, frozenset(drawn), is_foreign)
     if cx.choices.expectations == "unknown" and not cx.averaging:
         cx.spellings.setdefault("average", average)
     cx.refines = True
@@ -256,6 +269,8 @@ def law(cx: Context, head: Node, ends: tuple[Term | None, Term | None]) -> Law |
         traits |= {"sub_gaussian"}
     if any(each.shape for each in values.values()):
         return None
+    if nodes.get("variance", Node("")).text == "\\sigma":
+        cx.doubt("$\\sigma$ may be the standard deviation", firm=True)
     for label in ("variance", "proxy", "parameter"):
         if label in values:
             scale = values[label]

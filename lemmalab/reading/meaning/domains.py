@@ -99,6 +99,19 @@ def intervals(cx: Context, found: Found) -> dict[tuple[str, bool], Interval]:
     return result
 
 
+def narrowing(cx: Context, found: Found) -> set[Hypothesis]:
+    """The tacit conditions that bound a variable more closely than the others do."""
+    tacit = {each: simple for each in cx.tacit if each in found and (simple := bound(each))}
+    others = (
+        [simple for each in found if each not in tacit and (simple := bound(each))] if tacit else []
+    )
+    return {
+        each
+        for each, own in tacit.items()
+        if not any(other[:2] == own[:2] and other[2].within(own[2]) == other[2] for other in others)
+    }
+
+
 def parameters(cx: Context, name: str, found: Found) -> Domain | None:
     """The domain of a function or a random variable. It may bring in further variables."""
     origin = cx.origins[name]

@@ -79,7 +79,7 @@ def _vertex(cx: Context, operator: Node, body: Node, bound: Bound) -> Term | Non
         raise Unread("")
     if below.kind == "symbol":
         cx.doubt(f"${latex(operator)}$ is read as over all points")
-    cx.need(ZERO, "<", parts[1] if _op(operator) == "min" else -parts[1])
+    cx.need(ZERO, "<", parts[1] if _op(operator) == "min" else -parts[1], tacit=True)
     point = -parts[0] / parts[1] if 0 in parts else ZERO * mark
     if mark.value in point.free:
         raise Unread("")

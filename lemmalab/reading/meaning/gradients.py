@@ -203,8 +203,9 @@ def differential(part: Node) -> tuple[tuple[Node, ...], Node, int] | None:
 def derived(cx: Context, node: Node, by: Node, order: int, bound: Bound) -> Term:
     point = cx.term(by, bound)
     cx.doubt(f"other symbols may depend on ${nodes.latex(by)}$")
-    for name in sorted(names(node) - {by.text}):
-        if any(by.text in each.names for each in cx.scope.of(Doubt, name)):
+    applied = {name for name, mark in cx.choices.ranks if mark == "()"}
+    for name in sorted(names(node) - {by.text} - applied):
+        if cx.scope.of(Doubt, name) or "function" in cx.traits(symbol(name)):
             cx.granted.setdefault(f"${name}$ does not depend on ${by.text}$", [])
     if point.shape and order == 1:
         return of_formula(cx, Node("subscript", "", (NABLA, by)), node, bound)

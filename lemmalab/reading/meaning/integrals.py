@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Sequence
 from functools import reduce
 
+from lemmalab.reading.facts import Doubt
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
@@ -30,6 +31,7 @@ from lemmalab.reading.meaning.context import HOLE, Bound, Context
 from lemmalab.statements.terms import INFINITY, PI, Term, apply, const, over, substitute, var
 
 _D = symbol("d")
+_MEASURES = {*"PQFmx", "\\mu", "\\nu", "\\pi", "\\rho", "\\lambda"}
 
 
 class NotClosed(Exception):
@@ -101,6 +103,12 @@ def term(cx: Context, operator: Node, body: Node, bound: Bound) -> Term:
             return value
         except Unread:
             raise NotClosed from None
+    if measure and not is_plain:
+        own = measure[measure[0] == _D].text
+        if ranks.letter(own) in "WBM":
+            raise Unread("a stochastic integral")
+        if ranks.letter(own) not in _MEASURES or cx.scope.of(Doubt, own):
+            cx.granted.setdefault(f"${own}$ is a positive measure", [])
     if measure and not is_plain and len(measure) == 2 and measure[0] == _D:
         name = ""  # as in "int f dP", where all that varies is a function
     if not name or (not above and below and below.kind == "relation"):
@@ -307,6 +315,7 @@ def _summed_up(cx: Context, key: tuple[Term, ...], mark: Term, low: Term) -> Ter
         return fixed * (apply("exp", ratio) - missing)
     if rest not in ([], [mark]) or ratio == ONE:
         raise Unread("")
-    cx.need(abs(ratio), "<", ONE)
+    cx.need(ratio, "<", ONE, tacit=True)
+    cx.need(const(-1), "<", ratio, tacit=True)
     geometric = fixed * ratio**low / (1 - ratio)
     return geometric * (low + ratio / (1 - ratio)) if rest else geometric

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import reduce
 
-from lemmalab.reading.facts import Doubt
-from lemmalab.reading.formulas.nodes import Node, Unread, symbol
+from lemmalab.reading.facts import Doubt, Kind
+from lemmalab.reading.formulas.nodes import Node, Unread, latex, symbol
 from lemmalab.reading.meaning import operations, randomness, symbols, unknowns
 from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, number, plus, sign, split, times
 from lemmalab.reading.meaning.context import HOLE, Context, Member
@@ -18,6 +18,7 @@ from lemmalab.reading.meaning.unknowns import FREE, NEVER_NEGATIVE
 from lemmalab.statements.statement import Relation
 from lemmalab.statements.terms import IllTyped, Term, apply, const, norm, over, rebuilt, walk
 
+_WEAKER = ("not", "of", "pairwise", "conditionally", "linearly", "increments", "entries", "wise")
 _TWO = const(2)
 _MEAN, _CENTRED, _VARIANCE, _GAP = "\\mathbb{E}", "\\mathrm{dev}", "\\mathrm{Var}", "\\mathrm{gap}"
 
@@ -37,6 +38,7 @@ class Average:
     """An expectation. label: its subscript and condition, with a hole for each of `indices`.
 
     given: the symbols that it holds fixed. drawn: those that its subscript names.
+    is_foreign: it is under another law, or given an event, and so is a number like any other.
     """
 
     cx: Context
@@ -44,6 +46,7 @@ class Average:
     indices: tuple[Term, ...] = ()
     given: frozenset[Node] = frozenset()
     drawn: frozenset[str] = frozenset()
+    is_foreign: bool = False
 
     def mean(self, term: Term) -> Term:
         if self.is_fixed(term):
@@ -202,7 +205,7 @@ class Average:
     def _declared(self, term: Term, label: str) -> Term | None:
         """The mean or the variance that the paper gives to a symbol."""
         member = self.cx.members.get(term)
-        if not member or not member.head or "(" in member.template or self.given:
+        if not member or not member.head or "(" in member.template or self.given or self.is_foreign:
             return None
         head, traits = member.head, self.cx.traits(member.head)
         for kind in self.cx.kinds(head):
@@ -236,7 +239,9 @@ class Average:
         """The random symbols and unknowns on which it depends."""
         cx = self.cx
         if inner := cx.spellings.get(("average", term)):
-            if inner[1].label and inner[1].label != self.label:
+            if inner[1].label not in ("", self.label) and not (
+                inner[1].is_foreign and not self.label
+            ):
                 yield term
         elif member := cx.members.get(term):
             head = None if member.head in self.given else member.head
@@ -289,12 +294,19 @@ def _differ(one: Member, other: Member) -> bool:
 
 
 def _is_said(cx: Context, head: Node) -> bool:
-    phrases = (each.phrase for each in cx.scope.of(Doubt, head.text))
-    words = any(
-        "independent" in each and " not " not in each and "of" not in each.split()
-        for each in phrases
-    )
-    return words or "independent" in cx.traits(head)
+    """Whether it is called independent. If the words leave room for doubt, that is a premise."""
+    phrases = [
+        each.phrase for each in cx.scope.of(Doubt, head.text) if "independent" in each.phrase
+    ]
+    if "independent" not in cx.traits(head):
+        if not phrases or any(word in each.split() for each in phrases for word in _WEAKER):
+            return False
+    elif not any("mid" in each.text for side in cx.sides for each in randomness.operators(side)):
+        kinds = (kind for name in cx.scope.facts for kind in cx.scope.of(Kind, name))
+        if head.kids or len({e.head for e in kinds if "independent" in e.traits}) < 4:
+            return True
+    cx.granted.setdefault(f"${latex(head)}$ is independent of the other draws", [])
+    return True
 
 
 @contextmanager

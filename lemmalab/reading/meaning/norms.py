@@ -124,7 +124,9 @@ def _of_order(cx: Context, vector: Term, below: Node, bound: Bound) -> Term | No
     if weight := _weight(cx, below, bound):
         if weight.op == "var" or (weight.op == "inverse" and weight.args[0].op == "var"):
             matrix = operations.symmetric(cx, weight.args[0] if weight.args else weight)
-            cx.need(ZERO, "<=", of_matrix("eigmin", matrix))
+            head = cx.origins[matrix.value].head
+            is_said = bool(head and cx.traits(head) and "semidefinite" not in cx.traits(head))
+            cx.need(ZERO, "<=", of_matrix("eigmin", matrix), tacit=is_said)
         square = operations.multiplied([operations.row(vector), weight, vector])
         return operations.elementary(cx, "sqrt", square)
     pairings = (e for side in cx.sides for e in side.walk() if e.kind == "subscript")
@@ -132,6 +134,8 @@ def _of_order(cx: Context, vector: Term, below: Node, bound: Bound) -> Term | No
     if below.text != "2" and (
         is_paired or latex(below) in _HILBERT or below.text == "\\mathcal{H}"
     ):
+        if not is_paired and "L" not in latex(below):
+            cx.granted.setdefault(f"an inner product gives the norm of ${latex(below)}$", [])
         return norm(_mapped(cx, below, vector, bound), _TWO)
     if not names(below) <= {*"pqr", "p'", "p^{*}"} or any(n.kind == "other" for n in below.walk()):
         return None
@@ -161,7 +165,7 @@ def _abstract(cx: Context, array: Term, below: Node | None, bound: Bound, *, is_
     template, arguments = unknowns.holes(cx, below, bound) if below else ("", [])
     whole = Node("fence", "\\| \\|", (Node("operator", "\\cdot"),))
     shown = f"${latex(Node('subscript', '', (whole, below)) if below else whole)}$"
-    is_norm = not below or below.text != "0"
+    is_norm = not below or not any(each.text == "0" for each in below.walk())
     if len(array.shape) == 1 and is_norm and not (arguments or _has_star(cx) or _has_constants(cx)):
         if below or not is_any:
             cx.doubt(f"it is not said which norm {shown} is")

@@ -32,6 +32,8 @@ def finite(cx: Context, statement: Statement) -> Statement:
         is_said = head is not None and "random" in cx.traits(head)
         if is_said and each.name in outside:
             raise NeedsOtherwise
+        if head and head.kids and each.name in averaged & outside and "*" not in each.name:
+            cx.granted.setdefault(f"${each.name}$ is not random", [])
         is_counter = not head and not each.shape and each.name in cx.whole
         may_vary = each.name in averaged - outside and isinstance(each.domain, Numbers | Symmetric)
         if may_vary and not is_counter and (is_said or not (head and is_parameter(cx, head))):

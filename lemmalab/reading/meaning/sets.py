@@ -192,7 +192,9 @@ def _where(cx: Context, operator: Node, name: str) -> Node:
         for own in bound_by(each)
         if own.rstrip("'") == plain
     )
-    return next(filter(None, given), symbol(f"\\mathrm{{all}}\\,{plain}"))
+    if other := next(filter(None, given), None):
+        cx.granted.setdefault(f"${latex(operator)}$ runs over ${latex(other)}$", [])
+    return other or (symbol(f"\\mathrm{{all}}\\,{plain}"))
 
 
 def _meeting(cx: Context, condition: Node, name: str, point: Term, bound: Bound) -> Term:
