@@ -14,7 +14,15 @@ from lemmalab.reading.formulas.nodes import (
     scripts,
     symbol,
 )
-from lemmalab.reading.meaning import algebra, operations, projections, ranks, symbols, unknowns
+from lemmalab.reading.meaning import (
+    algebra,
+    operations,
+    projections,
+    ranks,
+    symbols,
+    unknowns,
+    values,
+)
 from lemmalab.reading.meaning.algebra import ONE, ZERO
 from lemmalab.reading.meaning.context import HOLE, Bound, Context, Member, Origin, same_size
 from lemmalab.statements import terms
@@ -183,7 +191,7 @@ def _understood(
         with cx.attempt():
             place = symbols.place(cx, head, bound)
             cx.use(name, place)
-            if value := symbols.unfolded(cx, head, place, given):
+            if value := values.unfolded(cx, head, place, given):
                 return value
             if value := _with_parameter(cx, head, given, bound):
                 return value
@@ -219,7 +227,7 @@ def _with_parameter(cx: Context, head: Node, given: tuple[Term, ...], bound: Bou
         own = each.head.kids[0] if len(each.head.kids) == 1 else Node("")
         if own.kind == "symbol" and not own.kids and own.text in names(each.body):
             instead = {own.text: cx.term(head.kids[0], bound)}
-            return symbols.unfolded(cx, each.head, (var(own.text),), given, instead=instead)
+            return values.unfolded(cx, each.head, (var(own.text),), given, instead=instead)
     return None
 
 
@@ -249,13 +257,13 @@ def _divergence(
         return None  # an f-divergence
     cx.doubt(f"${latex(head)}$ is read as a Bregman divergence")
     one, other = given[::-1] if cx.second("the order in a Bregman divergence") else given
-    values = [
+    heights = [
         applied(cx, function, bracketed(MARK), {**bound, MARK.text: each}) for each in (one, other)
     ]
     slope = cx.term(
         product((Node("nabla", "\\nabla"), function, bracketed(MARK))), {**bound, MARK.text: other}
     )
-    return values[0] - values[1] - operations.inner(slope, one - other)
+    return heights[0] - heights[1] - operations.inner(slope, one - other)
 
 
 MARK = symbol("\\circledast")

@@ -181,7 +181,9 @@ def _unknown(
         label = f"_{{{head.text.partition('_')[2]}{label}}}"
     firsts = (each.kids[0] if each.kind == "relation" else each for each in scripted)
     drawn = {e.text for first in firsts for e in first.walk() if e.kind == "symbol"} - set("tkn")
-    fixed = frozenset(each for node in given for each in node.walk() if each.kind == "symbol")
+    fixed = frozenset(
+        each for node in given * (not is_foreign) for each in node.walk() if each.kind == "symbol"
+    )
     average = moments.Average(cx, label, tuple(arguments), fixed, frozenset(drawn), is_foreign)
     if cx.choices.expectations == "unknown" and not cx.averaging:
         cx.spellings.setdefault("average", average)

@@ -32,6 +32,7 @@ from lemmalab.reading.meaning import (
     sets,
     symbols,
     unknowns,
+    values,
 )
 from lemmalab.reading.meaning.algebra import ONE, ZERO, linear
 from lemmalab.reading.meaning.context import Bound, Context
@@ -106,7 +107,7 @@ def _symbol(cx: Context, node: Node, bound: Bound) -> Term:
         return part
     if kids and not cx.scope.about(name) and (unit := _unit(cx, node, bound)):
         return unit
-    if not (value := symbols.value(cx, node, bound)):
+    if not (value := values.value(cx, node, bound)):
         return unknowns.written(cx, node, bound, symbols.shape(cx, ranks.key(node)))
     if len(value.shape) == 1 and not kids and value.op == "var":
         value = sets.supported(cx, node, value)
@@ -208,8 +209,8 @@ def _subscript(cx: Context, node: Node, bound: Bound) -> Term:
         matrix, axis = cx.term(base, bound), below.kids.index(COLON)
         if len(matrix.shape) != 2:
             raise IllTyped("only a matrix has rows and columns")
-        [at] = symbols.place(cx, symbol("", below.kids[1 - axis]), bound)
-        return cx.entry(matrix if axis else transpose(matrix), at)
+        [line] = symbols.place(cx, symbol("", below.kids[1 - axis]), bound)
+        return cx.entry(matrix if axis else transpose(matrix), line)
     if base.text == "0":
         return ZERO
     if base.text == "| |" and len(base.kids) == 1 and latex(below) in ("1", "2", "\\infty"):

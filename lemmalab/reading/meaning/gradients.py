@@ -15,7 +15,7 @@ from lemmalab.reading.formulas.nodes import (
     scripts,
     symbol,
 )
-from lemmalab.reading.meaning import applications, operations, ranks, symbols, unknowns
+from lemmalab.reading.meaning import applications, operations, ranks, symbols, unknowns, values
 from lemmalab.reading.meaning.algebra import ONE, ZERO, derivative, latex, number
 from lemmalab.reading.meaning.context import Bound, Context, Origin
 from lemmalab.reading.meaning.usage import by_argument
@@ -46,8 +46,10 @@ def of_function(cx: Context, nabla: Node, head: Node, fence: Node, bound: Bound)
     is_entry = below is not None and below.text in ("i", "j") and not below.kids
     is_entry = is_entry and not cx.choices.ranks.get(("\\nabla", "()"))
     if is_entry and below and point and len(point.shape) == 1 and not above:
-        whole = of_function(cx, sign, head, fence, bound)
-        return cx.entry(whole, symbols.place(cx, symbol("", below), bound)[0])
+        return cx.entry(
+            of_function(cx, sign, head, fence, bound),
+            symbols.place(cx, symbol("", below), bound)[0],
+        )
     if below and len(given) == 1 and _is_variable(below, fence):
         nabla, below = Node("power", "", (sign, above)) if above else sign, None
     if point and head.kind == "symbol" and sign == NABLA and head.text not in bound:
@@ -91,14 +93,14 @@ def _curved(cx: Context, head: Node, hessian: Term) -> None:
     given = {label: said[label] for label in ("modulus", "smoothness") if label in said}
     if any(each.kids for node in given.values() for each in node.walk() if each.kind == "symbol"):
         return  # they are the constants of a family
-    values = {label: operations.scalar(cx.term(node, {})) for label, node in given.items()}
-    low = values.get("modulus", ZERO if "convex" in cx.traits(head) else None)
-    if high := values.get("smoothness"):
+    limits = {label: operations.scalar(cx.term(node, {})) for label, node in given.items()}
+    low = limits.get("modulus", ZERO if "convex" in cx.traits(head) else None)
+    if high := limits.get("smoothness"):
         cx.need(of_matrix("eigmax", hessian), "<=", high)
         low = low or -high
     if low:
         cx.need(low, "<=", of_matrix("eigmin", hessian))
-    for each in values.values():
+    for each in limits.values():
         cx.need(ZERO, "<", each)
 
 
@@ -115,7 +117,7 @@ def _of_defined(
 
     at = symbols.place(cx, head, bound)
     cx.use(head.text, at)
-    return symbols.unfolded(cx, head, at, tuple(given), pushed)
+    return values.unfolded(cx, head, at, tuple(given), pushed)
 
 
 def of_formula(cx: Context, nabla: Node, node: Node, bound: Bound) -> Term:

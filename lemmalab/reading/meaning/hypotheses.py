@@ -8,7 +8,7 @@ from itertools import permutations
 from lemmalab.reading.facts import Condition, Force, Kind, Level, Minimiser
 from lemmalab.reading.formulas.nodes import Node, Unread, indices, latex, names, symbol
 from lemmalab.reading.formulas.signs import COMPARISONS
-from lemmalab.reading.meaning import applications, moments, operations, ranks, symbols
+from lemmalab.reading.meaning import applications, moments, operations, ranks, symbols, values
 from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, number, tidy
 from lemmalab.reading.meaning.chances import NeedsOtherwise
 from lemmalab.reading.meaning.context import CENTRED, Bound, Context, Obstacle, Span, Use
@@ -117,7 +117,7 @@ def _instances(
         and whole
         and len(whole.term.shape) == 1
         and all(each.kids for each in heads)
-        and symbols.parent(cx, heads[0], (ONE,), {})
+        and values.parent(cx, heads[0], (ONE,), {})
     ):
         spans = ((ONE, whole.term.shape[0]),)
     patterns = {kid for side in sides for kid in _indices(side)}

@@ -174,7 +174,7 @@ def _consistent(op: str, *kinds: int) -> tuple[int, int, int]:
 
 class _Types(dict[Slot, int]):
     def __init__(self, known: Mapping[Key, int]) -> None:
-        super().__init__({**known, SCALAR: NUMBER})  # type: ignore[dict-item]
+        super().__init__([*known.items(), (SCALAR, NUMBER)])
         self.rules: dict[Slot, list[_Rule]] = {}
 
     def __missing__(self, slot: Slot) -> int:

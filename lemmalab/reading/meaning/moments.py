@@ -16,7 +16,7 @@ from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, number, plus, si
 from lemmalab.reading.meaning.context import HOLE, Context, Member
 from lemmalab.reading.meaning.unknowns import FREE, NEVER_NEGATIVE
 from lemmalab.statements.statement import Relation
-from lemmalab.statements.terms import IllTyped, Term, apply, const, norm, over, rebuilt, walk
+from lemmalab.statements.terms import IllTyped, Term, apply, const, norm, rebuilt, walk
 
 _WEAKER = ("not", "of", "pairwise", "conditionally", "linearly", "increments", "entries", "wise")
 _TWO = const(2)
@@ -65,7 +65,7 @@ class Average:
         is_linear = op in ("sum", "stack") or (op == "product" and self._is_independent(term))
         if is_linear and all(fixed[1:3]):
             with _within(self.cx, term):
-                return over(op, *args[:3], self.mean(args[3]))
+                return _with_body(term, op, self.mean(args[3]))
         if op == "pow" and number(args[1]) == 2 and not term.shape:
             base = args[0].args[0] if _is_length(args[0]) else args[0]
             inner = self.cx.spellings.get(("average", base))
@@ -100,7 +100,7 @@ class Average:
             return ZERO
         if one == other and one.op == "sum" and self._is_independent(one):
             with _within(self.cx, one):
-                return over("sum", *one.args[:3], self.covariance(one.args[3], one.args[3]))
+                return _with_body(one, "sum", self.covariance(one.args[3], one.args[3]))
         if one == other and one.op != "sum":
             return self._declared(one, "variance") or self._atom(_VARIANCE, one, (), NEVER_NEGATIVE)
         return self._centred(one) @ self._centred(other)
@@ -121,7 +121,7 @@ class Average:
         def of(core: Term) -> Term:
             if core.op == "sum":
                 with _within(self.cx, core):
-                    return over("sum", *core.args[:3], self._centred(core.args[3]))
+                    return _with_body(core, "sum", self._centred(core.args[3]))
             atom = self._atom(_CENTRED, core, (symbols.size(self.cx, symbol("n_{\\mathrm{dev}}")),))
             if variance := self._declared(core, "variance"):
                 self.cx.need(ZERO, "<", norm(atom, _TWO))
@@ -149,9 +149,7 @@ class Average:
         if head and centre and "rademacher" in self.cx.traits(head):
             return apply("cosh", factor)
         if rest.op == "sum" and self._is_independent(rest):
-            return self.mean(
-                over("product", *rest.args[:3], apply("exp", times(factor, rest.args[3])))
-            )
+            return self.mean(_with_body(rest, "product", apply("exp", times(factor, rest.args[3]))))
         return None
 
     def _bounded(self, term: Term) -> Term:
@@ -276,6 +274,11 @@ class Average:
         if left == [] or right == []:
             return True
         return bool(left and right) and all(_differ(a, b) for a in left or () for b in right or ())
+
+
+def _with_body(like: Term, op: str, body: Term) -> Term:
+    """Over the range of another sum."""
+    return rebuilt(op, (*like.args[:3], body))
 
 
 def _is_length(term: Term) -> bool:

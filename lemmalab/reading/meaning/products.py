@@ -1,21 +1,18 @@
 """A row of factors: what each function applies to, and how far a slash or a sum reaches."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from lemmalab.reading.formulas.ellipses import product_without_dots
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
-    bound_by,
     bracketed,
     brackets,
     factors,
-    indices,
     is_slice,
     latex,
     names,
     product,
-    replaced,
     scripts,
     symbol,
 )
@@ -24,9 +21,10 @@ from lemmalab.reading.meaning import (
     binders,
     chances,
     events,
+    extents,
     gradients,
-    integrals,
     operations,
+    operators,
     paths,
     projections,
     ranks,
@@ -151,7 +149,7 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
     if head.kind == "big":
         if below is None and head.text in ("max", "min") and fence:
             return _suffixed(cx, binders.extreme(cx, head.text, fence, bound), rest.pop(0), bound)
-        return binders.term(cx, part, _reach(part, rest), bound)
+        return binders.term(cx, part, extents.reach(part, rest), bound)
     if found := gradients.differential(part):
         return _derived(cx, part, *found, rest, bound)
     if part.text == "\\partial" and cx.open and len(rest) == 2 and brackets(rest[1]):
@@ -169,10 +167,10 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
             head.text != "1" or event.kind != "symbol"
         ):
             return _suffixed(cx, events.indicator(cx, event, bound), rest.pop(0), bound)
-    if (fence or ranks.averaging(head) != "P" or not _has_empirical(cx)) and chances.is_operator(
-        cx, head, rest[0] if rest else None
-    ):
-        body = fence or product(tuple(_reach(part, rest)))
+    if (
+        fence or ranks.averaging(head) != "P" or not operators.has_empirical(cx)
+    ) and chances.is_operator(cx, head, rest[0] if rest else None):
+        body = fence or product(tuple(extents.reach(part, rest)))
         power = above if above and above.kind == "number" else None
         operator = part.kids[0] if power else part
         # In E(X - m)^2 the square is usually inside.
@@ -201,11 +199,11 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
             cx.doubt(f"${latex(product((part, rest[0])))}$ has two readings")
         if fence:
             return _suffixed(cx, applications.named(cx, part, fence, bound), rest.pop(0), bound)
-        return applications.named(cx, part, _argument(cx, part, rest, bound), bound)
+        return applications.named(cx, part, extents.argument(cx, part, rest, bound), bound)
     if fence and head.kind == "symbol" and applications.applies(cx, part, fence, bound):
-        value = gradients.of_primed(cx, part, fence, bound) if part.kind == "symbol" else None
+        slope = gradients.of_primed(cx, part, fence, bound) if part.kind == "symbol" else None
         return _suffixed(
-            cx, value or applications.applied(cx, part, fence, bound), rest.pop(0), bound
+            cx, slope or applications.applied(cx, part, fence, bound), rest.pop(0), bound
         )
     if (
         part.kind == "symbol"
@@ -216,12 +214,15 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
         return applications.applied(cx, part, bracketed(rest.pop(0)), bound)
     if rest and brackets(part) is part and len(part.kids) == 1:
         inner = part.kids[0]
-        if inner.kind == "sum" and all(_is_measure(each) for each in inner.kids):
-            body = product((rest.pop(0),)) if fence else product(tuple(_reach(part, rest)))
+        if inner.kind == "sum" and all(operators.is_measure(each) for each in inner.kids):
+            body = product((rest.pop(0),)) if fence else product(tuple(extents.reach(part, rest)))
             return cx.term(
-                _given(inner, lambda each: product((_as_mean(each), bracketed(body)))), bound
+                operators.termwise(
+                    inner, lambda each: product((operators.as_mean(each), bracketed(body)))
+                ),
+                bound,
             )
-        if fence and (call := _combined(cx, inner, fence)):
+        if fence and (call := operators.combined(cx, inner, fence)):
             return _suffixed(cx, cx.term(call, bound), rest.pop(0), bound)
         if fence and fence.kids[1:]:
             return _suffixed(
@@ -230,61 +231,17 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
     if (
         rest
         and not fence
-        and _is_measure(part)
+        and operators.is_measure(part)
         and ranks.averaging(head) == "P"
-        and _has_empirical(cx)
+        and operators.has_empirical(cx)
     ):
         return cx.term(
-            product((_as_mean(part), bracketed(product(tuple(_reach(part, rest)))))), bound
+            product(
+                (operators.as_mean(part), bracketed(product(tuple(extents.reach(part, rest)))))
+            ),
+            bound,
         )
     return cx.term(part, bound)
-
-
-def _is_measure(node: Node) -> bool:
-    """Whether it is the sign of an expectation, or P in its place, as in (P_n - P) f."""
-    node = node.kids[0] if node.kind == "minus" else node
-    return node.kind == "symbol" and ranks.averaging(node) in ("E", "P") and node.text != "E"
-
-
-def _has_empirical(cx: Context) -> bool:
-    return any(
-        each == symbol("\\mathbb{P}", symbol("n")) for side in cx.sides for each in side.walk()
-    )
-
-
-def _as_mean(measure: Node) -> Node:
-    return symbol("\\mathbb{E}", measure) if ranks.averaging(measure) == "P" else measure
-
-
-def _given(node: Node, change: Callable[[Node], Node]) -> Node:
-    """The sum with each of its terms changed."""
-    if node.kind in ("sum", "minus"):
-        return node._replace(kids=tuple(_given(kid, change) for kid in node.kids))
-    return change(node)
-
-
-def _combined(cx: Context, node: Node, fence: Node) -> Node | None:
-    """(f + g)(x) or (f o g)(x), with the arguments given to each function."""
-    if fence.kids[1:] and node.kind == "sum":
-        return _given(node, lambda each: product((bracketed(each), fence)))
-    sums = [e for e in factors(node) if brackets(e) is e and e.kids[0].kind == "sum"]
-    if fence.kids[1:] and sums:
-        cx.granted.setdefault(f"the operators in ${latex(node)}$ are linear", [])
-        return _given(
-            sums[0].kids[0], lambda e: product((bracketed(replaced(node, sums[0], e)), fence))
-        )
-    if fence.kids[1:] and node.kind == "symbol":
-        return product((node, fence))
-    if node.kind in ("sum", "minus"):
-        kids = tuple(filter(None, (_combined(cx, kid, fence) for kid in node.kids)))
-        return node._replace(kids=kids) if len(kids) == len(node.kids) else None
-    if node.kind == "product" and len(node.kids) == 3 and node.kids[1].text == "\\circ":
-        outer, _, inner = node.kids
-        is_array = any(cx.choices.ranks.get(ranks.key(each)) for each in (outer, inner))
-        return None if is_array else product((outer, bracketed(product((inner, fence)))))
-    is_applied = (node.text, "()") in cx.choices.ranks and fence.kids[0].kind == "symbol"
-    is_function = node.kind == "symbol" and ("function" in cx.traits(node) or is_applied)
-    return product((node, fence)) if is_function else None
 
 
 def _gradient(cx: Context, nabla: Node, rest: list[Node], bound: Bound) -> Term:
@@ -346,7 +303,7 @@ def _derived(
         with cx.attempt():
             if by.text in ("i", "j") and len(taken) == 2 and taken[1].kind == "fence":
                 partial = Node("subscript", "", (gradients.NABLA, by))
-                return gradients.of_function(cx, partial, *taken, bound)
+                return gradients.of_function(cx, partial, taken[0], taken[1], bound)
             if (
                 by == symbol("t")
                 and order == 1
@@ -356,73 +313,3 @@ def _derived(
             return gradients.derived(cx, product((*function, *taken)), by, order, bound)
     except (Unread, IllTyped):
         return unknowns.written(cx, product((part, *taken)), bound)
-
-
-def _reach(operator: Node, rest: list[Node]) -> list[Node]:
-    """A sum takes the factors after it, up to the last one that has its index."""
-    running = set(bound_by(operator))
-    end = len(rest)
-    if running:
-        for place in range(1, len(rest)):
-            later = product(tuple(rest[place:]))
-            starts = rest[place].kind == "operator" or scripts(rest[place])[0].kind == "big"
-            is_sum = scripts(operator)[0].text == "sum"
-            whole = scripts(rest[place - 1])[0].kind not in ("big", "function", "operator", "nabla")
-            if (
-                whole
-                and (starts or not (is_sum or brackets(rest[place])))
-                and not running & (names(later) | indices(later))
-            ):
-                end = place
-                break
-    elif scripts(operator)[0].text == "int":
-        end = integrals.reach(rest)
-    elif scripts(operator)[0].kind != "big":
-        for place, each in enumerate(rest[1:], 1):
-            before = scripts(rest[place - 1])[0]
-            if any(scripts(own)[0].kind == "big" for own in rest[:place]):
-                break
-            if (
-                scripts(each)[0].text == scripts(operator)[0].text
-                and before.kind != "function"
-                and not ranks.averaging(before)
-            ):
-                end = place - (before.kind == "operator")
-                break
-    taken, rest[:] = rest[:end], rest[end:]
-    if not taken:
-        raise Unread(f"${latex(operator)}$ of nothing")
-    return taken
-
-
-def _argument(cx: Context, function: Node, rest: list[Node], bound: Bound) -> Node:
-    """The argument of a function that has no brackets, as in "log 2n" or "log n / n"."""
-    if not rest or rest[0].kind == "operator":
-        raise Unread(f"${latex(function)}$ of nothing")
-    first = scripts(rest[0])[0]
-    if first.kind in ("function", "big", "nabla") or "mathbb" in first.text:
-        short = len(rest)
-        if first.kind == "function" and len(rest) > 2 and not brackets(rest[1]):
-            short = 2
-    else:
-        fence = brackets(rest[1]) if rest[1:] and first.kind == "symbol" else None
-        short = 1 + bool(fence and applications.applies(cx, rest[0], fence, bound))
-    long = short
-    while long < len(rest) and (
-        scripts(rest[long])[0].kind in ("symbol", "number", "root", "transpose")
-        or (rest[long].text == "/" and long + 1 < len(rest))
-        or rest[long - 1].text == "/"
-    ):
-        long += 1
-    if short < long < len(rest) and brackets(rest[long]) and rest[long - 1].kind == "symbol":
-        long += applications.applies(cx, rest[long - 1], brackets(rest[long]) or rest[long], bound)
-    if long > short:
-        is_trace = scripts(function)[0].text in ("tr", "det")
-        slash = rest[short].text == "/"
-        usually_long = rest[0] == Node("number", "1") or (
-            not slash and (is_trace or first.kind == "number")
-        )
-        whole = f"${latex(product((function, *rest[:long])))}$"
-        short = long if usually_long != cx.second(whole) else short
-    taken, rest[:] = rest[:short], rest[short:]
-    return product(tuple(taken))

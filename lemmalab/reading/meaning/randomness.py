@@ -69,6 +69,8 @@ def is_known(cx: Context, member: Member) -> bool:
         and head.text in (*"fFh", "\\ell", "\\phi", "\\psi")
         and not head.kids
     ):
+        if any(each.reach.alone or each.reach.averaged for each in cx.scope.of(Doubt, head.text)):
+            cx.granted.setdefault(f"${head.text}$ is not random", [])
         return True
     family, time = _family(head.text, member.arguments[: len(head.kids)])
     if (

@@ -198,7 +198,7 @@ def _drawn(statement: Statement, rng: np.random.Generator, number: int, is_tight
         shape = [int(point.get(size.value, size.value)) for size in variable.shape]
         value: Any
         if isinstance(domain, Norms):
-            value: Any = _Function(np.zeros(shape), slope=rng.uniform(0.5, 2))
+            value = _Function(np.zeros(shape), slope=rng.uniform(0.5, 2))
         elif isinstance(domain, Functions):
             is_bounded = any(
                 getattr(h, "function", "") == variable.name for h in statement.hypotheses
