@@ -63,7 +63,7 @@ class Readings:
         outcome = Outcome("refuted", "", reading=self._shown(stages[-1]))
         for stage in stages[link.fails :] or stages[-1:] * is_open:
             outcome = yield from self._of_readings(stage, context)
-            outcome = replace(outcome, assumed=list(link.premises) if stage.start else [])
+            outcome = replace(outcome, assumed=list(link.premises if stage.start else link.granted))
             if outcome.verdict == "holds":
                 return outcome
         if link.supported and outcome.verdict == "inconclusive":

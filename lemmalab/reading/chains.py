@@ -117,6 +117,7 @@ class Lines:
             readings=meaning.readings,
             supported=meaning.supported,
             premises=meaning.premises,
+            granted=meaning.granted,
             obstacle=f"{found.reason[0].upper()}{found.reason[1:]}." if found else "",
             mended=(meaning.repair.mended,) if meaning.repair else (),
             edit=meaning.repair.edit if meaning.repair else "",

@@ -20,6 +20,7 @@ class Link:
     supported: the same readings with more hypotheses, which `premises` names: earlier lines, and
         what authors leave unsaid, such as that a step size is positive. They are checked only
         if `readings` do not hold. Their verdict then stands, with the premises taken on trust.
+    granted: what even `readings` take on trust, such as that a step size is not random.
     mended, edit: a statement that one small edit makes of it, and that edit in words.
     is_slip: if `mended` holds, then the obstacle cannot excuse a failure.
     fails: how many of `readings` and `supported` plainly fail in floats, and so cannot hold.
@@ -36,6 +37,7 @@ class Link:
     readings: tuple[Statement, ...] = ()
     supported: tuple[Statement, ...] = ()
     premises: tuple[str, ...] = ()
+    granted: tuple[str, ...] = ()
     obstacle: str = ""
     mended: tuple[Statement, ...] = ()
     edit: str = ""

@@ -74,7 +74,7 @@ class Store:
 
 def _words(entry: Entry) -> list[str]:
     """What an outcome quotes of its link. It names lines, which may move while all else stays."""
-    return [link.obstacle, *link.premises] if (link := entry.address.link) else []
+    return [link.obstacle, *link.premises, *link.granted] if (link := entry.address.link) else []
 
 
 def _reworded(outcome: Outcome, then: list[str], entry: Entry) -> Outcome:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
@@ -123,13 +123,31 @@ def _leaf(atom: Atom) -> Node:
 def _with_bars(atoms: list[Atom]) -> list[Atom] | None:
     """Decide which bars open and which close. Two plain bars in a row may be one double bar."""
     doubled: list[Atom] = []
+    is_third = False
     for atom in atoms:
+        if (
+            is_third := atom.text == "|"
+            and not is_third
+            and _ends_double(doubled)
+            and _has_triples(atoms)
+        ):
+            continue  # some set the norm of a matrix in three bars
         if atom.kind == "BAR" and atom.text[0] == "|" and doubled and doubled[-1][:2] == atom[:2]:
             doubled[-1] = atom._replace(text="\\" + atom.text)
         else:
             doubled.append(atom)
     tries = [each for each in map(_paired, (doubled, atoms)[len(doubled) == len(atoms) :]) if each]
     return min(tries, key=lambda found: sum(a.text == "\\mid" for a in found), default=None)
+
+
+def _ends_double(atoms: list[Atom]) -> bool:
+    return bool(atoms) and atoms[-1].text == "\\|"
+
+
+def _has_triples(atoms: list[Atom]) -> bool:
+    """Whether its bars come alone or in threes."""
+    runs = [len(list(run)) for text, run in groupby(each.text for each in atoms) if text == "|"]
+    return all(each == 1 or each % 3 == 0 for each in runs) and sum(runs) - runs.count(1) >= 6
 
 
 def _paired(atoms: list[Atom]) -> list[Atom] | None:

@@ -117,10 +117,10 @@ def applies(cx: Context, part: Node, fence: Node, bound: Bound) -> bool:
     return False
 
 
-def arguments(cx: Context, fence: Node, bound: Bound) -> tuple[str, list[Term], bool]:
+def arguments(cx: Context, name: str, fence: Node, bound: Bound) -> tuple[str, list[Term], bool]:
     """The brackets as LaTeX with holes, what fills these, and whether all was understood."""
     texts, found, is_read = [], [], True
-    for kid in fence.kids:
+    for place, kid in enumerate(fence.kids):
         parts = (
             kid.kids if kid.kind == "relation" and set(kid.text.split()) == {"\\mid"} else (kid,)
         )
@@ -129,6 +129,13 @@ def arguments(cx: Context, fence: Node, bound: Bound) -> tuple[str, list[Term], 
             try:
                 with cx.attempt():
                     found.append(operations.upright(cx.term(part, bound)))
+                if (
+                    found[-1] == ZERO
+                    and cx.choices.ranks.get((name, f"({place}/{len(fence.kids)})")) == 1
+                ):
+                    found[-1] = terms.over(
+                        "stack", var("\\jmath"), ONE, symbols.size(cx, None, "0"), ZERO
+                    )
                 own.append(HOLE)
             except (Unread, IllTyped):
                 text, more = unknowns.holes(cx, part, bound)
@@ -152,7 +159,7 @@ def applied(cx: Context, part: Node, fence: Node, bound: Bound, like: Shape | No
         raise Unread(f"the order ${latex(whole)}$")
     if above and above.kind != "number":
         head, above = part, None
-    text, given, is_read = arguments(cx, fence, bound)
+    text, given, is_read = arguments(cx, name, fence, bound)
     cx.points += [(name, each) for each in given[:1] if is_read and not cx.runs(each)]
     is_plain = is_read and head.kind == "symbol" and name not in bound
     value = _understood(cx, head, fence, tuple(given), bound) if is_plain else None

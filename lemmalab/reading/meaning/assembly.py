@@ -1,10 +1,11 @@
 """One reading of a relation, as the smallest statement that says it."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from lemmalab.reading.facts import Condition, Scope
-from lemmalab.reading.formulas.nodes import Node, Unread, brackets
+from lemmalab.reading.formulas.nodes import Node, Unread, brackets, scripts
 from lemmalab.reading.meaning import (
     arrays,
     chances,
@@ -221,9 +222,8 @@ def _context(goal: Goal, choices: Choices) -> Context:
                 continue
             if form:
                 lowest[node.text] = min(form[1], lowest.get(node.text, form[1]))
-    alone = frozenset(
-        n.text for n in nodes if n.kind == "symbol" and not any(n is a for a in applied)
-    )
+    counts = Counter(each for each in nodes if each.kind == "symbol")
+    alone = frozenset(each.text for each in counts - Counter(scripts(e)[0] for e in applied))
     return Context(
         goal.scope,
         choices,

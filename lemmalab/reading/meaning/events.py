@@ -79,6 +79,9 @@ def _indicator(cx: Context, node: Node, bound: Bound) -> Term:
         return joined("mul", node.kids)
     if other := sets.complemented(node):
         return 1 - indicator(cx, other, bound)
+    plain = node._replace(text=node.text[5:-1])
+    if node.text.startswith("\\bar{") and any(plain in side.walk() for side in cx.sides):
+        return 1 - indicator(cx, plain, bound)
     if node.kind == "symbol":
         definitions = [each for each in cx.scope.of(Definition, node.text) if each.head == node]
         if (

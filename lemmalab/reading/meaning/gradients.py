@@ -39,7 +39,7 @@ NABLA = Node("nabla", "\\nabla")
 def of_function(cx: Context, nabla: Node, head: Node, fence: Node, bound: Bound) -> Term:
     """The gradient or the Hessian of a function at the arguments in the brackets."""
     sign, below, above = scripts(nabla)
-    text, given, is_read = applications.arguments(cx, fence, bound)
+    text, given, is_read = applications.arguments(cx, head.text, fence, bound)
     place = by_argument(below, fence) if len(given) == len(fence.kids) else 0
     point = given[place] if is_read and len(given) == len(fence.kids) else None
     cx.points += [(head.text, point)] if point and not cx.runs(point) else []

@@ -82,7 +82,8 @@ def inferred(formulas: Iterable[Node], scope: Scope, prior: Mapping[Key, int]) -
             types.narrow(each, MATRIX if is_capital(each[0]) else COLUMN)
         any(types.narrow(each, kind) for kind in _OF_RANK)
     masks = {each: rank for each, rank in prior.items() if each[1] == "{}"}
-    return masks | {each: _rank(types[each]) for each in keys}
+    places = (place for one in usages for place, _ in one.arguments)
+    return masks | {each: _rank(types[each]) for each in (*keys, *places)}
 
 
 def rank_of(node: Node, found: Mapping[Key, int]) -> int:

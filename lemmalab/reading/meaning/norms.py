@@ -8,7 +8,20 @@ from lemmalab.reading.meaning import blocks, operations, ranks, sets, symbols, u
 from lemmalab.reading.meaning.algebra import ONE, ZERO, number, split, times
 from lemmalab.reading.meaning.context import HOLE, Bound, Context, Origin
 from lemmalab.reading.meaning.operations import scalar, upright
-from lemmalab.statements.terms import IllTyped, Term, call, const, dot, norm, of_matrix
+from lemmalab.reading.meaning.usage import paired
+from lemmalab.statements.terms import (
+    IllTyped,
+    Term,
+    call,
+    const,
+    dot,
+    entry,
+    norm,
+    of_matrix,
+    over,
+    transpose,
+    var,
+)
 
 _STARS = ("*", "\\ast", "\\star")
 _MATRIX_NORMS = {
@@ -35,7 +48,7 @@ def operand(cx: Context, node: Node, bound: Bound, rank: int = 1) -> Term:
 
 
 def inner(cx: Context, fence: Node, below: Node | None, bound: Bound) -> Term:
-    kids = fence.kids[0].kids if fence.kids[0].text == "\\mid" else fence.kids
+    kids = paired(fence)
     if len(kids) != 2:
         raise Unread(f"${latex(fence)}$")
     left, right = (operand(cx, kid, bound) for kid in kids)
@@ -69,6 +82,8 @@ def length(cx: Context, fence: Node, below: Node | None, bound: Bound) -> Term:
     if len(array.shape) == 2:
         if name := _MATRIX_NORMS.get(order):
             return of_matrix(name, array)
+        if order in ("\\max", "\\infty", "1"):
+            return _by_rows(cx, array, order)
         named = [each for each in ("operator", "frobenius") if each in said and not below]
         if order == "2" or not (below or is_general):
             if not (named or below) and _pairs_matrices(cx):
@@ -83,6 +98,18 @@ def length(cx: Context, fence: Node, below: Node | None, bound: Bound) -> Term:
     elif array.shape and below and (found := _of_order(cx, array, below, bound)):
         return found
     return _abstract(cx, array, below, bound, is_any="general" in said)
+
+
+def _by_rows(cx: Context, matrix: Term, order: str) -> Term:
+    """The largest entry or the sum of all, or else the norm of the matrix as an operator."""
+    is_induced = order != "\\max" and cx.second("whether a norm of a matrix is entrywise")
+    if order != "\\max" and not is_induced:
+        cx.granted.setdefault(f"the ${order}$-norm of a matrix is that of its entries", [])
+    matrix, row = transpose(matrix) if order == "1" else matrix, var("\\imath'")
+    own = norm(entry(matrix, row), ONE if is_induced or order == "1" else None)
+    return over(
+        "sum" if order == "1" and not is_induced else "maximum", row, ONE, matrix.shape[0], own
+    )
 
 
 def _has_star(cx: Context) -> bool:

@@ -200,6 +200,10 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
         if fence:
             return _suffixed(cx, applications.named(cx, part, fence, bound), rest.pop(0), bound)
         return applications.named(cx, part, extents.argument(cx, part, rest, bound), bound)
+    if fence and part.kind == "symbol" and (index := _place(cx, part, fence, bound)):
+        return _suffixed(
+            cx, cx.entry(operations.upright(cx.term(part, bound)), index), rest.pop(0), bound
+        )
     if fence and head.kind == "symbol" and applications.applies(cx, part, fence, bound):
         slope = gradients.of_primed(cx, part, fence, bound) if part.kind == "symbol" else None
         return _suffixed(
@@ -242,6 +246,13 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
             bound,
         )
     return cx.term(part, bound)
+
+
+def _place(cx: Context, vector: Node, fence: Node, bound: Bound) -> Term | None:
+    """The a of p(a), where p is a vector and a sum runs over a."""
+    index = bound.get(fence.kids[0].text) if fence.kids == (symbol(fence.kids[0].text),) else None
+    is_entry = index and index.op == "var" and cx.choices.ranks.get(ranks.key(vector)) == 1
+    return index if index and is_entry and cx.runs(index) else None
 
 
 def _gradient(cx: Context, nabla: Node, rest: list[Node], bound: Bound) -> Term:

@@ -23,7 +23,9 @@ _MOST_AMBIGUITIES = 3
 def understood(goal: Goal, prior: Mapping[ranks.Key, int], *, tried: bool = True) -> Understood:
     """prior: the ranks that the rest of the claim suggests. tried: whether numbers are put in."""
     try:
-        return weighed(_best(_oriented(goal), prior), tried=tried)
+        draft = _best(_oriented(goal), prior)
+        granted = dict.fromkeys(text for each in draft.bare for text in each.trusted)
+        return replace(weighed(draft, tried=tried), granted=tuple(granted))
     except Unread as error:
         return Understood(obstacle=Obstacle(f"{error} is not understood", error.hint))
     except RecursionError:
@@ -171,7 +173,8 @@ def _ways(goal: Goal, choices: Choices, bare: Reading) -> Iterator[tuple[Goal, C
     ways = [choices]
     if any(map(randomness.operators, (goal.left, goal.right))):
         is_told = randomness.has_moments(goal.scope, goal.left, goal.right, goal.premises)
-        if is_told or goal.sign == "=":
+        is_nested = any("{E}" in each.name for each in bare.statement.variables)
+        if is_told or is_nested or goal.sign == "=":
             ways.insert(not is_told, replace(choices, expectations="unknown"))
     yield from ((goal, each) for each in ways)
     choices = ways[0]

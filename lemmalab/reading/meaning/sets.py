@@ -233,7 +233,10 @@ def candidates(cx: Context, name: str, bound: Bound) -> list[Node]:
     indexing = [
         (kid, above) for each, above in in_goal(cx) for kid in each.kids if kid.kind == "symbol"
     ]
-    for each, above in (*in_goal(cx), *indexing):
+    is_quantified = any(
+        e.text in ("\\exists", "\\forall") for side in cx.sides for e in side.walk()
+    )
+    for each, above in () if is_quantified else (*in_goal(cx), *indexing):
         running = {own for operator in above for own in bound_by(operator)}
         if each.text in running | bound.keys() or indices(each) & running - bound.keys():
             continue

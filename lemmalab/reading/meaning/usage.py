@@ -29,7 +29,16 @@ Slot = Key | int
 SCALAR: Slot = ("1", "")
 _FRESH = count()
 _OF_MATRIX = ("tr", "det", "logdet", "\\mathrm{rank}", "\\mathrm{vec}")
-_MATRIX_NORMS = ("F", "\\mathrm{F}", "\\mathrm{op}", "\\mathrm{Fr}", "\\mathrm{HS}", "o p")
+_MATRIX_NORMS = (
+    "F",
+    "\\mathrm{F}",
+    "\\mathrm{op}",
+    "\\mathrm{Fr}",
+    "\\mathrm{HS}",
+    "o p",
+    "\\max",
+    "\\mathrm{nuc}",
+)
 
 
 @dataclass
@@ -130,7 +139,7 @@ class Usage:
 
     def _fence(self, node: Node) -> Slot:
         if node.text in ("\\| \\|", "\\langle \\rangle"):
-            kids = node.kids[0].kids if node.kids[0].text == "\\mid" else node.kids
+            kids = paired(node)
             self.wish(USUAL, self.wish(FIRM, self.alike(kids), ARRAY), COLUMN)
             return SCALAR
         slots = [self.of(kid) for kid in node.kids]
@@ -214,6 +223,9 @@ class Usage:
                 ) in self.keys else None
             if part.kind == "transpose" or is_transposed(part):
                 self.wish(USUAL, total, ANY - ROW)
+        first = units[0][0] if units[2:] else Node("")
+        if (first.kind == "transpose" or is_transposed(first)) and first.kids[0] == units[-1][0]:
+            self.wish(LIKELY, total, NUMBER) if not is_capital(first.kids[0].text) else None
         last = scripts(units[-1][0])[0] if units[1:] else Node("")
         if last.kind == "symbol" and _is_matrix_letter(last.text) and key(last) in self.keys:
             self.wish(USUAL, key(last), ARRAY, total, *slots)
@@ -310,6 +322,12 @@ def by_argument(below: Node | None, fence: Node) -> int:
     firsts = [next((n.text for n in kid.walk() if n.kind == "symbol"), "") for kid in fence.kids]
     letters = list(map(ranks.letter, firsts))
     return letters.index(own) if below and (own := ranks.letter(below.text)) in letters else 0
+
+
+def paired(fence: Node) -> tuple[Node, ...]:
+    """What the brackets of a norm or an inner product hold. They may be doubled."""
+    is_split = len(fence.kids) == 1 and fence.kids[0].text in ("\\mid", "\\langle \\rangle")
+    return fence.kids[0].kids if is_split and "langle" in fence.text else fence.kids
 
 
 def _is_complement(node: Node) -> bool:

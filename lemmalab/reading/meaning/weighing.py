@@ -59,6 +59,7 @@ class Understood:
     repair: Repair | None = None
     is_slip: bool = False
     fails: int = 0
+    granted: tuple[str, ...] = ()
 
 
 def _with_every_hint(draft: Draft) -> Obstacle | None:
@@ -69,19 +70,6 @@ def _with_every_hint(draft: Draft) -> Obstacle | None:
 
 
 def weighed(draft: Draft, *, tried: bool) -> Understood:
-    """If even its bare readings take something on trust, no verdict comes without premises."""
-    found = _weighed(draft, tried=tried)
-    if not (texts := [text for each in draft.bare for text in each.trusted]):
-        return found
-    return replace(
-        found,
-        supported=found.supported or found.readings,
-        premises=tuple(dict.fromkeys((*texts, *found.premises))),
-        fails=max(found.fails, 1) if found.supported else found.fails + 1,
-    )
-
-
-def _weighed(draft: Draft, *, tried: bool) -> Understood:
     readings = tuple(each.statement for each in draft.bare)
     found = Understood(readings, obstacle=_with_every_hint(draft))
     if draft.is_identity:
