@@ -38,7 +38,8 @@ def laid_out(cx: Context) -> tuple[Arrays, dict[str, Size]]:
     for (family, count), axes in extents.items():
         firsts = tuple(each[0] if each else None for each in axes)
         name = family.replace("\\bullet", "\\cdot")
-        if family in cx.origins or set(firsts) != {1}:
+        is_taken = family in cx.origins.keys() - {each.name for each in cx.arrays.values()}
+        if is_taken or set(firsts) != {1}:
             starts = ",".join("\\cdot" if first is None else f"{first}:" for first in firsts)
             name = indexed(f"[{name}]" if name != family else name, starts)
         arrays[family, count] = Array(name, firsts, tuple(size(*each[1]) for each in axes if each))

@@ -1,12 +1,15 @@
 """The indices over which a sum runs, their ends, and the conditions on them."""
 
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import pairwise
 
 from lemmalab.reading.facts import Kind
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
     bound_by,
+    bracketed,
     cut,
     indices,
     items,
@@ -179,6 +182,26 @@ def _is_masked(cx: Context, name: str, where: Node, body: Node, bound: Bound) ->
         for each in families
     )
     return is_array or bool(families & outside)
+
+
+def lengths(relation: Node, found: Mapping[ranks.Key, int]) -> Iterator[Node]:
+    """The ends of its sums over the entries of a vector, such as the n of sum_{i=1}^n x_i^2."""
+    for each, above in sets.uses(relation):
+        for operator in above:
+            _, below, last = scripts(operator)
+            if not (
+                below and last and below.text == "=" and last.kind == "symbol" and not last.kids
+            ):
+                continue
+            index, own = below.kids[0], found.get(ranks.key(each))
+            is_entry = (
+                index in each.kids and not own and found.get((each.text, "_" * len(each.kids[1:])))
+            )
+            is_applied = own == 1 and any(
+                (each, bracketed(index)) in pairwise(node.kids) for node in relation.walk()
+            )
+            if (is_entry and index.text != "t") or is_applied:
+                yield last
 
 
 def extent(cx: Context, name: str, body: Node, bound: Bound) -> tuple[Node | None, Node]:

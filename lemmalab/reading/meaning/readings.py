@@ -7,7 +7,7 @@ from dataclasses import replace
 from lemmalab.reading.facts import Condition, Definition, Force, Kind, Level
 from lemmalab.reading.formulas.nodes import Node, Unread, factors, names, product, symbol
 from lemmalab.reading.formulas.signs import COMPARISONS, MIRRORED
-from lemmalab.reading.meaning import randomness, ranks
+from lemmalab.reading.meaning import randomness, ranges, ranks
 from lemmalab.reading.meaning.assembly import Goal, Reading, reading
 from lemmalab.reading.meaning.context import Choices, Misread, Obstacle, TooLong, worst
 from lemmalab.reading.meaning.expressions import summands
@@ -119,7 +119,8 @@ def _typings(goal: Goal, prior: Mapping[ranks.Key, int]) -> Iterator[Choices]:
     default = symbol("d'" if "d" in seen and scope.about("d") else "d")
     for given in (prior, {}) if any(name in seen for name, _ in prior) else ({},):
         found = inferred(nodes, scope, given)
-        yield Choices(found, [*sizes, default][0], merged={} if len(sizes) > 1 else None)
+        size = [*sizes, *ranges.lengths(nodes[0], found), default][0]
+        yield Choices(found, size, merged={} if len(sizes) > 1 else None)
 
 
 def _domain(kind: Kind) -> tuple[Node | None, ...]:

@@ -51,15 +51,23 @@ def step(links_of):
         (VECTOR, r"\|v \odot v\|_1 \overset{(a)}&= \sum_{j=1}^p v(j)^@", "2", "4"),
         (VECTOR, r"\left\|\begin{pmatrix} v \\ 2v \end{pmatrix}\right\|^2 = @ v^T v", "5", "3"),
         (r"Let $b = (X'X)^{-1} X'y$.", r"X'X b = @ X'y", "", "2"),
+        ("", r"\|x\|^2 = \sum_{i=1}^n x_i^@", "2", "4"),
         ("", r"(a \pm b)^2 = a^2 @ 2ab + b^2", r"\pm", r"\mp"),
         ("", r"1 + q + \dots + q^{n-1} = \frac{1 - q^{n@}}{1 - q}", "", "-1"),
-        (r"Let $Z \sim N(0, 4)$.", r"\E[(Z + 1)^2] = @", "5", "4"),
     ],
 )
 def test_a_true_step_holds_and_its_twin_does_not(step, verdict, setting, formula, true, false):
     assert verdict(step(formula.replace("@", true), setting)) == "holds"
     twin = step(formula.replace("@", false), setting)
     assert twin.fails > bool(twin.supported)
+
+
+@pytest.mark.parametrize("moment", [r"(Z + 1)^2] = @ + 2", r"Z^4] = @"])
+def test_an_equation_of_means_under_a_named_law_is_decided(links_of, verdict, moment):
+    statement = rf"Let $Z \sim N(0, 1)$. Then $\mathbb{{E}}[{moment}$."
+    values = ("0", "1") if "+" in moment else ("3", "4")
+    found = [verdict(links_of(statement.replace("@", each))[0]) for each in values]
+    assert found == ["holds", "refuted"]
 
 
 @pytest.mark.parametrize(
