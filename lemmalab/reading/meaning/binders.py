@@ -1,7 +1,7 @@
 """Sums, products, maxima and suprema."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import reduce
 
 from lemmalab.reading.facts import Definition
@@ -57,12 +57,10 @@ def term(cx: Context, operator: Node, body: Sequence[Node], bound: Bound) -> Ter
     elif name in ("int", "argmin", "argmax"):
         ways = [integrals.term if name == "int" else extremes.best]
     for way in ways:
-        try:
-            with cx.attempt():
-                if found := way(cx, operator, inner, bound):
-                    return found
-        except Unread:
-            continue
+        with suppress(Unread), cx.attempt():
+            if found := way(cx, operator, inner, bound):
+                return found
+            raise Unread("")
     outer = {own: each for own, each in bound.items() if own not in bound_by(operator)}
     if name.startswith("arg") and cx.open:
         raise Unread(f"${latex(product((operator, *body)))}$")
