@@ -35,7 +35,8 @@ _ASSUMING = Phrases(
     {
         "assume, assumed, suppose, throughout, we fix, we normalise, we normalize, we work,"
         "we treat, we restrict, convention, unless stated, unless otherwise, are taken,"
-        "in this paper are, only consider, consider only, are normalised, are normalized": True
+        "in this paper are, only consider, consider only, are normalised, are normalized,"
+        "lie between, lie in, take values": True
     }
 )
 _TERMS = {"say", "said", "called", "call"}

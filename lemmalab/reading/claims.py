@@ -32,8 +32,8 @@ from lemmalab.reading.prose.sentences import Sentence, quoted
 from lemmalab.reading.telling import Told, doubted, softened, tell
 
 _ZERO = number(0)
-ABOVE = " above"
-"""The label of the statement before the one that is being read."""
+ABOVE, SOURCE = " above", " source"
+"""Labels of the statement before the one that is being read: any such, and that of a corollary."""
 
 _CONTINUING = {"above", "before", "same", "previous", "preceding", "moreover", "addition"}
 _CONTINUING |= {"additionally", "furthermore", "further"}
@@ -92,7 +92,8 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
                 is_setting = clause.role == "since" and clause.formulas
                 clause.role = "with" if is_setting else clause.role
             borrowed = list(_borrowed(sentence, part, cite))
-            if not claimed and _CONTINUING.intersection(sentence.items) and (last := cite(ABOVE)):
+            label = ABOVE if _CONTINUING.intersection(sentence.items) else "" if place else SOURCE
+            if label and not claimed and (last := cite(label)):
                 borrowed += (softened(each) for each in last.facts if each.names & result.names)
                 doubt = Doubt(result.names, "what it takes over", reach=NOTHING, standing=True)
                 borrowed.append(replace(doubt, where=sentence.where))

@@ -224,7 +224,8 @@ def _given(given: Given, part: list[Clause], scope: Scope, level: Level) -> Iter
     clause = given.clause
     if clause.inner:
         # In "define C = 1/a for a > 0", the range of a may go on holding.
-        if not any(
+        counted = {name for each in part for f in each.relations for name in f.indices}
+        if clause.names & counted or not any(
             each.asserts and "=" not in each.relations[0].signs[0]
             for each in part
             if not each.inner

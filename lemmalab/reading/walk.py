@@ -163,7 +163,9 @@ class Walk:
 
     def _cite(self, label: str) -> Cited | None:
         passage = self.paper.labels.get(label) or self.numbered.get(label)
-        passage = self.above.get(self.current) if label == claims.ABOVE else passage
+        is_corollary = self.current.title.lower().startswith("cor")
+        if label == claims.ABOVE or (label == claims.SOURCE and is_corollary):
+            passage = self.above.get(self.current)
         if formula := self.equations.get(label):
             return Cited(conclusions=chains.conditions(formula))
         if passage in self.statements:

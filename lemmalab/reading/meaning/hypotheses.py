@@ -231,6 +231,11 @@ def _within(cx: Context, relation: Relation, fact: Condition, bound: Bound) -> R
     for limit in fact.only:
         is_index = limit.names & (indices(fact.left) | indices(fact.right))
         if is_index:
+            starts_late = names(limit.left) and names(limit.right) <= indices(fact.left) | indices(
+                fact.right
+            )
+            if cx.ranges and (starts_late or limit.sign == "\\ne"):
+                return None
             with suppress(Unread):
                 low, high = (symbols.index(side, bound) for side in (limit.left, limit.right))
                 least = number(cx.span(tidy(high - low))[0])

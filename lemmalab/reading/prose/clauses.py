@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from lemmalab.reading.formulas.displays import Formula
+from lemmalab.reading.formulas.nodes import names
 from lemmalab.reading.passages import Reference
 from lemmalab.reading.prose.declarations import DEFINING, defined, is_declaration, subjects
 from lemmalab.reading.prose.idioms import plainly
@@ -15,7 +16,7 @@ GIVING = ("let", "suppose", "if", "all", "for", "some", "with", "such", "exists"
 _OPENING = ("if", "all", "for", "some", "since", "chance", "with")
 _IMPLYING = {(word,) for word in ("⇒", "implies", "imply", "gives", "give", "yields", "yield")}
 _EXPLAINS = {("i.e.",), ("that", "is"), ("namely",), ("meaning", "that")}
-_WITHDRAWING = ("not", "possibly", "particular", "e.g.", "longer")
+_WITHDRAWING = ("not", "possibly", "particular", "e.g.", "longer", "without")
 _SATISFYING = (("satisfy",), ("satisfies",), ("obey",), ("obeys",))
 _EQUALITY_CASE = Phrases(
     {
@@ -105,7 +106,18 @@ def clauses(sentence: Sentence, default: str = "claim") -> list[list[Clause]]:
         found[-1] += inner
     for part in found:
         _set_aside(part)
+        _mark_ranges(part)
     return found
+
+
+def _mark_ranges(part: list[Clause]) -> None:
+    """In "suppose a_t > 0, t = 2, ..., T", the last clause says for which t."""
+    for before, clause in pairwise(part):
+        counted = {name for each in before.relations for name in each.indices} - before.names
+        is_range = len(clause.relations) == 1 and not clause.words and clause.role in GIVING
+        is_range = is_range and "and" not in clause.joint
+        if is_range and before.role in GIVING and names(clause.relations[0].sides[0]) & counted:
+            clause.inner = True
 
 
 def _set_aside(part: list[Clause]) -> None:
@@ -113,6 +125,9 @@ def _set_aside(part: list[Clause]) -> None:
     for before, clause in pairwise(part):
         last = before.items[-1] if before.items else ""
         is_example = before.said == ("for",) and last in ("example", "instance")
+        is_example = is_example or (last == "such" and clause.said == ("as",))
+        if clause.items[:1] == ["e.g."] or (is_example and clause.role == "since"):
+            clause.role = "idle"
         if clause.role in GIVING and (is_example or (last in _WITHDRAWING and not clause.joint)):
             clause.role = "rider" if last == "particular" else "idle"
 

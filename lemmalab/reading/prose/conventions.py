@@ -93,6 +93,7 @@ def _norms(items: Sequence[Item], doubt: Callable[..., Doubt]) -> Iterator[Fact]
     named = any("\\cdot" in str(e) for e in bare) or (
         speaks and words & {"norm", "denote", "denotes"}
     )
+    named = named or ("norm" in words and words & {"equip", "equipped", "endow", "endowed"})
     if not (named or "normed" in words or ("norms" in words and words & {"all", "throughout"})):
         return
     near = _about(items, bare[0]) if bare else list(items)
@@ -180,7 +181,11 @@ def _notations(sentence: Sentence) -> Iterator[Notation]:
         is_general = below is not None and below.kind == "symbol" and below.text in "pqAHMQ"
         free |= names(below) if below and is_general else frozenset()
         if not any(each.text in letters and each.kids for each in body.walk()):
-            is_own = pattern.kind != "fence" or names(body) - free or "frac" in latex(body)
+            is_own = (
+                pattern.kind != "fence"
+                or names(body) - free
+                or re.search(r"frac|infty|_\{1\}", latex(body))
+            )
             yield from [Notation(pattern, free, body, standing=True)] if is_own else ()
         elif names(body) - free or re.search(r"\\frac\{1\}\{[nmdN]\}|[nmdN]\^\{-", latex(body)):
             yield Notation(pattern, free, None, standing=True)

@@ -211,6 +211,7 @@ def quantified(found: list[Given], dummies: Collection[str] = ()) -> list[Given]
         n
         for e in found
         if e.clause.said == ("for", "some")
+        or (e.clause.cue == "exists" and e.clause.names <= set("ijt"))
         for f in e.clause.formulas
         for n in f.names
     }

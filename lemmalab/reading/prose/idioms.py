@@ -13,7 +13,7 @@ from lemmalab.reading.tokens import Token
 _BOTH_WAYS = Phrases(
     {
         "if and only if, when and only when, only if, only when, exactly when, precisely when,"
-        "exactly if, just in case, and conversely, and vice versa": True
+        "exactly if, precisely if, just in case, and conversely, and vice versa": True
     }
 )
 """And "only if", whose condition is no hypothesis either."""

@@ -123,6 +123,8 @@ def test_only_the_lines_that_are_needed_are_named_as_premises(links_of, outcome)
         r"Let $b_t \ge 0$ for $t = 1, \dots, T$, where $b_t$ is real. Then $b_{T+1} \ge 0$.",
         r"Let $b_1, \dots, b_n$ be reals, fix $j$ and let $b_j > 0$. Then $\sum_{i=1}^n b_i > 0$.",
         r"Let $B$ be positive definite, but not symmetric. Then $B = B^\top$.",
+        r"Suppose \[ b_k \ge 0, \qquad k = 3, \dots, n. \] Then $\sum_{k=1}^n b_k \ge 0$.",
+        r"Let $b_k \ge 0$ whenever $k > m$. Then $\sum_{k=1}^n b_k \ge 0$.",
         r"Suppose that $g(t) \le t$ for all $t \ge 2$. Then $g(u) \le u$ for all $u > 0$.",
         r"Suppose that $U = V$ in distribution. Then $\mathbb{E}[UV] = \mathbb{E}[U^2]$.",
         r"Let $\|\cdot\|$ be the sup norm. Then $\langle u, v\rangle \le \|u\|\|v\|$.",
