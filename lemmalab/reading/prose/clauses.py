@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from lemmalab.reading.formulas.displays import Formula
-from lemmalab.reading.formulas.nodes import names
 from lemmalab.reading.passages import Reference
 from lemmalab.reading.prose.declarations import DEFINING, defined, is_declaration, subjects
 from lemmalab.reading.prose.idioms import plainly
@@ -116,7 +115,14 @@ def _mark_ranges(part: list[Clause]) -> None:
         counted = {name for each in before.relations for name in each.indices} - before.names
         is_range = len(clause.relations) == 1 and not clause.words and clause.role in GIVING
         is_range = is_range and "and" not in clause.joint
-        if is_range and before.role in GIVING and names(clause.relations[0].sides[0]) & counted:
+        index = clause.relations[0].sides[0] if is_range else None
+        is_last = any("dots" in str(each) for each in before.formulas)
+        if (
+            index
+            and before.role in GIVING
+            and index.text in counted
+            and not (index.kids or is_last)
+        ):
             clause.inner = True
 
 
