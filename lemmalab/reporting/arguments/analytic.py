@@ -7,7 +7,7 @@ from typing import Any
 from lemmalab.kernel.boxes.reading import read_terms
 from lemmalab.kernel.boxes.terms import Terms
 from lemmalab.kernel.statement import Statement
-from lemmalab.reporting.arguments.outline import Detail, formula, joined, letters
+from lemmalab.reporting.arguments.outline import Detail, formula, joined, length, letters
 
 _FUNCTIONS = {
     **{name: f"\\{name}" for name in ("exp", "log", "sin", "cos")},
@@ -22,6 +22,7 @@ _KNOWN = {
     "erfc": "By the asymptotic series of the error function,",
 }
 _BY_PARTS = "as the ranges of its parts show."
+_ROUTINE = ("assume", "have", "same", "boxes")
 _EVIDENT = [["boxes", "n", []]]
 
 
@@ -58,6 +59,8 @@ class _Writer:
             match step:
                 case ["have", g, is_strict, inner] if not _is_evident(inner):
                     fact = text(g) + (" > 0" if is_strict else r" \ge 0")
+                    if length(text(g)) <= 2 and all(rule in _ROUTINE for rule, *_ in inner):
+                        continue
                     if deeper := detail.deeper():
                         name = next(self.symbols)
                         yield f"We first show that {formula(f'{name} = {fact}', '.')}"

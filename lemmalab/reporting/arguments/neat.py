@@ -142,13 +142,14 @@ def _array(entry: Term, index: Term, size: Term) -> Term | None:
         for row, other in (entry.args, entry.args[::-1]):
             if index.value not in other.free and (matrix := _array(row, index, size)):
                 return matrix @ other
-    if entry.op not in ("add", "sub", "neg", "mul", "div"):
+    if entry.op not in ENTRYWISE or entry.op == "where":
         return None
     parts = [e if index.value not in e.free else _array(e, index, size) for e in entry.args]
     varying = sum(index.value in each.free for each in entry.args)
     is_linear = varying == 1 if entry.op in ("mul", "div") else varying == len(parts)
     is_linear &= all(not each.shape or index.value in each.free for each in entry.args)
-    return neat(terms.apply(entry.op, *parts)) if is_linear and all(parts) else None  # type: ignore[arg-type]
+    is_array = all(parts) and (is_linear or not entry.shape)
+    return neat(terms.apply(entry.op, *parts)) if is_array else None  # type: ignore[arg-type]
 
 
 def _sum(total: Term) -> Term:
@@ -197,7 +198,8 @@ def _named(term: Term, taken: frozenset[str]) -> Term:
 
 def _reindexed(term: Term, taken: frozenset[str]) -> Term:
     index, low, high, body = term.args
-    new = var(next((each for each in "ijlpqr" if each not in taken), "i" + "'" * len(taken)))
+    names = "tsuw" if term.op == "integral" else "ijlpqr"
+    new = var(next((each for each in names if each not in taken), "i" + "'" * len(taken)))
     return terms.over(term.op, new, low, high, substitute(body, {index.value: new}))
 
 

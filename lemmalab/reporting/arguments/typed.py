@@ -241,9 +241,10 @@ class _Page:
         inside = self
         if new or supposed:
             inside = replace(self, labels={**self.labels}, reason="")
-        for name in supposed:
-            words.append(f"suppose that {inside.general(scope.known[name])}")  # type: ignore[arg-type]
-            inside.labels[name] = "that supposition"
+        if supposed:
+            facts = [inside.general(scope.known[name]) for name in supposed]  # type: ignore[arg-type]
+            words.append(f"suppose that {listed(facts)}")
+            inside.labels.update(dict.fromkeys(supposed, "that supposition"))
         if words:
             opening = f"{lead} {listed(words)}.".strip().replace("$$.", ".$$")
             yield opening[0].upper() + opening[1:]

@@ -5,6 +5,7 @@ brought to the form here, and Coq checks each step. Polynomial identities go to 
 over variables that stand for the atoms.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
@@ -27,14 +28,16 @@ class Normal(NamedTuple):
     proof: str | None
 
 
-class Algebra(Context):
+class Algebra(Context, ABC):
+    """The normal form and the signs of trees need each other. plain.py joins them."""
+
+    @abstractmethod
     def rewritten(self, tree: Term) -> Step:
         """Take one step from a part that is no polynomial. An atom stays as it is."""
-        raise NotImplementedError
 
+    @abstractmethod
     def sign(self, tree: Term, wanted: Signs) -> Sign:
         """Show what is plain of its sign. Any subset of `wanted` is enough."""
-        raise NotImplementedError
 
     def is_root(self, tree: Term) -> bool:
         """Say whether its square is something simpler."""
