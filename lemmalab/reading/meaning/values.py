@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from operator import attrgetter
 
-from lemmalab.reading.facts import Definition, Doubt, Kind, Level
+from lemmalab.reading.facts import Definition, Doubt, Kind, Level, Scope
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
@@ -62,7 +62,7 @@ def value(cx: Context, node: Node, bound: Bound) -> Term | None:
         and cx.choices.ranks.get(ranks.key(node), 2) == 2
         and len(node.kids) < 2
     ):
-        is_sized = node.kids and (cx.choices.merged is not None or node.kids[0].kind == "number")
+        is_sized = node.kids and (node.kids[0].kind == "number" or _is_size(cx.scope, node.kids[0]))
         return identity(size(cx, node.kids[0] if is_sized else None, f"I{cx.work}"))
     if name in _ONES and not node.kids and is_free(cx, name):
         sizes = shape(cx, ranks.key(node))
@@ -85,6 +85,12 @@ def value(cx: Context, node: Node, bound: Bound) -> Term | None:
     if "function" in cx.traits(node):
         return None
     return variable(cx, node, at)
+
+
+@ranks.remembered
+def _is_size(scope: Scope, node: Node) -> bool:
+    """Whether the paper gives any array this size. If not, it is that of all its arrays."""
+    return any(node in (each.shape or ()) for name in scope.facts for each in scope.of(Kind, name))
 
 
 def _rank(cx: Context, wanted: ranks.Key) -> int:
