@@ -242,6 +242,9 @@ def unfolded(
             given = dict(zip(definition.arguments or (), arguments or (), strict=True))
             around = (id(e) for e in cx.open if e is definition or is_recursive(cx, e))
             term = cx.once(body(definition), {**values, **given, **(instead or {})}, tuple(around))
+            used = cx.choices.ranks.get(ranks.key(node)) if arguments is None else None
+            if used and not term.shape and term != ZERO:
+                raise IllTyped("it gives a number, where an array is needed")
     except _Circular:
         # This definition closes the circle, so its symbol stays a variable.
         cx.circular.add((definition, place))
