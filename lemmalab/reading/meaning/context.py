@@ -293,12 +293,15 @@ class Context:
     def attempt(self) -> Iterator[None]:
         """Forget what was noticed, if the reading fails."""
         lists = self._noticed()
-        lengths = [len(each) for each in lists]
+        lengths, granted = [len(each) for each in lists], len(self.granted)
         try:
             yield
-        except (Unread, IllTyped):
-            for each, length in zip(lists, lengths, strict=True):
-                del each[length:]
+        except Exception as error:
+            while len(self.granted) > granted:
+                self.granted.popitem()
+            if isinstance(error, Unread | IllTyped):
+                for each, length in zip(lists, lengths, strict=True):
+                    del each[length:]
             raise
 
     @contextmanager

@@ -205,11 +205,12 @@ def variable(
         ends = ends.within(Interval(End(Fraction(1)))) or Interval(End(Fraction(1)))
     tacit = []
     core = ranks.letter(head.text) if head else ""
+    is_value = core in "fF" and "*" in name
     is_number = head and len(shape) <= len(head.kids) and not cx.choices.ranks.get(ranks.key(head))
     if is_number and not traits & {"real", "ranged", "random"}:
         if not whole and core in _COUNTS and head and not head.kids:
             tacit.append("whole")
-        if not ends.low and not (is_declared and core in _ANY_SIGN):
+        if not ends.low and not (is_declared and core in _ANY_SIGN) and not is_value:
             tacit.append("positive")
         if core == "\\delta" and not ends.high:
             tacit.append("below 1")

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import lru_cache, reduce
 
-from lemmalab.reading.facts import Condition
+from lemmalab.reading.facts import Condition, Definition
 from lemmalab.reading.formulas.ellipses import sum_without_dots
 from lemmalab.reading.formulas.nodes import (
     COLON,
@@ -107,12 +107,39 @@ def _symbol(cx: Context, node: Node, bound: Bound) -> Term:
         return part
     if kids and not cx.scope.about(name) and (unit := _unit(cx, node, bound)):
         return unit
+    if name.endswith("^{*}") and not kids and (least := _least(cx, node)):
+        return least
     if not (value := values.value(cx, node, bound)):
         return unknowns.written(cx, node, bound, symbols.shape(cx, ranks.key(node)))
     if len(value.shape) == 1 and not kids and value.op == "var":
         value = sets.supported(cx, node, value)
     is_row = len(value.shape) == 1 and ranks.is_row(cx.scope, ranks.key(node))
     return operations.row(upright(value)) if is_row else value
+
+
+def _least(cx: Context, node: Node) -> Term | None:
+    """On trust, the f^* of a function f is its value at x^*, or else its least value."""
+    function = symbol(node.text.removesuffix("^{*}"))
+    bodies = [latex(each.body) for each in cx.scope.of(Definition, node.text)]
+    if (function.text, "()") not in cx.choices.ranks or (node.text, "()") in cx.choices.ranks:
+        return None
+    if any(not each.startswith(("\\min", "\\inf")) or "(" in each for each in bodies):
+        return None
+    cx.refines = True
+    points = [each for each, _ in sets.in_goal(cx) if cx.choices.ranks.get(ranks.key(each)) == 1]
+    if not (cx.choices.supported and points):
+        return None
+    best = [e for e in points if "*" in e.text and not e.kids]
+    if best:
+        body = product((function, bracketed(best[0])))
+        cx.granted.setdefault(f"${node.text} = {latex(body)}$", [])
+        return cx.term(body, {})
+    if not cx.kinds(function) or "constrained" in cx.traits(function):
+        cx.spellings.setdefault("least", {})[function] = least = symbols.variable(cx, node, ())
+        return least
+    body = product((function, bracketed(point := symbol(points[0].text))))
+    cx.granted.setdefault(f"${node.text}$ is the least value of ${function.text}$", [])
+    return cx.term(product((Node("subscript", "", (Node("big", "min"), point)), body)), {})
 
 
 def _unit(cx: Context, node: Node, bound: Bound) -> Term | None:

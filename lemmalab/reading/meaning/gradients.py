@@ -1,6 +1,7 @@
 """Derivatives and gradients: of a function of a class, of a formula, or of an unknown function."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from lemmalab.reading.facts import Definition, Doubt
 from lemmalab.reading.formulas import nodes
@@ -75,7 +76,7 @@ def of_function(cx: Context, nabla: Node, head: Node, fence: Node, bound: Bound)
     value = unknowns.value(
         cx, template + text, indices + given, shape[:1] * 2 if above else shape, head=own
     )
-    if above == Node("number", "2") and value.op == "var" and len(shape) == 1 and not below:
+    if above == Node("number", "2") and len(shape) == 1 and not below:
         _curved(cx, head, value)
     return value
 
@@ -88,7 +89,10 @@ def _is_variable(below: Node, fence: Node) -> bool:
 
 def _curved(cx: Context, head: Node, hessian: Term) -> None:
     """A Hessian is symmetric, and its function's constants bound its eigenvalues."""
-    cx.symmetric.add(hessian.value)
+    array = hessian
+    while array.op == "entry":
+        array = array.args[0]
+    cx.symmetric.add(array.value)
     said = {label: node for kind in reversed(cx.kinds(head)) for label, node in kind.parameters}
     given = {label: said[label] for label in ("modulus", "smoothness") if label in said}
     if any(each.kids for node in given.values() for each in node.walk() if each.kind == "symbol"):
@@ -134,12 +138,19 @@ def of_formula(cx: Context, nabla: Node, node: Node, bound: Bound) -> Term:
     def again(*parts: Node) -> Node:
         return bracketed(product((nabla, bracketed(product(parts)))))
 
-    is_lone = not any(
-        scripts(f)[0].kind == "big" for kid in node.kids for f in factors(kid)[:-2:-1]
-    )
-    is_fixed = below.text not in names(first) and first.kind in ("number", "fraction")
-    if node.kind in ("sum", "minus") and is_lone and all(below.text in names(k) for k in node.kids):
-        return cx.term(node._replace(kids=tuple(map(again, node.kids))), bound)
+    if not (above or below.kids or len(point.shape) > 1):
+        with suppress(Unread, IllTyped), cx.attempt():
+            return _at(cx, node, below, point, bound, gradient_of if point.shape else derivative)
+    is_lone = not any(scripts(f)[0].kind == "big" for k in node.kids for f in factors(k)[:-2:-1])
+    is_fixed = below not in first.walk() and first.kind in ("number", "fraction")
+    own_terms = tuple(each for each in node.kids if below in each.walk())
+    if (
+        node.kind in ("sum", "minus")
+        and is_lone
+        and own_terms
+        and (own_terms == node.kids or below.text in bound)
+    ):
+        return cx.term(node._replace(kids=tuple(map(again, own_terms))), bound)
     is_mean = ranks.averaging(scripts(first)[0]) == "E" and below.text not in nodes.latex(first)
     if (
         rest
@@ -148,13 +159,11 @@ def of_formula(cx: Context, nabla: Node, node: Node, bound: Bound) -> Term:
     ):
         return cx.term(product((first, again(*rest))), bound)
     is_call = len(rest) == 1 and first.kind == "symbol" and rest[0].text == "( )"
-    is_call = is_call and [e for e in rest[0].kids if below.text in names(e)] == [below]
+    is_call = is_call and [e for e in rest[0].kids if below in e.walk()] == [below]
     if is_call and applications.applies(cx, first, rest[0], bound):
         is_first = rest[0].kids[0] == below and not above
         return of_function(cx, NABLA if is_first else nabla, first, rest[0], bound)
-    if above or below.kids or len(point.shape) > 1:
-        raise Unread(f"${nodes.latex(product((nabla, node)))}$")
-    return _at(cx, node, below, point, bound, gradient_of if point.shape else derivative)
+    raise Unread(f"${nodes.latex(product((nabla, node)))}$")
 
 
 def _at(

@@ -184,13 +184,22 @@ def _fundamental(
     if slope.op not in ("var", "gradient"):
         return None
     lower = (head,) if nabla.kind == "nabla" else (gradients.NABLA, head)
-    first, last = (
-        cx.term(
-            product((*lower, bracketed(mark))),
-            {**bound, mark.text: substitute(path, {index.value: end})},
-        )
-        for end in (low, high)
-    )
+
+    def at(end: Term, *function: Node) -> Term:
+        point = substitute(path, {index.value: end})
+        return cx.term(product((*function, bracketed(mark))), {**bound, mark.text: point})
+
+    first, last = at(low, *lower), at(high, *lower)
+
+    def by_parts(weight: Term, curvature: Term) -> Term:
+        """Taylor's remainder: a linear weight times the second derivative along the line."""
+        way, parts = line[1], polynomial(weight, index)
+        forms = (normal(way @ (slope @ way)), normal((slope @ way) @ way))
+        if not parts or max(parts) != 1 or normal(curvature) not in forms:
+            raise Unread("")
+        start, end = (substitute(weight, {index.value: each}) for each in (low, high))
+        rise = at(high, head) - at(low, head)
+        return end * (last @ way) - start * (first @ way) - parts[1] * rise
 
     def integrated(term: Term) -> Term:
         if not any(each == index for each in unknowns.parts(cx, term)):
@@ -198,6 +207,8 @@ def _fundamental(
         if term.op in ("add", "sub", "neg"):
             return apply(term.op, *map(integrated, term.args))
         fixed = [index not in unknowns.parts(cx, each) for each in term.args]
+        if term.op == "mul" and not any(fixed) and nabla.kind != "nabla":
+            return by_parts(*term.args)
         if term.op not in ("dot", "mul") or not any(fixed):
             raise Unread("")
         own, other = term.args[::-1] if fixed[0] else term.args

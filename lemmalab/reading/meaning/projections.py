@@ -1,5 +1,7 @@
 """A projection onto a convex set or a proximal step, through the inequality that defines it."""
 
+from contextlib import suppress
+
 from lemmalab.reading.facts import Definition, Doubt, Kind
 from lemmalab.reading.formulas.nodes import Node, Unread, bracketed, latex, product, symbol
 from lemmalab.reading.meaning import algebra, ranks, symbols
@@ -41,11 +43,25 @@ def _supporting(cx: Context) -> None:
             cx.need(low + rise, "<=", high)
 
 
+def _below(cx: Context) -> None:
+    """A least value lies below the function at each point."""
+    for function, least in cx.spellings.get("least", {}).items():
+        own, text = (
+            product((function, bracketed(_MARK))),
+            f"${least.value}$ is the least value of ${function.text}$",
+        )
+        for point in list(dict.fromkeys(p for name, p in cx.points if name == function.text))[:4]:
+            with suppress(Unread, IllTyped), cx.attempt():
+                relation = Relation(least, "<=", cx.term(own, {_MARK.text: point}))
+                cx.granted.setdefault(text, []).append(relation)
+
+
 def grant(cx: Context) -> None:
-    """These rest on what the set is and what lies in it, so they are taken on trust."""
+    """These rest on what the set is and what lies in it. What is not said is taken on trust."""
     _supporting(cx)
+    _below(cx)
     cx.refines |= bool(cx.projected)
-    for image, (head, point) in list(cx.projected.items())[:3] if cx.choices.supported else ():
+    for image, (head, point) in list(cx.projected.items())[:3]:
         members = [each for each, (other, _) in cx.projected.items() if other == head]
         origins = [
             each for each in cx.origins.values() if each.head and each.term.shape == image.shape
@@ -65,17 +81,32 @@ def _grant(cx: Context, head: Node, image: Term, point: Term, member: Term) -> N
     angle, where = dot(point - image, member - image), latex(head.kids[-1])
     if head.text not in ranks.PROXIMAL:
         text = f"${where}$ is convex and contains ${algebra.latex(member)}$"
-        cx.granted.setdefault(text, []).append(Relation(angle, "<=", ZERO))
+        own = cx.origins[member.value].head
+        is_in = not own or any(each.within == where for each in cx.scope.of(Doubt, own.text))
+        _add(cx, Relation(angle, "<=", ZERO), text, is_said=is_in and _is_convex(cx, head.kids[-1]))
         return
     scaled, bound = product((*head.kids, bracketed(_MARK))), cx.spellings["bound", image]
     try:
         with cx.attempt():
             high, low = (cx.term(scaled, {**bound, _MARK.text: each}) for each in (member, image))
-            cx.granted.setdefault(f"${where}$ is convex", []).append(
-                Relation(angle, "<=", high - low)
-            )
+            relation, text = Relation(angle, "<=", high - low), f"${where}$ is convex"
+            _add(cx, relation, text, is_said=not head.kids[1:] and _is_convex(cx, head.kids[-1]))
     except (Unread, IllTyped):
         pass
+
+
+def _add(cx: Context, relation: Relation, text: str, *, is_said: bool) -> None:
+    if is_said:
+        cx.needs.append(relation)
+    elif cx.choices.supported:
+        cx.granted.setdefault(text, []).append(relation)
+
+
+def _is_convex(cx: Context, node: Node) -> bool:
+    is_set = any("convex set" in each.phrase for each in cx.scope.of(Doubt, node.text))
+    return is_set or any(
+        "convex" in each.traits and not each.soft for each in cx.scope.of(Kind, node.text)
+    )
 
 
 def _lies_in(cx: Context, head: Node, projection: Node) -> bool:
@@ -86,6 +117,6 @@ def _lies_in(cx: Context, head: Node, projection: Node) -> bool:
     return (
         "*" in head.text
         or any(said in each.phrase for each in cx.scope.of(Doubt, head.text))
-        or any(("in", where) in each.parameters for each in cx.scope.of(Kind, head.text))
+        or any(each.within == latex(where) for each in cx.scope.of(Doubt, head.text))
         or any(each.kids[:1] == (projection,) for each in bodies)
     )

@@ -85,7 +85,7 @@ def is_known(cx: Context, member: Member) -> bool:
     if time > cx.spellings["known"].get(family, -1000):
         return "(" not in member.template and is_parameter(cx, head)
     is_plain = not any(e.kids for side in cx.sides for e in operators(side))
-    if is_plain and family[2] and "(" not in member.template:
+    if family in cx.spellings["past"] or (is_plain and family[2] and "(" not in member.template):
         cx.granted.setdefault(_GIVEN, [])
     return True
 
@@ -126,8 +126,8 @@ def _known(cx: Context) -> dict[_Family, int]:
         for h, family, t in _times(inner)
         if family[2] and family not in past and not _looks_fixed(cx, h)
     ]
+    cx.spellings["past"] = past.keys() - found.keys()
     if past and min(noise, default=0) >= max(past.values()):
-        cx.granted.setdefault(_GIVEN, [])
         found |= {family: max(time, found.get(family, time)) for family, time in past.items()}
     return found
 

@@ -21,7 +21,7 @@ from lemmalab.reading.formulas.nodes import (
     scripts,
     symbol,
 )
-from lemmalab.reading.meaning import operations, ranks, symbols, unknowns
+from lemmalab.reading.meaning import algebra, operations, ranks, symbols, unknowns
 from lemmalab.reading.meaning.algebra import ONE, ZERO
 from lemmalab.reading.meaning.context import HOLE, Bound, Context
 from lemmalab.statements.terms import Term, apply, const, norm, over
@@ -155,8 +155,10 @@ def listed(
     """Run over the points of a set. Give the index, the number of points, and what is bound."""
     below = scripts(operator)[1] or symbol(name)
     where = _where(cx, operator, name)
-    if (names(where) | indices(where)) & bound.keys():
-        raise Unread(f"the set ${latex(where)}$, which varies,")
+    for own in sorted((names(where) | indices(where)) & bound.keys()):
+        if any(map(cx.runs, unknowns.parts(cx, bound[own]))):
+            raise Unread(f"the set ${latex(where)}$, which varies,")
+        where = replaced(where, symbol(own), symbol(algebra.latex(bound[own])))
     high = symbols.size(cx, symbol(f"|{latex(where)}|"))
     cx.spellings["point", name] = True
     shape = symbols.shape(cx, (name, "")) if cx.choices.ranks.get((name, "")) else ()
