@@ -59,6 +59,8 @@ def normal(term: Term) -> Term:
     if not term.args:
         return term
     args = tuple(map(normal, term.args))
+    if term.op == "stack" and args[3] == ZERO:
+        return ZERO
     if term.op in ("abs", "norm", "either") or (term.op == "pow" and number(args[1]) == 2):
         parts = expanded(args[0])
         if parts and parts[min(parts, key=_spelled)] < 0:

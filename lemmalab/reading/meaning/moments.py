@@ -18,7 +18,7 @@ from lemmalab.reading.meaning.unknowns import FREE, NEVER_NEGATIVE
 from lemmalab.statements.statement import Relation
 from lemmalab.statements.terms import IllTyped, Term, apply, const, norm, rebuilt, walk
 
-_WEAKER = ("not", "of", "pairwise", "conditionally", "linearly", "increments", "entries", "wise")
+_WEAKER = ("pairwise", "conditionally", "linearly", "increments", "entries", "wise")
 _TWO = const(2)
 _MEAN, _CENTRED, _VARIANCE, _GAP = "\\mathbb{E}", "\\mathrm{dev}", "\\mathrm{Var}", "\\mathrm{gap}"
 
@@ -301,8 +301,11 @@ def _is_said(cx: Context, head: Node) -> bool:
     phrases = [
         each.phrase for each in cx.scope.of(Doubt, head.text) if "independent" in each.phrase
     ]
+    words = {word for each in phrases for word in each.strip('"').split()}
+    if words.intersection(_WEAKER):
+        return False
     if "independent" not in cx.traits(head):
-        if not phrases or any(word in each.split() for each in phrases for word in _WEAKER):
+        if not phrases or words & {"not", "of"}:
             return False
     elif not any("mid" in each.text for side in cx.sides for each in randomness.operators(side)):
         kinds = (kind for name in cx.scope.facts for kind in cx.scope.of(Kind, name))
