@@ -11,7 +11,7 @@ from functools import reduce
 
 from lemmalab.reading.facts import Doubt, Kind
 from lemmalab.reading.formulas.nodes import Node, Unread, latex, symbol
-from lemmalab.reading.meaning import operations, randomness, symbols, unknowns
+from lemmalab.reading.meaning import operations, randomness, ranks, symbols, unknowns
 from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, number, plus, sign, split, times
 from lemmalab.reading.meaning.context import HOLE, Context, Member
 from lemmalab.reading.meaning.unknowns import FREE, NEVER_NEGATIVE
@@ -309,7 +309,9 @@ def _is_said(cx: Context, head: Node) -> bool:
             return False
     elif not any("mid" in each.text for side in cx.sides for each in randomness.operators(side)):
         kinds = (kind for name in cx.scope.facts for kind in cx.scope.of(Kind, name))
-        if head.kids or len({e.head for e in kinds if "independent" in e.traits}) < 4:
+        is_few = len({each.head for each in kinds if "independent" in each.traits}) < 4
+        # Of an array, the word may be meant for its entries.
+        if head.kids or (is_few and not ranks.declared(cx.scope, ranks.key(head))):
             return True
     cx.granted.setdefault(f"${latex(head)}$ is independent of the other draws", [])
     return True
