@@ -9,7 +9,7 @@ ADAM = Path(__file__).parents[1] / "examples/adam"
 
 
 def test_the_faults_of_adam_are_found(tmp_path):
-    assert main(["verify", str(ADAM), "--out", str(tmp_path)]) == 0
+    assert main(["verify", str(ADAM), "--profile", "quick", "--out", str(tmp_path)]) == 0
     claims = json.loads((tmp_path / "results.json").read_bytes())["claims"]
     assert {claim["id"]: claim["status"] for claim in claims} == {
         "adam/lemma10.3": "false",

@@ -20,7 +20,6 @@ def test_no_statement_lacks_one():
     written = {
         check.id
         for path in Path(importlib.import_module("theory").__file__).parent.glob("[mp]*/*.py")
-        if "from_latex" in (source := path.read_text()) or "stated" in source
         for check in vars(
             importlib.import_module(f"theory.{path.parent.name}.{path.stem}")
         ).values()
