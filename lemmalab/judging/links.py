@@ -64,6 +64,9 @@ class Readings:
         for stage in stages[link.fails :] or stages[-1:] * is_open:
             outcome = yield from self._of_readings(stage, context)
             outcome = replace(outcome, assumed=list(link.premises if stage.start else link.granted))
+            if outcome.verdict == "holds" and stage.start and link.perhaps:
+                reason = f"It would hold given {link.perhaps}, which the paper may not grant here."
+                return Outcome("unread", reason, reading=outcome.reading)
             if outcome.verdict == "holds":
                 return outcome
         if link.supported and outcome.verdict == "inconclusive":

@@ -8,12 +8,15 @@ from lemmalab.reading.facts import (
     EVENT,
     EVERYTHING,
     NOTHING,
+    RANGE,
     Condition,
+    Definition,
     Doubt,
     Fact,
     Force,
     Level,
     Reach,
+    Scope,
 )
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import names
@@ -60,6 +63,10 @@ _DISOWNING = set(
     """true false wrong incorrect tempting naive naively mistake erroneously hope wish guess might
     would could fail fails cannot never whether hold follow write""".split()  # noqa: SIM905
 )
+_RESULTS = {"lemma", "theorem", "proposition", "corollary", "claim", "statement", "result"}
+_POINTING_BACK = {"this", "that", "above", "preceding", "previous"}
+_UNLESS = {"without", "if", "when", "for", "unless", "converse"}
+_CHANGING = {"instead", "variant", "modify", "modified", "reverse", "reversed"}
 UNESTABLISHED = {"denial", "goal"}
 """After these, later lines may not lean on the formula."""
 
@@ -195,6 +202,26 @@ def in_words(sentence: Sentence) -> Doubt:
     """After "divide each vector by its length", only a near miss is evidence of a slip."""
     doubt = Doubt(frozenset({EVERYTHING}), quoted(sentence.items), reach=NOTHING)
     return replace(doubt, level=Level.PROOF, where=sentence.where)
+
+
+def afterword(sentence: Sentence) -> Iterator[Doubt]:
+    """The sentence after a result may add a condition to it, or take it back."""
+    items, words = sentence.items, set(sentence.items)
+    doubt = Doubt(sentence.names, quoted(items), level=Level.STATEMENT, where=sentence.where)
+    is_about = not _RESULTS.isdisjoint(words) and not _POINTING_BACK.isdisjoint(words)
+    if is_about and words & {"false", "wrong", "incorrect"} and not words & _UNLESS:
+        yield replace(doubt, names=frozenset({EVERYTHING}), firm=True)
+    elif items[:1] in (("here",), ("where",)) or (is_about and "in" in items[:3]):
+        yield replace(doubt, reach=reaches.widest([RANGE, reaches.in_passing(items)]))
+
+
+def on_rules(sentence: Sentence, scope: Scope) -> Iterator[Doubt]:
+    """After "we now step the other way instead", an earlier section's update rule may be gone."""
+    words = set(sentence.items)
+    if words & {"now", "here", "next", "section"} and words & _CHANGING:
+        rules = (each for name in scope.facts for each in scope.of(Definition, name)[:1])
+        about = frozenset(each.head.text for each in rules if each.old and each.head.kids)
+        yield Doubt(about, quoted(sentence.items), soft=True, where=sentence.where)
 
 
 def is_outright(formula: Formula, sentence: Sentence, proof: Sequence[Sentence]) -> bool:

@@ -30,7 +30,22 @@ def conditions(formula: Formula) -> list[Condition]:
     if sign not in COMPARISONS or any(each.kind in ("other", "list") for each in sides):
         return []
     where = f"{formula.places[0].file}:{formula.places[0].line}"
-    return [Condition(sides[0], sign, sides[1], generic=False, soft=True, where=where)]
+    line = Condition(sides[0], sign, sides[1], generic=False, where=where)
+    return [replace(line, soft=True, granted=True)]
+
+
+def provided(line: Condition, scope: Scope, level: Level) -> tuple[Condition, ...]:
+    """The plain conditions of a statement, or of a case, on the symbols of a line alone."""
+    found = dict.fromkeys(each for name in sorted(line.names) for each in scope.of(Condition, name))
+    plain = (each for each in found if not (each.is_perhaps or each.universal or each.only))
+    return tuple(each for each in plain if each.level == level and each.names <= line.names)
+
+
+def _lacking(line: Condition, scope: Scope) -> list[Condition]:
+    """Those of its conditions that the scope does not have to the letter."""
+    given = (each for name in line.names for each in scope.of(Condition, name))
+    known = {(each.left, each.sign, each.right) for each in given if not each.is_perhaps}
+    return [e for e in line.provided or () if (e.left, e.sign, e.right) not in known]
 
 
 def definitions(
@@ -96,12 +111,23 @@ class Lines:
                 one = replace(goal, left=left, sign=own, right=right, in_chain=in_chain)
                 one = replace(one, is_astray=_is_astray(sign, formula))
                 earlier = self.earlier if goal.is_step else ()
-                one = replace(one, premises=leaning.premises(one, cited, earlier))
+                premises = leaning.premises(one, cited, earlier)
+                one = replace(one, premises=tuple(self._checked(e, goal.scope) for e in premises))
                 meaning = understood(one, self.prior, tried=self.tried)
                 identities = identities and meaning.is_identity
                 role = "step" if goal.is_step else "printed"
                 self._add(formula.places[place], role, printed, meaning, chain)
         return identities
+
+    def _checked(self, premise: Condition, scope: Scope) -> Condition:
+        """A conclusion is not granted where one of its conditions plainly need not hold."""
+        for each in _lacking(premise, scope) if self.tried else ():
+            goal = Goal(each.left, each.sign, each.right, scope, is_step=True)
+            earlier = [line for line in self.earlier if not _lacking(line, scope)]
+            goal = replace(goal, premises=leaning.premises(goal, (), earlier))
+            if (found := understood(goal, self.prior)).fails > bool(found.supported):
+                return replace(premise, granted=False)
+        return premise
 
     def unread(self, place: Token, reason: str) -> None:
         """Add a part of the statement that is claimed in words."""
@@ -117,6 +143,7 @@ class Lines:
             readings=meaning.readings,
             supported=meaning.supported,
             premises=meaning.premises,
+            perhaps=" and ".join(meaning.perhaps),
             granted=meaning.granted,
             obstacle=f"{found.reason[0].upper()}{found.reason[1:]}." if found else "",
             mended=(meaning.repair.mended,) if meaning.repair else (),

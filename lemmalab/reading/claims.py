@@ -65,7 +65,10 @@ class Stated:
     def conclusions(self) -> list[Condition]:
         sure = [told for _, _, told in self.parts if not told.obstacle and not told.chance]
         return [
-            c for told in sure for _, formula in told.claims for c in chains.conditions(formula)
+            replace(line, provided=chains.provided(line, told.scope, Level.STATEMENT))
+            for told in sure
+            for _, formula in told.claims
+            for line in chains.conditions(formula)
         ]
 
 
@@ -265,7 +268,8 @@ def _borrowed(sentence: Sentence, part: list[Clause], cite: Cite) -> Iterator[Fa
 def _assumed(line: Condition) -> Fact:
     if line.sign == "=" and (head := defined(line.left)) and line.left not in line.right.walk():
         return Definition(*head, line.right, level=Level.STATEMENT, where=line.where)
-    return replace(line, soft=False, generic=True, level=Level.STATEMENT)
+    line = replace(line, soft=False, granted=False, provided=None)
+    return replace(line, generic=True, level=Level.STATEMENT)
 
 
 def statement_links(statement: Stated, lines: Lines, hinted: Callable[[Scope], Scope]) -> None:

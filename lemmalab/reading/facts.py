@@ -14,6 +14,9 @@ EVERYTHING, NORM, LOGARITHM, NOTATION = "*", "\\|", "\\log", "*notation"
 EVENT = "*event"
 """The set in which all outcomes lie, once a proof works on an event."""
 
+FROM_ZERO = "*naturals"
+"""Described if the paper's natural numbers include zero."""
+
 FUNCTIONS = "*functions"
 BY_RANK = ("*numbers", "*vectors", "*matrices")
 
@@ -53,6 +56,7 @@ class Said:
     """standing: it holds throughout, even for a symbol that is declared again.
 
     soft: it may or may not be in force. It is used only where a link fails without it.
+    granted: though soft, it may be leant on, as an earlier line or a cited result may.
     old: it was said in an earlier section. sectional: it stands for its own section only.
     where: its place, as "file:line".
     """
@@ -60,9 +64,15 @@ class Said:
     level: Level = Level.TEXT
     standing: bool = False
     soft: bool = False
+    granted: bool = False
     old: bool = False
     sectional: bool = False
     where: str = ""
+
+    @property
+    def is_perhaps(self) -> bool:
+        """Whether nothing is confirmed by it. What a proof supposes goes on holding in it."""
+        return self.soft and not self.granted and self.level < Level.PROOF
 
 
 @dataclass(frozen=True)
@@ -89,6 +99,7 @@ class Condition(Said):
     """generic: it holds for every value of its indices. universal: and of these symbols.
 
     only: the bounds on those indices and symbols within which it holds.
+    provided: for a conclusion, the conditions on its symbols under which it was drawn.
     """
 
     left: Node
@@ -97,6 +108,7 @@ class Condition(Said):
     generic: bool = True
     universal: frozenset[str] = frozenset()
     only: tuple["Condition", ...] = ()
+    provided: tuple["Condition", ...] | None = field(default=None, compare=False)
 
     @property
     def names(self) -> frozenset[str]:
@@ -105,12 +117,16 @@ class Condition(Said):
 
 @dataclass(frozen=True)
 class Definition(Said):
-    """arguments: None unless it defines a function. unsure: why it may be the wrong one."""
+    """arguments: None unless it defines a function. unsure: why it may be the wrong one.
+
+    only: the bounds on its indices and arguments within which it holds.
+    """
 
     head: Node
     arguments: tuple[str, ...] | None
     body: Node
     unsure: str = ""
+    only: tuple[Condition, ...] = ()
 
     @property
     def names(self) -> frozenset[str]:

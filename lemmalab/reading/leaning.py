@@ -47,12 +47,15 @@ def premises(
         (each, quoting.letters(each, scope)) for each in cited if not each.level
     )
     quoted = [
-        replace(instance, soft=True, generic=False)
+        replace(instance, soft=True, granted=not line.is_perhaps, generic=False)
         for line, free in general
         for instance in quoting.instances(line, free, link)
     ]
     known = [each for each in cited if all(_is_known(scope, n, link) for n in each.names)]
-    quoted += [Condition(each, "=", number(0), soft=True) for each in _at_optimum(link, scope)]
+    quoted += [
+        Condition(each, "=", number(0), soft=True, granted=True)
+        for each in _at_optimum(link, scope)
+    ]
     found = dict.fromkeys([*quoted[:_MOST_QUOTED], *_near(link, scope, known, earlier)])
     return tuple(_averaged(found, link))
 
@@ -90,7 +93,7 @@ def inductive(conclusions: Sequence[Condition], chain: Node) -> Iterator[Conditi
         if found[1:]:
             values = {own[0]: index(found[0][0], found[0][1] - own[1])}
             left, right = (put(side, values) for side in (line.left, line.right))
-            yield replace(line, left=left, right=right, level=Level.PROOF)
+            yield replace(line, left=left, right=right, level=Level.PROOF, provided=None)
 
 
 def _at_optimum(link: Node, scope: Scope) -> Iterator[Node]:
@@ -212,6 +215,9 @@ def reasons(sentence: Sentence, link: Node, scope: Scope) -> Iterator[Kind]:
     for head in heads if len(heads) == 1 else ():
         kinds = scope.of(Kind, head.text)
         said = {word for each in kinds for word in (*each.traits, *dict(each.parameters))}
+        for each in kinds:  # it may also call on an assumption that the statement did not cite
+            if each.soft and (traits & each.traits or any(map(wanted.get, dict(each.parameters)))):
+                yield replace(each, granted=True)
         new = tuple(each for each in constants if each[0] not in said)
         if new or (traits and not said & {"convex", "modulus"}):
             kind = Kind(head, None, frozenset({"function", *traits}), new, soft=True)

@@ -20,6 +20,8 @@ class Link:
     supported: the same readings with more hypotheses, which `premises` names: earlier lines, and
         what authors leave unsaid, such as that a step size is positive. They are checked only
         if `readings` do not hold. Their verdict then stands, with the premises taken on trust.
+    perhaps: those premises that may not be in force, such as the condition of another part. If
+        there are any, `supported` can refute the link and cannot confirm it.
     granted: what even `readings` take on trust, such as that a step size is not random.
     mended, edit: a statement that one small edit makes of it, and that edit in words.
     is_slip: if `mended` holds, then the obstacle cannot excuse a failure.
@@ -37,6 +39,7 @@ class Link:
     readings: tuple[Statement, ...] = ()
     supported: tuple[Statement, ...] = ()
     premises: tuple[str, ...] = ()
+    perhaps: str = ""
     granted: tuple[str, ...] = ()
     obstacle: str = ""
     mended: tuple[Statement, ...] = ()

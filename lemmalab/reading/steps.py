@@ -30,6 +30,8 @@ from lemmalab.reading.prose.lexicon import COPULAS
 from lemmalab.reading.prose.sentences import Sentence, quoted
 from lemmalab.reading.telling import Told, tell
 
+_REUSING = {"reuse", "redefine", "rename", "overload", "recycle", "reusing", "redefining"}
+
 
 def proof_links(
     steps: Sequence[Sentence | Passage],
@@ -89,7 +91,12 @@ class _Proof:
                 and not is_identity
                 and (formula.display or not clause.has_odd_words)
             ):
-                self.lines.earlier += chains.conditions(formula)
+                self.lines.earlier += (
+                    replace(each, provided=chains.provided(each, own, Level.PROOF) or None)
+                    for each in chains.conditions(formula)
+                )
+        if _REUSING.intersection(sentence.items):
+            self.scope = _forgetting(self.scope, sentence, told)
         if not sentence.names and any(each.has_odd_words for each in part):
             self.scope = self.scope.adding([caveats.in_words(sentence)])
         self.scope = _calmed(_afterwards(self.scope, told, part, settled), sentence.names)
@@ -122,6 +129,11 @@ class _Proof:
             is_read = all(each and (each.conclusions or each.facts) for each in found)
             obstacles.append(caveats.of_citing(formula, is_read=is_read))
         whole = Node("relation", "", formula.sides)
+        assumed = [each for one in found if one for each in one.facts if each.standing]
+        scope = scope.changing(
+            {name for each in assumed for name in each.names} & scope.facts.keys(),
+            lambda f: replace(f, granted=True) if f.where in (e.where for e in assumed) else f,
+        )
         goal = Goal(
             whole,
             "=",
@@ -141,6 +153,16 @@ class _Proof:
         formulas = (f for each in self.sentences for f in each.formulas if f.signs)
         own = [*self.statement.conclusions, *(c for f in formulas for c in chains.conditions(f))]
         return line in self.lines.earlier or all(each.where != line.where for each in own)
+
+
+def _forgetting(scope: Scope, sentence: Sentence, told: Told) -> Scope:
+    """After "we reuse z for the sum", its old definition is gone and its new one is unread."""
+    about = frozenset(n for each in sentence.formulas if not each.signs for n in each.names)
+    about -= {name for each in told.facts if isinstance(each, Definition) for name in each.names}
+    scope = scope.changing(about, lambda each: None if isinstance(each, Definition) else each)
+    return scope.adding(
+        [Doubt(about, quoted(sentence.items), level=Level.PROOF, where=sentence.where)]
+    )
 
 
 def _in_passing(statement: Stated) -> Iterator[Definition]:

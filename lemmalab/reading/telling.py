@@ -7,6 +7,7 @@ from lemmalab.reading import caveats
 from lemmalab.reading.facts import (
     ANYTHING,
     EVERYTHING,
+    FROM_ZERO,
     RANGE,
     Condition,
     Definition,
@@ -19,7 +20,7 @@ from lemmalab.reading.facts import (
     Scope,
 )
 from lemmalab.reading.formulas.displays import Formula
-from lemmalab.reading.formulas.nodes import Node, names
+from lemmalab.reading.formulas.nodes import Node, names, symbol
 from lemmalab.reading.meaning.context import Obstacle
 from lemmalab.reading.prose import reaches
 from lemmalab.reading.prose.clauses import GIVING, Clause
@@ -184,8 +185,8 @@ def _introducing(
         if isinstance(fact, Kind) and given.clause.role in ("let", "all", "for")
     }
     scope = scope.changing((name for name in declared if not is_iterate(name)), shed)
-    # What is claimed for all x is not granted what the text once said of some x.
-    ranging = {n for each in outer if each.clause.role == "all" for n in each.declared} - settled
+    # What is claimed for all x is not granted what the text, or a case, said of some x.
+    ranging = {n for each in outer if each.clause.role == "all" for n in each.declared}
     scope = scope.changing(
         ranging & scope.facts.keys(),
         lambda f: (
@@ -258,6 +259,8 @@ def _given(given: Given, part: list[Clause], scope: Scope, level: Level) -> Iter
             fact = replace(fact, traits=fact.traits | more)
         elif isinstance(fact, Condition) and level == Level.PROOF and clause.role in _SUPPOSING:
             fact = replace(fact, generic=quantifies)
+        elif isinstance(fact, Condition) and _may_be_zero(fact, clause, scope):
+            fact = replace(fact, sign="\\le")
         elif isinstance(fact, Definition):
             fact = _definition(fact, clause, scope, level, soft=cites)
         yield fact
@@ -272,6 +275,12 @@ def _given(given: Given, part: list[Clause], scope: Scope, level: Level) -> Iter
         yield Doubt(about or frozenset({EVERYTHING}), words, reach=reach)
         about = about or frozenset[str]().union(*(each.names for each in part))
         yield Doubt(about, words, firm=True, reach=reach)
+
+
+def _may_be_zero(bound: Condition, clause: Clause, scope: Scope) -> bool:
+    is_natural = any(each.sides[-1] == symbol("\\mathbb{N}") for each in clause.relations)
+    is_natural = (is_natural and "positive" not in clause.words) or "natural" in clause.words
+    return is_natural and bound.left.text == "0" and bool(scope.of(Kind, FROM_ZERO))
 
 
 def _supposes_in_words(clause: Clause) -> bool:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
+from itertools import pairwise
 
-from lemmalab.reading import calculations, chains, claims
+from lemmalab.reading import calculations, caveats, chains, claims
 from lemmalab.reading.background import background
 from lemmalab.reading.chains import Lines
 from lemmalab.reading.claims import Cited, Stated
@@ -66,6 +67,12 @@ class Walk:
             if formula.signs
             for label in formula.labels
         }
+        self.afterwords = {
+            one: list(caveats.afterword(other))
+            for parts in self.parts.values()
+            for one, other in pairwise(parts)
+            if isinstance(one, Passage) and isinstance(other, Sentence) and other.after != "section"
+        }
         self.said = cache(self._said)
         self.above: dict[Passage, Passage | None] = {}
         self.current = paper.body
@@ -97,7 +104,12 @@ class Walk:
                 self._passage(part, scope)
             elif calculations.calculates(part):
                 self._calculations([part], scope, body)
-            scope = scope.adding([*self.said(part), *self._left_behind(part, scope)])
+            leaves = (
+                caveats.on_rules(part, scope)
+                if isinstance(part, Sentence)
+                else self._left_behind(part, scope)
+            )
+            scope = scope.adding([*self.said(part), *leaves])
         return {
             passage: [each for each in lines.links if self.steps or each.role == "printed"]
             for passage, lines in self.lines.items()
@@ -135,10 +147,9 @@ class Walk:
                 facts.append(fact)
         return tuple(facts)
 
-    def _left_behind(self, part: Sentence | Passage, scope: Scope) -> Iterator[Fact]:
+    def _left_behind(self, part: Passage, scope: Scope) -> Iterator[Fact]:
         """A later result may go on with the symbols of this one, without declaring them again."""
-        statement = self.statements.get(part) if isinstance(part, Passage) else None
-        if not statement or not isinstance(part, Passage):
+        if not (statement := self.statements.get(part)):
             return
         own = {name for fact in statement.facts for name in fact.names} - {EVERYTHING}
         new = frozenset(
@@ -167,7 +178,9 @@ class Walk:
         if label == claims.ABOVE or (label == claims.SOURCE and is_corollary):
             passage = self.above.get(self.current)
         if formula := self.equations.get(label):
-            return Cited(conclusions=chains.conditions(formula))
+            lines = chains.conditions(formula)
+            stated = (line for each in self.statements.values() for line in each.conclusions)
+            return Cited(conclusions=[each for each in stated if each in lines] or lines)
         if passage in self.statements:
             statement = self.statements[passage]
             is_single = sum(bool(told.claims) for _, _, told in statement.parts) == 1
@@ -203,9 +216,8 @@ class Walk:
     def _passage(self, passage: Passage, scope: Scope) -> None:
         if passage.kind == "result" and role(passage) == "claim":
             self.above[passage], self.current = next(reversed(self.statements), None), passage
-            statement = claims.stated(
-                self._sentences(passage), scope.adding(self._titled(passage)), self._cite
-            )
+            around = [*self._titled(passage), *self.afterwords.get(passage, ())]
+            statement = claims.stated(self._sentences(passage), scope.adding(around), self._cite)
             self.statements[passage] = statement
             self.lines[passage] = lines = Lines(self._ranks(passage, statement.scope), self.steps)
             claims.statement_links(statement, lines, partial(self._hinted, passage))

@@ -74,12 +74,15 @@ class Store:
 
 def _words(entry: Entry) -> list[str]:
     """What an outcome quotes of its link. It names lines, which may move while all else stays."""
-    return [link.obstacle, *link.premises, *link.granted] if (link := entry.address.link) else []
+    link = entry.address.link
+    return [link.obstacle, link.perhaps, *link.premises, *link.granted] if link else []
 
 
 def _reworded(outcome: Outcome, then: list[str], entry: Entry) -> Outcome:
     now = dict(zip(then, _words(entry), strict=False))
-    reason = outcome.reason.replace(then[0], now[then[0]]) if then else outcome.reason
+    reason = outcome.reason
+    for each in filter(None, then[:2]):
+        reason = reason.replace(each, now[each])
     return replace(
         outcome, reason=reason, assumed=[now.get(each, each) for each in outcome.assumed]
     )

@@ -70,6 +70,7 @@ def _named(cx: Context, name: str, below: Node | None, argument: Term, bound: Bo
         base = const(2) if cx.scope.of(Kind, LOGARITHM) else None
         for doubt in cx.scope.of(Doubt, LOGARITHM):
             cx.doubt(f"{doubt.phrase} at {doubt.where} may set the base of the logarithm")
+            base = const(2) if cx.second("the base of the logarithm", even=True) else base
     value = operations.elementary(cx, "log", argument)
     return operations.divided(cx, value, operations.elementary(cx, "log", base)) if base else value
 

@@ -76,6 +76,7 @@ class Reading:
     leaning: the hypotheses that are soft, with their words in `trusted`.
     is_loose: it has an unknown that nothing ties to its other side.
     refines: with soft facts, its unknowns would be read more closely.
+    perhaps: those of `trusted` that confirm nothing.
     """
 
     statement: Statement
@@ -89,6 +90,7 @@ class Reading:
     is_inner: bool = False
     leaning: dict[Hypothesis, str] = field(default_factory=dict)
     refines: bool = False
+    perhaps: frozenset[str] = frozenset()
 
 
 def reading(goal: Goal, choices: Choices) -> Reading:
@@ -166,11 +168,14 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
             variable, tacit = domains.variable(cx, name, bounds, name in sizes)
             variables.append(variable)
             trusted += [tacit] if tacit else []
+            cx.perhaps.update([tacit] * ("positive" in tacit and fairness.has_sign(cx, name)))
     left = [h for h in found if not ((b := domains.bound(h)) and b[:2] in bounds)]
     kept = simplified(left, variables, set(cx.needs))
     statement = Statement(tuple(variables), tuple(kept), relation)
     trusted += [text for each, text in cx.tacit.items() if each in kept or each in narrowing]
-    trusted += [f"the definition at {each.where}" for each in cx.unfolded if each.soft]
+    for definition in (each for each in cx.unfolded if each.soft):
+        trusted.append(text := f"the definition at {definition.where}")
+        cx.perhaps.update([text] * definition.is_perhaps)
     trusted += cx.trusted
     obstacles = (*fairness.doubts(cx, statement), *cx.obstacles, *fairness.gaps(cx, statement))
     is_loose = fairness.is_loose(cx, statement) or (cx.limiting and _is_wanting(cx, statement))
@@ -196,6 +201,7 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
             if found.get(old)
         },
         cx.refines,
+        frozenset(cx.perhaps),
     )
 
 

@@ -149,6 +149,7 @@ class Context:
     ranges, open, averaging: the sums, definitions and expectations that are being read.
     places: the indices of each open definition. projected: for each image, its map and its point.
     trusted: the soft descriptions that are used. core: the symbols of the relation itself.
+    perhaps: the words for those soft facts that confirm nothing.
     circular: the definitions, with their indices, that are not put in because they go round.
     sides: of the relation. members: what each symbol or unknown is a function of.
     granted: words that are taken on trust, with any hypotheses that they give.
@@ -188,6 +189,7 @@ class Context:
     circular: set[tuple[Definition, tuple[Term, ...]]] = field(default_factory=set)
     projected: dict[Term, tuple[Node, Term]] = field(default_factory=dict)
     trusted: list[str] = field(default_factory=list)
+    perhaps: set[str] = field(default_factory=set)
     core: set[str] = field(default_factory=set)
     work: int = 0
     tacit: dict[Relation, str] = field(default_factory=dict)
@@ -278,8 +280,9 @@ class Context:
         soft = [each for each in found if each.soft and (each.traits, each.parameters) not in firm]
         self.passed_over |= bool(soft)
         if self.choices.supported:
-            self.trusted += [f"what is said of ${head.text}$ at {each.where}" for each in soft]
             for each in soft:
+                self.trusted.append(text := f"what is said of ${head.text}$ at {each.where}")
+                self.perhaps.update([text] * each.is_perhaps)
                 if each.parameters and each.level == Level.PROOF:
                     self.miss(f"the constant of ${head.text}$ is a guess", force=Force.BOUNDS)
         return [each for each in found if self.choices.supported or not each.soft]

@@ -20,7 +20,7 @@ from lemmalab.reading.facts import (
 )
 from lemmalab.reading.formulas.nodes import Node, latex, names
 from lemmalab.reading.meaning import ranks, symbols
-from lemmalab.reading.meaning.algebra import ZERO, degree, linear
+from lemmalab.reading.meaning.algebra import ZERO, degree, expanded, linear
 from lemmalab.reading.meaning.context import Context, Misread, Obstacle
 from lemmalab.statements.statement import (
     Constant,
@@ -35,7 +35,7 @@ from lemmalab.statements.terms import INDEXED, Term, walk
 
 _OPERATORS = {"\\mathbb{E}", "\\mathbb{P}", "\\mathbf{E}", "\\mathbf{P}", "\\mathbb{R}"}
 _EVENTS = {*"EAG", "\\Omega"}
-_OF_OPERATION = {"log": LOGARITHM, "trace": "*trace"}
+_OF_OPERATION = {"log": LOGARITHM, **{op: f"*{op}" for op in ("trace", "eigmax", "eigmin")}}
 _DOMAINS = {*"XKWCD", "\\Omega", "\\Theta", "dom"}
 _TAKING_ANY_VALUE = ("min", "max", "sup", "inf", "prox", "\\mathbb{E}", "\\nabla", "\\int")
 
@@ -172,6 +172,18 @@ def _undefined(cx: Context, statement: Statement) -> Iterator[Obstacle]:
                 is_stated = each.level == Level.STATEMENT and not is_any
                 reason = f"the definition of ${head.text}$ at {each.where} is not used"
                 yield Obstacle(reason, narrows=True, force=Force(1 + is_stated))
+
+
+def has_sign(cx: Context, name: str) -> bool:
+    """A statement that compares a symbol with zero does not leave its sign unsaid."""
+    head = cx.origins[name].head
+    said = cx.scope.about(head.text) if head and not cx.is_step else ()
+    return any(
+        (isinstance(each, Condition) and "0" in (each.left.text, each.right.text))
+        or (isinstance(each, Doubt) and re.search(r"(>|\\ge) 0\$", each.phrase))
+        for each in said
+        if each.level
+    )
 
 
 def _all_vouched(cx: Context) -> bool:
@@ -315,7 +327,16 @@ def _is_described(cx: Context, head: Node) -> bool:
 def _of_constant(cx: Context, statement: Statement, constant: Variable) -> Iterator[Obstacle]:
     if cx.is_step:
         yield Obstacle("its constant may change from line to line", firm=True)
-    goal = statement.goal
+    goal, name = statement.goal, constant.name
+    # It is read as any positive number, and the larger side may make it as large as it likes.
+    bounds, is_larger = cx.scope.of(Condition, name), name in goal.right.free
+    if any(each.left.text == name if is_larger else _is_above(each, name) for each in bounds):
+        raise Misread(f"the bound on the constant ${name}$")
+    is_added = any(
+        constant.term in each for side in goal.terms for each in expanded(side) if not each[1:]
+    )
+    if is_added and not (is_larger or bounds):
+        yield Obstacle(f"the constant ${name}$ may be negative", firm=True)
     if constant.name == "C_{0}" and cx.origins[constant.name].head is None:
         fixed = {
             v.name for v in statement.variables if isinstance(v.domain, Numbers) and not v.shape
@@ -324,6 +345,10 @@ def _of_constant(cx: Context, statement: Statement, constant: Variable) -> Itera
             yield Obstacle(f"its constant may depend on ${hidden[0]}$", firm=True)
         for doubt in cx.scope.of(Doubt, "\\lesssim"):
             yield Obstacle(f"{doubt.phrase} at {doubt.where} may say what is hidden", firm=True)
+
+
+def _is_above(bound: Condition, name: str) -> bool:
+    return bound.right.text == name and bound.left.text != "0"
 
 
 def _of_family(cx: Context, variable: Variable, head: Node) -> Iterator[Obstacle]:

@@ -1,7 +1,7 @@
 """The conditions of the paper that bear on a relation, as its hypotheses."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import lru_cache
 from itertools import permutations
 
@@ -223,7 +223,11 @@ def _add(
             reason = f"the hypothesis {text} at {fact.where} was not understood: {error}"
             cx.miss(reason, force=_force(fact))
     else:
-        found.setdefault(relation, (f"{text} ({fact.where})" if fact.where else text) * fact.soft)
+        is_result = fact.provided is not None and all(e.level < Level.PROOF for e in fact.provided)
+        unchecked = ", whose conditions were not all checked" * is_result
+        text += f" ({fact.where}{unchecked})" * bool(fact.where)
+        found.setdefault(relation, text * fact.soft)
+        cx.perhaps.update([text] * fact.is_perhaps)
 
 
 def _within(cx: Context, relation: Relation, fact: Condition, bound: Bound) -> Relation | None:
@@ -236,15 +240,8 @@ def _within(cx: Context, relation: Relation, fact: Condition, bound: Bound) -> R
             )
             if cx.ranges and (starts_late or limit.sign == "\\ne"):
                 return None
-            with suppress(Unread):
-                low, high = (symbols.index(side, bound) for side in (limit.left, limit.right))
-                least = number(cx.span(tidy(high - low))[0])
-                if (
-                    least is not None
-                    and least < (limit.sign == "<")
-                    and limit.sign in ("<", "\\le")
-                ):
-                    return None
+            if values.is_outside(cx, limit, bound):
+                return None
         elif (
             limit.sign in ("<", "\\le")
             and relation.op == "<="

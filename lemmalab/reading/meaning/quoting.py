@@ -60,14 +60,17 @@ def instances(line: Condition, free: Collection[str], link: Node) -> list[Condit
         if not names(whole).intersection(free) - values.keys() - names(link):
             found = put(whole, values)
             shared = pieces(found).keys() & wanted.keys()
-            only = (
-                replace(e, left=put(e.left, values), right=put(e.right, values)) for e in line.only
-            )
             left, right = found.kids
-            own = replace(line, left=left, right=right, universal=frozenset(), only=tuple(only))
+            own = replace(line, left=left, right=right, universal=frozenset())
+            provided = line.provided and _at(line.provided, values)
+            own = replace(own, only=_at(line.only, values), provided=provided)
             scores[own] = len(shared) if left != right else 0
     best = [each for each, score in scores.items() if score == max(scores.values()) > 0]
     return best[:_MOST_KEPT]
+
+
+def _at(lines: tuple[Condition, ...], values: Values) -> tuple[Condition, ...]:
+    return tuple(replace(e, left=put(e.left, values), right=put(e.right, values)) for e in lines)
 
 
 @lru_cache(maxsize=2000)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from lemmalab.reading.facts import Condition, Definition, Force, Kind, Level
+from lemmalab.reading.facts import Condition, Definition, Doubt, Force, Kind, Level
 from lemmalab.reading.formulas.nodes import Node, Unread, factors, names, product, symbol
 from lemmalab.reading.formulas.signs import COMPARISONS, MIRRORED
 from lemmalab.reading.meaning import randomness, ranges, ranks
@@ -14,7 +14,7 @@ from lemmalab.reading.meaning.expressions import summands
 from lemmalab.reading.meaning.inference import inferred
 from lemmalab.reading.meaning.reductions import cancelled, peeled
 from lemmalab.reading.meaning.trials import is_identity
-from lemmalab.reading.meaning.weighing import Draft, Understood, weighed
+from lemmalab.reading.meaning.weighing import Draft, Understood, surely, weighed
 from lemmalab.statements.terms import IllTyped
 
 _MOST_AMBIGUITIES = 3
@@ -25,11 +25,24 @@ def understood(goal: Goal, prior: Mapping[ranks.Key, int], *, tried: bool = True
     try:
         draft = _best(_oriented(goal), prior)
         granted = dict.fromkeys(text for each in draft.bare for text in each.trusted)
-        return replace(weighed(draft, tried=tried), granted=tuple(granted))
+        found = weighed(draft, tried=tried)
+        if found.perhaps and found.fails == 1:
+            found = surely(found, weighed(_best(_sure(_oriented(goal)), prior), tried=tried))
+        return replace(found, granted=tuple(granted))
     except Unread as error:
         return Understood(obstacle=Obstacle(f"{error} is not understood", error.hint))
     except RecursionError:
         return Understood(obstacle=Obstacle("it is nested too deeply"))
+
+
+def _sure(goal: Goal) -> Goal:
+    """The relation without what is only perhaps in force."""
+    facts = {
+        name: tuple(each for each in own if isinstance(each, Doubt) or not each.is_perhaps)
+        for name, own in goal.scope.facts.items()
+    }
+    premises = tuple(each for each in goal.premises if not each.is_perhaps)
+    return replace(goal, scope=replace(goal.scope, facts=facts), premises=premises)
 
 
 def _best(goal: Goal, prior: Mapping[ranks.Key, int]) -> Draft:

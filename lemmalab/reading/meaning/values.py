@@ -1,11 +1,12 @@
 """What a symbol stands for: an index, a constant, its definition, an entry or a variable."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 from operator import attrgetter
 
-from lemmalab.reading.facts import Definition, Doubt, Kind, Level, Scope
+from lemmalab.reading.facts import Condition, Definition, Doubt, Force, Kind, Level, Scope
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
@@ -14,8 +15,9 @@ from lemmalab.reading.formulas.nodes import (
     names,
     symbol,
 )
+from lemmalab.reading.formulas.signs import COMPARISONS
 from lemmalab.reading.meaning import ranks
-from lemmalab.reading.meaning.algebra import ONE, ZERO, linear
+from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, number, tidy
 from lemmalab.reading.meaning.context import Bound, Context, Origin, TooLong
 from lemmalab.reading.meaning.symbols import (
     EULER,
@@ -157,8 +159,20 @@ def _definition(
         reason = definition.unsure or "is defined in more than one way"
         cx.miss(f"${name}$ {reason}", f"let ${latex(definition.head)} = ...$")
         cx.passed_over = True
-        return (replace(definition, soft=True), values) if cx.choices.supported else None
+        # A step that follows from one of several definitions shows which is meant.
+        definition = replace(definition, soft=True, granted=cx.is_step and not definition.soft)
+        return (definition, values) if cx.choices.supported else None
     return definition, values
+
+
+def is_outside(cx: Context, limit: Condition, bound: Bound) -> bool:
+    """Whether these indices or arguments plainly break a bound such as t >= 1."""
+    try:
+        low, high = (index(side, bound) for side in (limit.left, limit.right))
+        least = number(cx.span(tidy(high - low))[0])
+    except (Unread, IllTyped):
+        return False
+    return least is not None and {"<": least <= 0, "\\le": least < 0}.get(limit.sign, False)
 
 
 def _is_unrolled(cx: Context, definition: Definition, place: tuple[Term, ...]) -> bool:
@@ -226,6 +240,10 @@ def unfolded(
         return None
     if recurs and not _is_unrolled(cx, definition, place):
         return None
+    given = dict(zip(definition.arguments or (), arguments or (), strict=True))
+    if any(is_outside(cx, each, values | given) for each in definition.only):
+        cx.miss(f"${name}$ is used outside the range of its definition", force=Force.BINDS)
+        return None
     if _goes_round(cx, definition, place) if recurs else definition in cx.open and not arguments:
         raise _Circular
     if len(cx.open) > 12:
@@ -239,7 +257,6 @@ def unfolded(
     cx.places.append(place)
     try:
         with cx.attempt():
-            given = dict(zip(definition.arguments or (), arguments or (), strict=True))
             around = (id(e) for e in cx.open if e is definition or is_recursive(cx, e))
             term = cx.once(body(definition), {**values, **given, **(instead or {})}, tuple(around))
             used = cx.choices.ranks.get(ranks.key(node)) if arguments is None else None
@@ -258,5 +275,10 @@ def unfolded(
         cx.places.pop()
     if cx.traits(node) & {"whole", "symmetric", "random"}:
         cx.miss(f"${name}$ is both defined and described")
+    for each in (limit for limit in definition.only if limit.names & given.keys()):
+        with suppress(Unread, IllTyped), cx.attempt():
+            low, high = (cx.term(side, given) for side in (each.left, each.right))
+            if each.sign in ("<", "\\le") and not (low.shape or high.shape):
+                cx.need(low, COMPARISONS[each.sign], high, tacit=True)
     cx.unfolded.append(definition)
     return term

@@ -60,6 +60,7 @@ class Understood:
     is_slip: bool = False
     fails: int = 0
     granted: tuple[str, ...] = ()
+    perhaps: tuple[str, ...] = ()
 
 
 def _with_every_hint(draft: Draft) -> Obstacle | None:
@@ -88,6 +89,7 @@ def weighed(draft: Draft, *, tried: bool) -> Understood:
         solved = [premises.solved(each.statement, each.leaning) for each in helped]
         texts = tuple(dict.fromkeys(text for each in helped for text in each.trusted))
         found = replace(found, supported=tuple(each for each, _ in solved), premises=texts)
+        found = replace(found, perhaps=_perhaps(texts, helped))
         fails += fails and trials.breaks(premises.binding(helped[0].statement))
         if fails < 2 and not all(is_same for _, is_same in solved):
             found = replace(found, obstacle=found.obstacle or _UNUSED)
@@ -118,7 +120,20 @@ def _narrowed(found: Understood, helped: Sequence[Reading]) -> Understood | None
         texts |= dict.fromkeys(text for text in each.trusted if text not in spare)
         obstacle = obstacle or (_FEWER if few[1] or not is_same else None)
         supported.append(statement)
-    return Understood(found.readings, tuple(supported), tuple(texts), obstacle, fails=1)
+    found = Understood(found.readings, tuple(supported), tuple(texts), obstacle, fails=1)
+    return replace(found, perhaps=_perhaps(texts, helped))
+
+
+def _perhaps(texts: Iterable[str], helped: Sequence[Reading]) -> tuple[str, ...]:
+    return tuple(text for text in texts if any(text in each.perhaps for each in helped))
+
+
+def surely(found: Understood, sure: Understood) -> Understood:
+    """The link under its `sure` premises alone, if it seems to need no others."""
+    if found.fails == sure.fails == bool(sure.supported) == 1 and not sure.perhaps:
+        obstacle = found.obstacle or _FEWER
+        return replace(sure, readings=found.readings, obstacle=obstacle)
+    return found
 
 
 def _helped(draft: Draft) -> list[Obstacle]:

@@ -9,6 +9,7 @@ from lemmalab.reading.facts import (
     ANYTHING,
     BY_RANK,
     EVERYTHING,
+    FROM_ZERO,
     FUNCTIONS,
     LOGARITHM,
     NORM,
@@ -48,6 +49,8 @@ _NORMS = {"spectral": "operator", "operator": "operator", "frobenius": "frobeniu
 _ANY_NORM = {"arbitrary", "general", "dual", "normed", "banach"}
 _OTHER_NORMS = {"sup", "supremum", "max", "maximum", "infinity", "uniform", "weighted", "empirical"}
 _OTHER_NORMS |= {"normalised", "normalized", "nuclear", "energy", "mahalanobis", "manhattan"}
+_EIGENVALUES = {"\\lambda_{\\max}": "*eigmax", "\\lambda_{\\min}": "*eigmin"}
+_OTHER_EIGENVALUES = {"modulus", "absolute", "magnitude", "nonzero", "zero", "singular"}
 _HIDING = {"logarithmic", "hide", "hides", "suppress", "suppresses", "depend", "depending"}
 
 
@@ -63,6 +66,12 @@ def conventions(sentence: Sentence) -> Iterator[Fact]:
     yield from _notations(sentence)
     if words & _HIDING and any("sim" in str(e) or "O" in str(e) for e in sentence.formulas):
         yield doubt("\\lesssim")
+    for each in sentence.formulas:
+        side = each.sides[0]
+        if side.text in _EIGENVALUES and not each.signs and words & _OTHER_EIGENVALUES:
+            yield doubt(_EIGENVALUES[side.text], misleads=True)
+        if re.match(r"\\mathbb\{N\}:?=\\\{0", str(each).replace(" ", "")):
+            yield Kind(symbol(FROM_ZERO), standing=True)
     if "trace" in words and words & {"normalised", "normalized"}:
         yield doubt("*trace", misleads=True)
     is_general = STANDING.within(items) or items[:1] == ("all",)
@@ -123,13 +132,14 @@ def _logarithms(items: Sequence[Item], doubt: Callable[..., Doubt]) -> Iterator[
         if {"two", "binary", "2", "\\log=\\log_{2}"}.intersection(texts):
             yield Kind(symbol(LOGARITHM))
         elif not {"natural", "e"}.intersection(texts):
-            yield doubt(LOGARITHM)
+            yield doubt(LOGARITHM, misleads=bool({"ten", "10"}.intersection(texts)))
     elif "bits" in items:
         yield doubt(LOGARITHM)
     for each in formulas:
         head, *rest = factors(each.sides[0])
         is_plain = [inside(one).kind for one in rest] == ["symbol"]
-        if head.text == "log" and is_plain and each.signs == (":=",):
+        is_iterated = each.signs and str(each).replace(" ", "").startswith("\\log^{2}=")
+        if is_iterated or (head.text == "log" and is_plain and each.signs == (":=",)):
             yield doubt(LOGARITHM, misleads=True)
 
 

@@ -261,6 +261,8 @@ def membership(member: Node, where: Node) -> Iterator[Fact]:
         raise Unread(f"the set ${latex(where)}$")
     if member.kind == "symbol":
         yield Kind(member, shape, frozenset(traits))
+    elif member.kind == "product" and not (shape or bounds) and latex(member)[0] == "d":
+        raise Unread(f"the name ${latex(member)}$")
     elif "whole" in traits:
         raise Unread(f"that ${latex(member)}$ is whole")
     yield from (Condition(*each) for each in bounds)

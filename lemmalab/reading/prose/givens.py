@@ -65,6 +65,7 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
             if description.subject and own:
                 bare = not description and not description.subject.signs
                 leads = bool(description) and not isinstance(clause.items[0], Formula)
+                waiting = [pair for pair in waiting if not _is_apart(pair[0], clause, description)]
                 subjects = own if leads else [head for _, head in waiting] + own
                 is_sized = carried.traits & {"vector", "matrix"} and "<" in str(
                     description.subject
@@ -115,6 +116,13 @@ def givens(clauses: Sequence[Clause], function: str = "") -> list[Given]:
             subjects = [k.head for each in last for k in declarations.subjects(each)] or subjects
             waiting = []
     return _explained(found)
+
+
+def _is_apart(earlier: Given, clause: Clause, description: Description) -> bool:
+    """The last words of "let r > 0 and B be symmetric", or "... be an integer", are not about r."""
+    signs = {sign for each in earlier.clause.relations for sign in each.signs}
+    is_one = signs and description and {"a", "an"}.intersection(clause.words)
+    return bool(is_one or ("matrix" in description.traits and signs & {"<", ">", "\\le", "\\ge"}))
 
 
 def _explained(found: list[Given]) -> list[Given]:
@@ -246,10 +254,11 @@ def quantified(found: list[Given], dummies: Collection[str] = ()) -> list[Given]
                     if counted and not all(each.understood for each in inner):
                         continue
                     fact = replace(fact, soft=True)
-            elif isinstance(fact, Definition) and any(
-                _rivals(fact, e) for g in found for e in g.facts
-            ):
-                fact = replace(fact, unsure="is defined by cases")
+            elif isinstance(fact, Definition):
+                free = indices(fact.head).union(fact.arguments or ())
+                fact = replace(fact, only=tuple(each for each in limits if each.names & free))
+                if any(_rivals(fact, e) for g in found for e in g.facts):
+                    fact = replace(fact, unsure="is defined by cases")
             elif isinstance(fact, Doubt):
                 fact = replace(fact, names=fact.names - bound or fact.names)
             facts.append(fact)

@@ -158,7 +158,8 @@ SIGNALS = Phrases(
         "normalizing, relabel, relabelling, relabeling, reorder, reordering, sorted, restrict,"
         "restricting, regime, modulo, mod, ignoring, neglecting, lower order, abuse, line to line,"
         "henceforth, from now on, may replace, can replace, this case, that case, remaining case,"
-        "other case, base case, first case, second case, conversely, converse": "regime",
+        "other case, base case, first case, second case, conversely, converse,"
+        "distinguish, according as, depending on whether": "regime",
         "induction, inductive, inductively": "induction",
         "approximately, roughly, limit, tends, example, instance, up to": "passing",
         "infinitely, mean value, taylor, large, small, probability, w.h.p., surely, a.s.,"
