@@ -50,6 +50,9 @@ def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
     """
     where = sentence.where
     yield from (replace(each, where=where) for each in conventions(sentence))
+    words = set(sentence.everything)
+    if words & {"index", "indices", "subscripts"} and words & {"modulo", "mod", "cyclically"}:
+        yield Doubt(frozenset({EVERYTHING}), quoted(sentence.items), standing=True, where=where)
     if is_convention(sentence):
         return
     if not {each for each in sentence.names if "mathbb" not in each} - {"\\ell"} and not any(

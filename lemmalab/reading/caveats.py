@@ -67,6 +67,7 @@ _RESULTS = {"lemma", "theorem", "proposition", "corollary", "claim", "statement"
 _POINTING_BACK = {"this", "that", "above", "preceding", "previous"}
 _UNLESS = {"without", "if", "when", "for", "unless", "converse"}
 _CHANGING = {"instead", "variant", "modify", "modified", "reverse", "reversed"}
+FAULTY = {"false", "wrong", "incorrect", "erroneous", "flawed"}
 UNESTABLISHED = {"denial", "goal"}
 """After these, later lines may not lean on the formula."""
 
@@ -209,7 +210,7 @@ def afterword(sentence: Sentence) -> Iterator[Doubt]:
     items, words = sentence.items, set(sentence.items)
     doubt = Doubt(sentence.names, quoted(items), level=Level.STATEMENT, where=sentence.where)
     is_about = not _RESULTS.isdisjoint(words) and not _POINTING_BACK.isdisjoint(words)
-    if is_about and words & {"false", "wrong", "incorrect"} and not words & _UNLESS:
+    if is_about and words & FAULTY and not words & _UNLESS:
         yield replace(doubt, names=frozenset({EVERYTHING}), firm=True)
     elif items[:1] in (("here",), ("where",)) or (is_about and "in" in items[:3]):
         yield replace(doubt, reach=reaches.widest([RANGE, reaches.in_passing(items)]))

@@ -204,11 +204,11 @@ class Walk:
             pieces: list[Piece] = []
             with suppress(ValueError):  # a heading that runs on into the text may be cut short
                 pieces = document(title).body.pieces
-            for said in sentences(pieces):
-                if isinstance(said, Sentence) and (
-                    any(each.signs for each in said.formulas) or {"small", "large"} & {*said.items}
-                ):
-                    phrase = f"the title {quoted(said.items)}"
+            for said in (each for each in sentences(pieces) if isinstance(each, Sentence)):
+                phrase, words = f"the title {quoted(said.items)}", set(said.items)
+                if words & caveats.FAULTY and not words & {"discovery", "positive", "alarm"}:
+                    yield Doubt(frozenset({EVERYTHING}), phrase, firm=True, where=said.where)
+                if any(each.signs for each in said.formulas) or words & {"small", "large"}:
                     yield Doubt(
                         said.names, phrase, level=Level.STATEMENT, standing=True, where=said.where
                     )

@@ -65,7 +65,7 @@ def _least(cx: Context, operator: Node, body: Node) -> Term | None:
 def _vertex(cx: Context, operator: Node, body: Node, bound: Bound) -> Term | None:
     """Where a quadratic is extreme, over all points or over the positive numbers."""
     own, below = bound_by(operator), scripts(operator)[1]
-    if len(own) != 1 or not below or own[0] in "ijk" or own[0] in indices(body):
+    if len(own) != 1 or not below or own[0] in "ijkmn" or own[0] in indices(body):
         return None
     is_positive = below.text in (">", "\\ge") and below.kids[1].text == "0"
     if not (is_positive or is_unconstrained(operator)):

@@ -216,6 +216,8 @@ def _gaps(cx: Context, statement: Statement) -> Iterator[Obstacle]:
         for t in each.terms
         for name in t.free
     }
+    if any(re.search(r"\d e - \d", latex(side)) for side in cx.sides):
+        yield Obstacle("its $e$ may mark a power of ten", firm=True)
     tied |= {
         name for v in statement.variables for t in v.parameters[len(v.shape) :] for name in t.free
     }

@@ -159,7 +159,7 @@ SIGNALS = Phrases(
         "restricting, regime, modulo, mod, ignoring, neglecting, lower order, abuse, line to line,"
         "henceforth, from now on, may replace, can replace, this case, that case, remaining case,"
         "other case, base case, first case, second case, conversely, converse,"
-        "distinguish, according as, depending on whether": "regime",
+        "degrees, distinguish, according as, depending on whether": "regime",
         "induction, inductive, inductively": "induction",
         "approximately, roughly, limit, tends, example, instance, up to": "passing",
         "infinitely, mean value, taylor, large, small, probability, w.h.p., surely, a.s.,"
@@ -175,7 +175,7 @@ SIGNALS = Phrases(
         "does not depend, or equivalently, not only, does not exceed, does not change,"
         "no more than, no less than, not hard, not difficult, easy to show, easy to check,"
         "easy to verify, easy to prove, straightforward to verify, straightforward to check,"
-        "as required, square root": "",
+        "as required, square root, degrees of": "",
     }
 )
 """Words after which a formula may be no claim, or a claim only in some regime."""

@@ -95,6 +95,12 @@ def lemma(statement, proof=""):
             r"Let $u \ge 0$. Then it is so.",
             r"We distinguish $u \le 1$ from $u > 1$. First, \[ u^3 \le u \le 1. \]",
         ),
+        r"Subscripts are read modulo $m$."
+        + lemma(r"For real $b_1, \dots, b_m$, $\sum_{j=1}^m b_{j+1} = \sum_{j=1}^m b_j$."),
+        lemma(r"We have $\cos 60 = 1/2$, all angles being in degrees."),
+        lemma(r"[A flawed bound] For $u > 0$, $u^2 \ge u$."),
+        lemma(r"We have $\min_{m \ge 0} (3m - 1)^2 = 1$."),
+        lemma(r"For $u \ge 0$, $2e{-4}\,u \le u$."),
         r"Let $y_{k+1} = y_k + v_k$. \section{Q} Here we step backwards instead."
         + lemma(r"We have $y_{k+1}^2 = y_k^2 - 2y_kv_k + v_k^2$."),
     ],
