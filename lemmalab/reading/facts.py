@@ -14,6 +14,9 @@ EVERYTHING, NORM, LOGARITHM, NOTATION = "*", "\\|", "\\log", "*notation"
 EVENT = "*event"
 """The set in which all outcomes lie, once a proof works on an event."""
 
+BY_ZERO = "*by zero"
+"""The paper gives a value to a quotient such as 0/0."""
+
 FROM_ZERO = "*naturals"
 """Described if the paper's natural numbers include zero."""
 

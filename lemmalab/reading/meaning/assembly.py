@@ -177,6 +177,8 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
         trusted.append(text := f"the definition at {definition.where}")
         cx.perhaps.update([text] * definition.is_perhaps)
     trusted += cx.trusted
+    if trials.diverges(statement):
+        cx.doubt("an integral may diverge, or could not be worked out", firm=True)
     obstacles = (*fairness.doubts(cx, statement), *cx.obstacles, *fairness.gaps(cx, statement))
     is_loose = fairness.is_loose(cx, statement) or (cx.limiting and _is_wanting(cx, statement))
     if choices.expectations == "finite":

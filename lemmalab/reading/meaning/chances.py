@@ -279,6 +279,8 @@ def law(cx: Context, head: Node, ends: tuple[Term | None, Term | None]) -> Law |
             cx.need(ZERO, "<", scale.args[0] if scale.op == "pow" else scale)
     for name, labels in _PARAMETERS.items():
         if name in traits:
+            if name == "normal":
+                cx.use("*normal")
             if name == "sub_gaussian":
                 cx.use("*gaussian")
                 cx.doubt(

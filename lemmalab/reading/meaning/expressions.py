@@ -182,12 +182,27 @@ def summands(node: Node) -> list[Node]:
     return found
 
 
+def _to_the_end(parts: tuple[Node, ...]) -> Node | None:
+    """These terms, if a sum among them takes in all that follow, as in "sum_i (a_i - c)"."""
+    for place, part in reversed([*enumerate(parts)]):
+        own = factors(part.kids[0] if part.kind == "minus" else part)
+        starts = [k + 1 for k, each in enumerate(own[:-1]) if scripts(each)[0].text == "sum"]
+        if starts and (part.kind == "minus" or not parts[place + 1 :]):
+            break
+        if starts:
+            body = Node("sum", "", (product(own[starts[-1] :]), *parts[place + 1 :]))
+            return Node("sum", "", (*parts[:place], product((*own[: starts[-1]], bracketed(body)))))
+    return None
+
+
 def _sum(cx: Context, node: Node, bound: Bound) -> Term:
     if written_out := sum_without_dots(node.kids):
         return cx.term(written_out, bound)
     first, *rest = summands(node)
     if len(rest) + 1 < len(node.kids):
         cx.doubt("it is not clear how far a sum reaches")
+    elif (longer := _to_the_end(node.kids)) and cx.second("how far a sum reaches"):
+        return cx.term(longer, bound)
     total = cx.term(first, bound)
     for part in rest:
         op, inner = ("sub", part.kids[0]) if part.kind == "minus" else ("add", part)

@@ -81,6 +81,18 @@ def of_function(cx: Context, nabla: Node, head: Node, fence: Node, bound: Bound)
     return value
 
 
+def of_composition(cx: Context, nabla: Node, head: Node, fence: Node, bound: Bound) -> Term | None:
+    """The second reading of "nabla f(Ax)": the gradient in x, and not that of f at Ax."""
+    sign, below, above = scripts(nabla)
+    own = {each for each in fence.walk() if each.kind == "symbol"}
+    vectors = {each for each in own if cx.choices.ranks.get(ranks.key(each)) == 1}
+    by, *others = own & {below} or vectors or own or [fence]
+    is_plain = sign == NABLA and not (above or others or by.kids or fence.kids[1:])
+    if is_plain and by not in fence.kids and cx.second("the variable of a gradient"):
+        return of_formula(cx, Node("subscript", "", (NABLA, by)), product((head, fence)), bound)
+    return None
+
+
 def _is_variable(below: Node, fence: Node) -> bool:
     """Whether the subscript only names the one argument. It may name a part, or a parameter."""
     own = names(fence)

@@ -36,7 +36,7 @@ def related(cx: Context, left: Node, sign: str, right: Node, bound: Bound) -> Re
         if not is_square:
             raise Unread(f"the order ${sign}$, which compares no square matrices")
         low, high = (each if each.shape else each * identity(shape[0]) for each in (low, high))
-        cx.symmetric |= {each.value for each in (low, high) if each.op == "var"}
+        operations.ordered(cx, low, high)
         if sign == "\\prec":
             is_zero = low.op == "mul" and low.args[0] == ZERO
             return Relation(ZERO, "<", of_matrix("eigmin", high if is_zero else high - low))

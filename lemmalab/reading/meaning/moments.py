@@ -206,6 +206,8 @@ class Average:
         if not member or not member.head or "(" in member.template or self.given or self.is_foreign:
             return None
         head, traits = member.head, self.cx.traits(member.head)
+        if "normal" in traits:
+            self.cx.use("*normal")
         for kind in self.cx.kinds(head):
             own = dict(zip((each.text for each in kind.head.kids), member.arguments, strict=False))
             said = dict(kind.parameters)

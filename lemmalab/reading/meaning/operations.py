@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import reduce
 
-from lemmalab.reading.facts import Condition
+from lemmalab.reading.facts import BY_ZERO, Condition, Kind
 from lemmalab.reading.formulas.nodes import Unread
 from lemmalab.reading.meaning import ranks, unknowns
 from lemmalab.reading.meaning.algebra import ONE, ZERO, is_symmetric, linear, number, tidy
@@ -118,7 +118,7 @@ def inner(left: Term, right: Term) -> Term:
 def divided(cx: Context, top: Term, bottom: Term) -> Term:
     if _is_entrywise(bottom):
         return entrywise(cx, "div", top, bottom)
-    cx.need(scalar(bottom), "!=", ZERO)
+    cx.need(scalar(bottom), "!=", ZERO, tacit=bool(cx.scope.of(Kind, BY_ZERO)))
     return row(upright(top) / bottom) if top.op == "row" else top / bottom
 
 
@@ -143,6 +143,23 @@ def symmetric(cx: Context, matrix: Term) -> Term:
     if len(matrix.shape) != 2 or not is_symmetric(matrix, allowed):
         raise Unread("the spectrum of a matrix that may not be symmetric")
     return matrix
+
+
+def ordered(cx: Context, *sides: Term) -> None:
+    """The order makes the difference of its sides symmetric. That each side is so is a guess."""
+
+    def is_given(term: Term) -> bool:
+        head = cx.origins[term.value].head if term.value in cx.origins else None
+        if not head or not ranks.declared(cx.scope, ranks.key(head)):
+            return True
+        said = (each for each in cx.scope.of(Condition, head.text) if "prec" in each.sign)
+        return "symmetric" in cx.traits(head) or any(len(e.names - {"I"}) == 1 for e in said)
+
+    for each in sides:
+        if each.op == "var":
+            cx.symmetric.add(each.value)
+            if not any(is_symmetric(side, is_given) for side in sides):
+                cx.granted.setdefault(f"${each.value}$ is symmetric", [])
 
 
 def power(cx: Context, base: Term, exponent: Term) -> Term:

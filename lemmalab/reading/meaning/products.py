@@ -260,7 +260,9 @@ def _gradient(cx: Context, nabla: Node, rest: list[Node], bound: Bound) -> Term:
         raise Unread(f"${latex(nabla)}$")
     head, fence = scripts(rest[0])[0], brackets(rest[1]) if rest[1:] else None
     if head.kind == "symbol" and fence and not ranks.averaging(head):
-        value = gradients.of_function(cx, nabla, rest.pop(0), fence, bound)
+        function = rest.pop(0)
+        by_chain_rule = gradients.of_composition(cx, nabla, function, fence, bound)
+        value = by_chain_rule or gradients.of_function(cx, nabla, function, fence, bound)
         return _suffixed(cx, value, rest.pop(0), bound)
     if head.kind == "symbol" and not ranks.averaging(head):
         first = rest.pop(0)

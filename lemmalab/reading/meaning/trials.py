@@ -4,7 +4,8 @@ They only choose what is searched. No verdict but `unread` rests on them.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -122,7 +123,18 @@ def is_light(statement: Statement) -> bool:
 
 
 def breaks(statement: Statement) -> bool:
-    return any(fails(statement.goal, each) for each in instances(statement))
+    return diverges(statement) or any(fails(statement.goal, each) for each in instances(statement))
+
+
+@lru_cache(maxsize=64)
+def diverges(statement: Statement) -> bool:
+    """Whether an integral has no value at some point that meets the hypotheses."""
+    integrals = tuple(each for each in walk(*statement.goal.terms) if each.op == "integral")
+    anywhere = replace(statement, goal=Relation(const(0), "==", const(0)))
+    with suppress(*_FAULTS), np.errstate(all="ignore"):
+        points = instances(anywhere) if integrals else []
+        return any(np.isnan(evaluate_all(integrals, each)).any() for each in points)
+    return False
 
 
 @lru_cache(maxsize=64)
@@ -132,7 +144,8 @@ def is_identity(statement: Statement) -> bool:
         if term.op in PIECEWISE or (term.op == "norm" and term.args[1:] != (const(2),)):
             return False
     points = (_drawn(statement, np.random.default_rng(seed), seed, False) for seed in (1, 2))
-    return _can_try(statement) and all(meets(statement.goal, each) for each in points)
+    can_try = _can_try(statement) and not diverges(statement)
+    return can_try and all(meets(statement.goal, each) for each in points)
 
 
 def _can_try(statement: Statement) -> bool:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from lemmalab.reading.facts import (
     ANYTHING,
     BY_RANK,
+    BY_ZERO,
     EVERYTHING,
     FROM_ZERO,
     FUNCTIONS,
@@ -51,6 +52,9 @@ _OTHER_NORMS = {"sup", "supremum", "max", "maximum", "infinity", "uniform", "wei
 _OTHER_NORMS |= {"normalised", "normalized", "nuclear", "energy", "mahalanobis", "manhattan"}
 _EIGENVALUES = {"\\lambda_{\\max}": "*eigmax", "\\lambda_{\\min}": "*eigmin"}
 _OTHER_EIGENVALUES = {"modulus", "absolute", "magnitude", "nonzero", "zero", "singular"}
+_BY_ZERO = re.compile(r"\w/0|\\frac\{\w\}\{0\}")
+_NORMAL = re.compile(r"N(ormal)?\}?\([^,]+,\\?[a-z]+\)")
+_SPREADS = {"deviation", "precision"}
 _HIDING = {"logarithmic", "hide", "hides", "suppress", "suppresses", "depend", "depending"}
 
 
@@ -72,6 +76,10 @@ def conventions(sentence: Sentence) -> Iterator[Fact]:
             yield doubt(_EIGENVALUES[side.text], misleads=True)
         if re.match(r"\\mathbb\{N\}:?=\\\{0", str(each).replace(" ", "")):
             yield Kind(symbol(FROM_ZERO), standing=True)
+        if each.signs and _BY_ZERO.fullmatch(latex(side).replace(" ", "")):
+            yield Kind(symbol(BY_ZERO), standing=True)
+        if words & _SPREADS and _NORMAL.search(str(each).replace(" ", "")):
+            yield doubt("*normal", misleads=True)
     if "trace" in words and words & {"normalised", "normalized"}:
         yield doubt("*trace", misleads=True)
     is_general = STANDING.within(items) or items[:1] == ("all",)
