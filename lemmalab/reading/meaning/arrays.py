@@ -4,7 +4,8 @@ from lemmalab.reading.facts import Kind
 from lemmalab.reading.formulas.nodes import Node, Unread, indexed, latex, symbol
 from lemmalab.reading.meaning import symbols
 from lemmalab.reading.meaning.algebra import linear
-from lemmalab.reading.meaning.context import Array, Context, Span
+from lemmalab.reading.meaning.context import Array, Context
+from lemmalab.reading.meaning.spans import Span
 from lemmalab.statements.terms import Term
 
 Arrays = dict[tuple[str, int], Array]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from lemmalab.reading.facts import NOTATION, Definition, Force, Kind, Level, Notation, Scope
@@ -11,6 +11,7 @@ from lemmalab.reading.formulas.nodes import Node, Unread, indexed, names
 from lemmalab.reading.formulas.patterns import matched, put
 from lemmalab.reading.meaning.algebra import ONE, latex, linear, tidy, tidy_indices
 from lemmalab.reading.meaning.ranks import Key, key
+from lemmalab.reading.meaning.spans import Span, Use, span_of, use_of
 from lemmalab.statements.statement import Hypothesis, Relation
 from lemmalab.statements.terms import (
     IllTyped,
@@ -26,7 +27,6 @@ from lemmalab.statements.terms import (
 Bound = Mapping[str, Term]
 """The values of the indices and arguments that are bound where a node stands."""
 
-Span = tuple[Term, Term]
 UNSIZED = "n_{\\,"
 """How the name starts of a size that the paper does not give."""
 
@@ -118,15 +118,6 @@ class Member:
     template: str
     arguments: tuple[Term, ...]
     head: Node | None = None
-
-
-@dataclass(frozen=True)
-class Use:
-    """A symbol, or an unknown term, with the least and greatest value of each index."""
-
-    name: str
-    spans: tuple[Span, ...] = ()
-    runs: bool = False
 
 
 @dataclass(frozen=True)
@@ -328,10 +319,10 @@ class Context:
         """The least and the greatest value that an index takes in the sums that are open."""
         if not self.runs(index):
             return index, index
-        return _span(index, tuple(self.ranges))
+        return span_of(index, tuple(self.ranges))
 
     def use(self, name: str, indices: tuple[Term, ...] = ()) -> Use:
-        self.uses.append(use := _use(name, indices, tuple(self.ranges) if indices else ()))
+        self.uses.append(use := use_of(name, indices, tuple(self.ranges) if indices else ()))
         return use
 
     def member(
@@ -387,25 +378,3 @@ class Context:
                 for side in (left, right)
             )
         return Relation(left, op, right)
-
-
-@lru_cache(maxsize=5000)
-def _use(name: str, indices: tuple[Term, ...], ranges: tuple[tuple[Term, Term, Term], ...]) -> Use:
-    runs = [any(each[0].value in index.free for each in ranges) for index in indices]
-    spans = (_span(i, ranges) if own else (i, i) for i, own in zip(indices, runs, strict=True))
-    return Use(name, tuple(spans), any(runs))
-
-
-@lru_cache(maxsize=2000)
-def _span(index: Term, ranges: tuple[tuple[Term, Term, Term], ...]) -> Span:
-    ends = []
-    for upward in (False, True):
-        end = index
-        for name, low, high in reversed(ranges):
-            if name.value in end.free:
-                if not (form := linear(end)):
-                    raise Unread(f"the index ${latex(index)}$")
-                rising = form[0].get(name.value, 0) > 0
-                end = substitute(end, {name.value: high if rising == upward else low})
-        ends.append(tidy(end))
-    return ends[0], ends[1]

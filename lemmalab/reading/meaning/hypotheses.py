@@ -11,7 +11,8 @@ from lemmalab.reading.formulas.signs import COMPARISONS
 from lemmalab.reading.meaning import applications, moments, operations, ranks, symbols, values
 from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, number, tidy
 from lemmalab.reading.meaning.chances import NeedsOtherwise
-from lemmalab.reading.meaning.context import CENTRED, Bound, Context, Obstacle, Span, Use
+from lemmalab.reading.meaning.context import CENTRED, Bound, Context, Obstacle
+from lemmalab.reading.meaning.spans import Span, Use
 from lemmalab.statements.statement import Hypothesis, Minimises, Relation
 from lemmalab.statements.terms import IllTyped, Term, apply, identity, of_matrix, var
 

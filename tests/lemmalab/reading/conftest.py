@@ -40,3 +40,11 @@ def outcome():
 @pytest.fixture(scope="session")
 def verdict(outcome):
     return lambda link: outcome(link).verdict
+
+
+@pytest.fixture(scope="session")
+def quick_verdict():
+    """With a short search, for tests of how a line is read."""
+    return lambda link: (
+        lemmalab.run(checked(link, CLAIM, "link"), profile="quick", proofs=False).verdict
+    )

@@ -41,15 +41,15 @@ LIST = r"Let $a_1, \dots, a_n > 0$. Then "
         ),
     ],
 )
-def test_a_true_line_holds_and_a_false_one_does_not(links_of, verdict, statement, true, false):
-    verdicts = [
-        verdict(
-            links_of(statement.replace("@", each), before=r"\DeclareMathOperator{\Var}{Var}")[-1]
-        )
-        for each in (true, false)
-    ]
-    assert verdicts[0] == "holds"
-    assert verdicts[1] in ("refuted", "unread")
+def test_a_true_line_holds_and_a_false_one_does_not(
+    links_of, quick_verdict, statement, true, false
+):
+    macros = r"\DeclareMathOperator{\Var}{Var}"
+    line, twin = (
+        links_of(statement.replace("@", each), before=macros)[-1] for each in (true, false)
+    )
+    assert quick_verdict(line) == "holds"
+    assert quick_verdict(twin) in ("refuted", "unread")
 
 
 @pytest.mark.parametrize(

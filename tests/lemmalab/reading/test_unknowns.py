@@ -58,8 +58,10 @@ def step(links_of):
         ("", r"1 + q + \dots + q^{n-1} = \frac{1 - q^{n@}}{1 - q}", "", "-1"),
     ],
 )
-def test_a_true_step_holds_and_its_twin_does_not(step, verdict, setting, formula, true, false):
-    assert verdict(step(formula.replace("@", true), setting)) == "holds"
+def test_a_true_step_holds_and_its_twin_does_not(
+    step, quick_verdict, setting, formula, true, false
+):
+    assert quick_verdict(step(formula.replace("@", true), setting)) == "holds"
     twin = step(formula.replace("@", false), setting)
     assert twin.fails > bool(twin.supported)
 
