@@ -1,6 +1,7 @@
 """Tries a few regular instances at sizes too large to search, where a wrong rate shows."""
 
 from bisect import bisect
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -30,14 +31,16 @@ def fails_when_enlarged(near: Trials, far: Trials) -> bool:
         while passing < most:
             size = min(4 * passing, most)
             if found := violation(size):
-                between = range(passing, size)
-                first = bisect(between, False, key=lambda n, at=violation: bool(at(n)))
-                found = violation(passing + first) or found
+                found = _first(violation, range(passing, size)) or found
                 far.confirmed = [far.referee.settle(round_off(far, found, 0)) or found]
                 far.instances += near.instances
                 return True
             passing = size
     return False
+
+
+def _first(violation: Callable[[int], Trial | None], sizes: range) -> Trial | None:
+    return violation(sizes.start + bisect(sizes, False, key=lambda size: bool(violation(size))))
 
 
 def _ends(trials: Trials) -> list[int]:
