@@ -3,9 +3,10 @@
 import html
 import re
 import unicodedata
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -18,6 +19,7 @@ SIGNS = set("+±\N{MINUS SIGN}")
 OPENING, CLOSING, BARS = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉"), set("|‖")
 TALL = {"mfrac", "mtable", "msqrt", "mroot", "munder", "munderover", "msubsup"}
 ORDINARY = set("∞∂∇∅\N{DOWN TACK}⊥")
+UPRIGHT = {"mathvariant": "normal"}
 ALPHABETS = {
     "bold": "BOLD",
     "bold-italic": "BOLD ITALIC",
@@ -74,12 +76,32 @@ def mathml(latex: str, display: bool = False) -> str | None:
     for element in list(row.iter("mrow")):
         _mend_spacing(element)
     for element in row.iter():
-        element[:] = map(_unwrapped, element)
+        element[:] = map(_unwrapped, _joined(element) if element.tag == "mrow" else element)
+        _trim(element)
     opening = '<math displaystyle="true">' if display else "<math>"
     return "<wbr>".join(
         opening + "".join(tostring(element, "unicode") for element in piece) + "</math>"
         for piece in _pieces(row)
-    )
+    ).replace(" />", "/>")
+
+
+def _joined(row: Element) -> Iterator[Element]:
+    """Upright letters in a row are one word, which is upright by itself."""
+    for is_upright, group in groupby(row, lambda e: e.attrib == UPRIGHT and e.tag == "mi"):
+        members = list(group)
+        if is_upright and len(members) > 1:
+            members[0].text, members[0].attrib = "".join(e.text or "" for e in members), {}
+            del members[1:]
+        yield from members
+
+
+def _trim(element: Element) -> None:
+    """Browsers ignore `fence`, and tell the form of a row's first and last signs by their place."""
+    element.attrib.pop("fence", None)
+    if element.tag == "mrow" and len(element) > 2:
+        for end, form in ((element[0], "prefix"), (element[-1], "postfix")):
+            if end.get("form") == form and end.get("stretchy"):
+                del end.attrib["form"]
 
 
 def _unwrapped(element: Element) -> Element:
@@ -182,7 +204,7 @@ def _is_name(symbol: str) -> bool:
 
 
 def _pieces(row: Element) -> list[list[Element]]:
-    """Splits a long formula outside its brackets: after a relation, a sum or a wide space."""
+    """Splits a long formula outside its brackets: after a relation, a sum, a gap or an item."""
     pieces: list[list[Element]] = [[]]
     depth = 0
     for element in row:
@@ -191,6 +213,8 @@ def _pieces(row: Element) -> list[list[Element]]:
         depth += (symbol in OPENING) - (symbol in CLOSING)
         size = sum(len(part.text or "") for member in pieces[-1] for part in member.iter())
         wide = element.tag == "mspace" and element.get("width") in ("1em", "2em")
+        is_listed = [*map(_symbol, pieces[-1][-2:-1])] == [","] and depth <= 0 and size > 30
+        wide |= element.tag == "mspace" and is_listed
         joins = symbol in RELATIONS | SIGNS and element.tag == "mo" and "form" not in element.attrib
         if wide or (joins and depth <= 0 and size > 8):
             if joins:

@@ -25,6 +25,8 @@ from lemmalab.storing.results import parse
 MAX_EMBEDDED = 300_000
 """Up to so many bytes of figures, the page holds a copy of each and works as one file."""
 
+FONT = "figures/maths.woff2"
+
 
 def render(
     record: dict[str, Any], earlier: Callable[[str], bytes] = lambda path: b""
@@ -44,15 +46,18 @@ def render(
     }
     pages.globals |= {"pictures": pictures, "book": bool(book), "graphs": graphs}
     drawn = {picture.path: picture.svg for group in pictures.values() for picture in group}
-    pages.globals["embeds"] = sum(map(len, drawn.values())) <= MAX_EMBEDDED
+    pages.globals["embeds"] = embeds = sum(map(len, drawn.values())) <= MAX_EMBEDDED
     body = pages.get_template("body.html").render()
-    page = pages.get_template("index.html").render(body=body, font="<math" in body and _font())
+    font = resources(__package__).joinpath("fonts/maths.woff2").read_bytes() * ("<math" in body)
+    address = f"data:font/woff2;base64,{b64encode(font).decode()}" if embeds else FONT
+    page = pages.get_template("index.html").render(body=body, font=font and address)
     files = {"index.html": page, "README.md": pages.get_template("twin.md").render()}
     files |= {f"figures/uses.{key}.svg": svg for key, svg in graphs.items()}
     return (
         {path: content.encode(errors="replace") for path, content in files.items()}
         | drawn
         | ({BOOK: book} if book else {})
+        | ({FONT: font} if font and not embeds else {})
     )
 
 
@@ -100,7 +105,3 @@ def templates(summary: overview.Overview) -> jinja2.Environment:
         "overview": summary,
     }
     return pages
-
-
-def _font() -> str:
-    return b64encode(resources(__package__).joinpath("fonts/maths.woff2").read_bytes()).decode()

@@ -262,7 +262,7 @@ def _room(check: CheckRecord, claim: ClaimRecord, proofs: int) -> int:
     """The report of an installed paper is committed, so its minor proofs share a fixed room."""
     if not claim.paper or claim.location:
         return 8000
-    least = 3000 if claim.main and check.of_statement and check.covers == "whole" else 300
+    least = 3000 if claim.main and (check.role, check.covers) == ("printed", "whole") else 300
     return min(8000, max(least, 20_000 // max(proofs, 1)))
 
 

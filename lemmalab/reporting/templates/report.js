@@ -170,3 +170,9 @@ arrive();
 // The maths font changes the height of the page. A reader who has moved on is left there.
 const arrived = scrollY;
 document.fonts.ready.then(() => (scrollY !== arrived ? fit() : first ? restore(first) : reveal()));
+
+// Written out for hundreds of checks, these links would be a fiftieth of a large page.
+for (const summary of document.querySelectorAll("details.check > summary:not(:has(.self))")) {
+  const link = { className: "self", href: `#${summary.parentElement.id}`, title: "Link" };
+  summary.append(" ", Object.assign(document.createElement("a"), link, { textContent: "#" }));
+}

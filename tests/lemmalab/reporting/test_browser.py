@@ -3,6 +3,7 @@
 import io
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from matplotlib.image import imread
@@ -66,6 +67,14 @@ def test_the_first_screen_names_each_main_result_with_its_status_and_rate(page):
     expect(paper).to_contain_text("error falls like n\N{MINUS SIGN}0.48, as stated")
     expect(paper).to_contain_text("Proposition 1 (part 3): The bound exceeds the box.")
     expect(page.get_by_text("authors have not confirmed").first).to_be_in_viewport()
+
+
+def test_a_large_report_shows_the_figures_and_the_font_that_lie_beside_it(tab):
+    tab.goto((Path(__file__).parents[3] / "reports/full/index.html").as_uri())
+    images = tab.locator("img[src^='figures/']").evaluate_all("a => a.map(e => e.naturalWidth)")
+    assert images
+    assert all(images)
+    assert tab.evaluate("document.fonts.load('1em \"lemmalab maths\"').then(f => f.length)") == 1
 
 
 def test_a_finding_is_whole_where_its_link_lands(page):
