@@ -17,6 +17,8 @@ EFFORT = {"printed": 0.5, "step": 0.25}
 
 EITHER = r" \qquad \text{or} \qquad "
 _AGAINST = ("refuted", "doubted")
+_LONGEST = 2000
+"""Characters of LaTeX. Nobody could compare a longer reading with the paper and its premises."""
 
 
 class _OfReading(NamedTuple):
@@ -62,6 +64,9 @@ class Readings:
         is_open = link.is_slip or not link.obstacle
         outcome = Outcome("refuted", "", reading=self._shown(stages[-1]))
         for stage in stages[link.fails :] or stages[-1:] * is_open:
+            if stage.start and any(len(latex(each)) > _LONGEST for each in link.supported):
+                reason = "With its premises, it is too long to compare with the paper."
+                return Outcome("unread", reason, reading=self._shown(stages[0]))
             outcome = yield from self._of_readings(stage, context)
             outcome = replace(outcome, assumed=list(link.premises if stage.start else link.granted))
             if outcome.verdict == "holds" and stage.start and link.perhaps:

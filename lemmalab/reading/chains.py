@@ -99,8 +99,13 @@ class Lines:
         goal: Goal,
         skipped: Collection[int] = (),
         cited: Sequence[Condition] = (),
+        leaners: Collection[Condition] = (),
     ) -> bool:
-        """Add its links. `goal` has their scope. Return whether they are all plain identities."""
+        """Add its links. `goal` has their scope. Return whether they are all plain identities.
+
+        leaners: earlier lines for which it is the reason, and which so cannot confirm it.
+        """
+        lines = [replace(e, granted=False) if e in leaners else e for e in self.earlier]
         chain, identities = next(self.numbers), True
         for place, sign in enumerate(formula.signs):
             if place in skipped or (goal.is_step and sign not in CHECKABLE):
@@ -110,7 +115,7 @@ class Lines:
                 in_chain = len(formula.signs) > 1
                 one = replace(goal, left=left, sign=own, right=right, in_chain=in_chain)
                 one = replace(one, is_astray=_is_astray(sign, formula))
-                earlier = self.earlier if goal.is_step else ()
+                earlier = lines if goal.is_step else ()
                 premises = leaning.premises(one, cited, earlier)
                 one = replace(one, premises=tuple(self._checked(e, goal.scope) for e in premises))
                 meaning = understood(one, self.prior, tried=self.tried)

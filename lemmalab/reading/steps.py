@@ -76,6 +76,7 @@ class _Proof:
             self.hypotheses = self.statement.conclusions
             doubts = _of_induction(self.statement, sentence)
             own, self.scope = own.adding(doubts), self.scope.adding(doubts)
+        leaners: list[Condition] = []
         for clause, formula in told.claims:
             marked = chains.definitions(formula, own, settled)
             if not formula.display and clause.has_odd_words:
@@ -85,16 +86,21 @@ class _Proof:
             facts = [*said, *chains.asides(formula, settled, sentence.where)]
             own, self.scope = own.adding(facts), self.scope.adding(facts)
             goal, used = self._goal(sentence, part, told, own, clause, formula)
-            is_identity = self.lines.read(formula, goal, marked, used)
+            count = len(self.lines.links)
+            barred = leaners if clause.role == "since" else []
+            is_identity = self.lines.read(formula, goal, marked, used, barred)
             if (
                 told.established
                 and not is_identity
                 and (formula.display or not clause.has_odd_words)
             ):
-                self.lines.earlier += (
+                shown = [
                     replace(each, provided=chains.provided(each, own, Level.PROOF) or None)
                     for each in chains.conditions(formula)
-                )
+                ]
+                self.lines.earlier += shown
+                if clause.role != "since" and any(e.fails for e in self.lines.links[count:]):
+                    leaners += shown
         if _REUSING.intersection(sentence.items):
             self.scope = _forgetting(self.scope, sentence, told)
         if not sentence.names and any(each.has_odd_words for each in part):

@@ -25,7 +25,7 @@ from lemmalab.reading.meaning.algebra import ONE, ZERO, linear, tidy_indices
 from lemmalab.reading.meaning.chances import NeedsOtherwise
 from lemmalab.reading.meaning.context import Choices, Context, Obstacle, Origin, SameSize
 from lemmalab.reading.meaning.hypotheses import Found
-from lemmalab.reading.meaning.tidying import free, simplified
+from lemmalab.reading.meaning.tidying import free, rewritten, simplified
 from lemmalab.statements.statement import (
     Domain,
     Hypothesis,
@@ -171,6 +171,9 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
             cx.perhaps.update([tacit] * ("positive" in tacit and fairness.has_sign(cx, name)))
     left = [h for h in found if not ((b := domains.bound(h)) and b[:2] in bounds)]
     kept = simplified(left, variables, set(cx.needs))
+    words, forcing = rewritten(found, variables)
+    found = words | found
+    cx.perhaps.update(forcing)
     statement = Statement(tuple(variables), tuple(kept), relation)
     trusted += [text for each, text in cx.tacit.items() if each in kept or each in narrowing]
     for definition in (each for each in cx.unfolded if each.soft):

@@ -5,9 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from itertools import islice
+from typing import NamedTuple
 
 from lemmalab.reading.meaning import trials
-from lemmalab.reading.meaning.algebra import ZERO, Monomials, expanded
+from lemmalab.reading.meaning.algebra import ZERO, Monomials, expanded, latex
 from lemmalab.reading.meaning.tidying import free
 from lemmalab.statements.statement import Hypothesis, Numbers, Relation, Statement
 from lemmalab.statements.terms import Term, const, dot, rebuilt, walk
@@ -70,11 +71,19 @@ def _connected(statement: Statement, needs: Collection[Hypothesis]) -> Statement
     )
 
 
-def solved(statement: Statement, trusted: Collection[Hypothesis]) -> tuple[Statement, bool]:
-    """No search meets an equation by chance. So each trusted one is solved, or used to rewrite.
+class Solved(NamedTuple):
+    """is_same: it says just what the statement did. If not, it implies the statement.
 
-    Also return whether the result says just the same. If not, it implies the statement.
+    emptied: how the equations leave nothing to check, as a misprinted one can.
     """
+
+    statement: Statement
+    is_same: bool
+    emptied: tuple[str, ...]
+
+
+def solved(statement: Statement, trusted: Collection[Hypothesis]) -> Solved:
+    """No search meets an equation by chance. So each trusted one is solved, or used to rewrite."""
     waiting = [h for h in statement.hypotheses if h in trusted and getattr(h, "op", "") == "=="]
     goal, kept = statement.goal, [each for each in statement.hypotheses if each not in waiting]
     fixed = {name for v in statement.variables for each in v.parameters for name in each.free}
@@ -84,10 +93,13 @@ def solved(statement: Statement, trusted: Collection[Hypothesis]) -> tuple[State
         for each in statement.variables
         if isinstance(each.domain, Numbers) and not each.domain.whole and each.name not in fixed
     }
-    solutions, is_same = [], True
+    solutions, is_same, emptied = [], True, []
     while waiting:
         equation = waiting.pop(0)
         if trials.is_identity(Statement(statement.variables, (), equation)):  # type: ignore[arg-type]
+            continue
+        if _agree(statement, *equation.terms):  # solving it would divide zero by zero
+            is_same = False
             continue
         ways, parts = dict(_solutions(equation)), set(walk(*goal.terms))
         wanted = [e for e in ways if e in reals] + [e for e in ways if e in parts and e.args]
@@ -96,10 +108,28 @@ def solved(statement: Statement, trusted: Collection[Hypothesis]) -> tuple[State
             goal, *waiting = (_put(each, old, new) for each in (goal, *waiting))  # type: ignore[assignment]
             kept = [*(_put(each, old, new) for each in kept), need]
         for old in wanted[:1]:
+            is_said = not all(each.free for each in equation.terms)
+            if not is_said and _vanishes(statement, ways[old]):
+                emptied.append(f"an equation that forces ${latex(old)}$ to be zero")
             goal, *waiting = (_put(each, old, ways[old]) for each in (goal, *waiting))  # type: ignore[assignment]
             kept = [_put(each, old, ways[old]) for each in kept]
             solutions += [Relation(old, "==", ways[old])] * (old in reals)
-    return Statement(statement.variables, (*solutions, *kept), goal), is_same
+    may_be_empty = solutions and all(each.free for each in statement.goal.terms)
+    if may_be_empty and all(_vanishes(statement, each) for each in goal.terms):
+        emptied.append("an equation that makes both sides zero")
+    result = Statement(statement.variables, (*solutions, *kept), goal)
+    return Solved(result, is_same, tuple(emptied))
+
+
+def _agree(statement: Statement, left: Term, right: Term) -> bool:
+    """Whether they seem equal for all values of its variables. Two points tell most apart."""
+    claim = Statement(statement.variables, (), Relation(left, "==", right))
+    tries = (trials.instances(claim, count) for count in (2, trials.FEW))
+    return all(points and all(trials.meets(claim.goal, e) for e in points) for points in tries)
+
+
+def _vanishes(statement: Statement, term: Term) -> bool:
+    return not expanded(term) or _agree(statement, term, ZERO * term)
 
 
 def _solutions(equation: Hypothesis) -> Iterator[tuple[Term, Term]]:

@@ -49,6 +49,16 @@ def simplified(
     return list(dict.fromkeys(kept))
 
 
+def rewritten(
+    found: dict[Hypothesis, str], variables: list[Variable]
+) -> tuple[dict[Hypothesis, str], set[str]]:
+    """The words of each trusted equation as it is solved, and of those that force a zero."""
+    equations = (h for h in found if found[h] and isinstance(h, Relation) and h.op == "==")
+    solved = {each: _solved(each, variables) for each in equations}
+    forcing = (h for h, new in solved.items() if new.right == ZERO and h.left.free and h.right.free)
+    return {new: found[old] for old, new in solved.items()}, {found[each] for each in forcing}
+
+
 def _is_plain(relation: Relation, known: dict[Term, int], variables: list[Variable]) -> bool:
     left, op, right = relation.left, relation.op, relation.right
     if op == "!=":

@@ -88,10 +88,10 @@ def weighed(draft: Draft, *, tried: bool) -> Understood:
     if helped:
         solved = [premises.solved(each.statement, each.leaning) for each in helped]
         texts = tuple(dict.fromkeys(text for each in helped for text in each.trusted))
-        found = replace(found, supported=tuple(each for each, _ in solved), premises=texts)
-        found = replace(found, perhaps=_perhaps(texts, helped))
+        found = replace(found, supported=tuple(e.statement for e in solved), premises=texts)
+        found = replace(found, perhaps=_perhaps(texts, helped, solved))
         fails += fails and trials.breaks(premises.binding(helped[0].statement))
-        if fails < 2 and not all(is_same for _, is_same in solved):
+        if fails < 2 and not all(each.is_same for each in solved):
             found = replace(found, obstacle=found.obstacle or _UNUSED)
     found = replace(found, fails=fails)
     if fails <= bool(helped) or any(each.firm for each in draft.own):
@@ -101,7 +101,7 @@ def weighed(draft: Draft, *, tried: bool) -> Understood:
             # No earlier line is needed to see it, and none has excused it.
             return Understood(readings, (), (), worst(draft.own), False, repair, True, 1)
         if is_slip or not found.repair:
-            mended, _ = premises.solved(repair.mended, helped[0].leaning if helped else ())
+            mended = premises.solved(repair.mended, helped[0].leaning if helped else ()).statement
             found = replace(found, repair=replace(repair, mended=mended), is_slip=is_slip)
         if is_slip or all(each.force == Force.BINDS for each in [worst(_helped(draft))] if each):
             break
@@ -110,22 +110,25 @@ def weighed(draft: Draft, *, tried: bool) -> Understood:
 
 def _narrowed(found: Understood, helped: Sequence[Reading]) -> Understood | None:
     """The link under the few premises that it seems to need, if it seems to follow from them."""
-    supported, texts, obstacle = [], dict[str, None](), found.obstacle
+    solved, texts, obstacle = [], dict[str, None](), found.obstacle
     for each in helped:
         if not (few := premises.fewest(each.statement, each.leaning, each.needs)):
             return None
-        statement, is_same = premises.solved(few[0], each.leaning)
+        solved.append(premises.solved(few[0], each.leaning))
         spare = {each.leaning.get(one) for one in few[1]}
         spare -= {each.leaning.get(one) for one in few[0].hypotheses}
         texts |= dict.fromkeys(text for text in each.trusted if text not in spare)
-        obstacle = obstacle or (_FEWER if few[1] or not is_same else None)
-        supported.append(statement)
-    found = Understood(found.readings, tuple(supported), tuple(texts), obstacle, fails=1)
-    return replace(found, perhaps=_perhaps(texts, helped))
+        obstacle = obstacle or (_FEWER if few[1] or not solved[-1].is_same else None)
+    supported = tuple(each.statement for each in solved)
+    found = Understood(found.readings, supported, tuple(texts), obstacle, fails=1)
+    return replace(found, perhaps=_perhaps(texts, helped, solved))
 
 
-def _perhaps(texts: Iterable[str], helped: Sequence[Reading]) -> tuple[str, ...]:
-    return tuple(text for text in texts if any(text in each.perhaps for each in helped))
+def _perhaps(
+    texts: Iterable[str], helped: Sequence[Reading], solved: Sequence[premises.Solved]
+) -> tuple[str, ...]:
+    unsure = (text for text in texts if any(text in each.perhaps for each in helped))
+    return (*unsure, *dict.fromkeys(text for each in solved for text in each.emptied))
 
 
 def surely(found: Understood, sure: Understood) -> Understood:

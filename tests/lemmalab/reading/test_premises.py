@@ -132,3 +132,37 @@ def test_only_the_lines_that_are_needed_are_named_as_premises(links_of, outcome)
 )
 def test_what_is_not_granted_confirms_nothing(links_of, statement):
     assert not all(map(stands, links_of(statement)))
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        r"We find \[ a + b = 2a + b. \] So \[ (a + b)^2 \le b^2 - a^2. \]",
+        r"We find \[ Av + u = 2Av + u. \] So \[ \|u + Av\|^2 \le \|u\|^2. \]",
+        r"We find \[ u + v = 2u. \] So \[ 3\|u - v\|^2 \le \langle u, u - v\rangle. \]",
+        r"We find \[ \|u\| \le t \] because $\|u\| - t \le 0$.",
+    ],
+    ids=["a forced zero", "a zero term", "both sides vanish", "a circle"],
+)
+def test_premises_that_empty_a_step_do_not_confirm_it(links_of, quick_verdict, proof):
+    statement = r"Let $u, v \in \mathbb{R}^d$, $a, b \in \mathbb{R}$ and $t > 0$. Then it is so."
+    link = links_of(statement, proof, r"Let $A \in \mathbb{R}^{d \times d}$.")[-1]
+    assert quick_verdict(link) != "holds"
+
+
+def test_an_earlier_identity_is_not_solved_for_one_of_its_terms(links_of):
+    statement = r"Let $u, v \in \mathbb{R}^d$, $A \in \mathbb{R}^{d \times d}$, $t > 0$. Then so."
+    proof = r"\[ \sqrt{t}(Av/\sqrt{t} + u) = Av + \sqrt{t} u. \] So \[ \|u + Av\| \le t\|u\|. \]"
+    link = links_of(statement, proof)[-1]
+    assert link.supported[0].goal == link.readings[0].goal
+
+
+def test_a_step_is_unread_if_its_premises_make_it_too_long_to_compare(links_of, outcome):
+    def found(count):
+        value = " + ".join(rf"\sqrt{{b^2 + {k}}}" for k in range(2, count))
+        proof = rf"We find \[ 2a = {value}. \] So \[ a^3 + 5a + b^2 \ge a^2 + 2a. \]"
+        return outcome(links_of(r"Let $a, b \in \mathbb{R}$. Then $a + b \le 9$.", proof)[-1])
+
+    assert found(4).verdict == "holds"
+    assert (long := found(24)).verdict == "unread"
+    assert "too long" in long.reason
