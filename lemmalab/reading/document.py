@@ -21,6 +21,8 @@ _LAYOUTS = {"minipage": 1, "tabular": 1, "multicols": 1, "subfigure": 1, "wrapfi
 _COUNTED = {*LISTS, "subequations", "figure", "table"} - {"itemize", "description"}
 _LINES = {"\\state", "\\statex", "\\require", "\\ensure", "\\kwin", "\\kwout", "\\return", "\\;"}
 _BRANCHES = {"\\if", "\\elsif", "\\else", "\\eif", "\\uif", "\\while", "\\for", "\\forall"}
+_KINDS_OF_STEP = {"a", "the", "take", "step", "update", "iterate", "gradient", "descent", "ascent"}
+_KINDS_OF_STEP |= {"momentum", "extrapolation", "averaging", "primal", "dual", "stochastic"}
 _PROOF_ENDS = ("\\qed", "\\endproof", "\\square", "\\blacksquare", "\\Box", "\\QED", "\\Halmos")
 _HELPED = ("using", "by", "via", "from", "given", "assuming")
 
@@ -152,6 +154,8 @@ class _Builder:
             self._proof(token, "words", self._heading())
         elif name in _PROOF_ENDS:
             self._leave("words")
+        elif self.open[-1].kind == "algorithm" and self._only_names(name):
+            self._add(Break("line"))
         elif self.open[-1].kind == "algorithm" and name.lower() in {*_LINES, *_BRANCHES, "\\\\"}:
             self._add(Break("line"))
             if name.lower() in _BRANCHES:
@@ -160,6 +164,13 @@ class _Builder:
             self._add(token._replace(text=" "))
         elif name in ("\\ldots", "\\dots", "\\%", "\\&"):
             self._add(token._replace(text="…" if "dots" in name else name[1]))
+
+    def _only_names(self, command: str) -> bool:
+        """Whether it starts a caption, or a comment that says what kind of step a line is."""
+        if command.lower() not in ("\\comment", "\\tcp", "\\tcc"):
+            return command == "\\caption"
+        ahead = takewhile(lambda each: each.text != "}", self.stream.rest[:-30:-1])
+        return _KINDS_OF_STEP.issuperset(e.text.lower() for e in ahead if e.text not in "{ *")
 
     def _label(self, label: str, *, own: bool) -> None:
         passage = self.open[-1]

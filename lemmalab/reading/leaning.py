@@ -125,8 +125,26 @@ def _near(
         and (each in sure or parts & (_parts(each.left) | _parts(each.right)))
     }
     others = Counter(name for each in list(near.values())[:8] for name in each)
-    fitting = (e for e, new in near.items() if e in cited or all(others[n] > 1 for n in new))
+    lone = {each: {name for name in new if others[name] < 2} for each, new in near.items()}
+    fitting = (
+        each
+        for each, new in lone.items()
+        if each in cited or not new or (each in sure and _bounds_anyway(each, new))
+    )
     return islice(fitting, _MOST_EARLIER + len(cited))
+
+
+def _bounds_anyway(line: Condition, new: set[str]) -> bool:
+    """Whatever b is, "a = b^2 + 1" says something of a, and "a = b + 1" does not."""
+
+    def bare(node: Node) -> frozenset[str]:
+        if node.kind in ("power", "root") or node.text in ("| |", "\\| \\|"):
+            return frozenset()
+        return names(node) if node.kind == "symbol" else frozenset().union(*map(bare, node.kids))
+
+    sides = line.left, line.right
+    is_one_sided = any(names(side) and new.isdisjoint(names(side)) for side in sides)
+    return is_one_sided and new <= line.names and all(new.isdisjoint(bare(e)) for e in sides)
 
 
 def _underlying(given: frozenset[str], scope: Scope) -> frozenset[str]:

@@ -34,6 +34,7 @@ _OPPOSITE = {"\\le": "<", "<": "\\le"}
 _DISMISSING = {"clear", "trivial", "trivially", "obvious", "done", "nothing", "immediate"}
 _PROPOSITIONS = {"holds", "true", "hold", "statement", "result", "hypothesis", "inequality"}
 _PROPOSITIONS |= {"bound", "lemma", "theorem", "identity", "formula", "this", "it", "conclusion"}
+_WORKING = {"plug", "insert", "combine", "rearrange", "expand", "simplify", "rewrite", "sum", "add"}
 
 
 @dataclass
@@ -286,7 +287,9 @@ def _may_be_zero(bound: Condition, clause: Clause, scope: Scope) -> bool:
 def _supposes_in_words(clause: Clause) -> bool:
     """ "Suppose that the bound holds" does, and "if we expand the square" does not."""
     words = set(clause.words)
-    return clause.role in _SUPPOSING and bool(words - NEUTRAL or words & _PROPOSITIONS)
+    is_working = clause.words[:1] == ["we"] and not _WORKING.isdisjoint(clause.words[1:3])
+    is_supposed = words - NEUTRAL or (words & _PROPOSITIONS and not is_working)
+    return clause.role in _SUPPOSING and bool(is_supposed)
 
 
 def _definition(

@@ -38,7 +38,7 @@ class Referee:
 
     @property
     def overflow(self) -> CheckFailure | None:
-        """The first wrapped integer met. It is the outcome unless a real violation turns up."""
+        """The first overflow met. It is the outcome unless a real violation turns up."""
         wrapped = self.exact.wrapped
         return self._overflow or (wrap_failure(self.lemma, wrapped) if wrapped else None)
 
@@ -69,8 +69,8 @@ class Referee:
             return Trial(point, result._replace(exact_sides=None))
         if result.excess == math.inf:
             if error := lemma.trapped(point.inputs(), "over", "an infinite side, from "):
-                raise lemma.failure(error, point)
-            if lemma.trapped(point.inputs(), "divide", "") and not blows_up(
+                self._overflow = self._overflow or lemma.failure(error, point)
+            elif lemma.trapped(point.inputs(), "divide", "") and not blows_up(
                 lemma, point, result.entry
             ):
                 self.undefined = self.undefined or point

@@ -7,7 +7,7 @@ from itertools import pairwise
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.passages import Reference
 from lemmalab.reading.prose.declarations import DEFINING, defined, is_declaration, subjects
-from lemmalab.reading.prose.idioms import plainly
+from lemmalab.reading.prose.idioms import ends_in_verb, plainly
 from lemmalab.reading.prose.lexicon import COPULAS, CUES, FILLERS, NEUTRAL, SIGNALS, Phrases
 from lemmalab.reading.prose.sentences import Item, Sentence
 
@@ -130,6 +130,8 @@ def _set_aside(part: list[Clause]) -> None:
     """Nothing is granted by "we do not assume A", "possibly with A" or "in particular for A"."""
     for before, clause in pairwise(part):
         last = before.items[-1] if before.items else ""
+        if before.cue == "then" and clause.said == ("with",) and ends_in_verb(clause.items):
+            before.items.append(clause.items.pop())
         is_example = before.said == ("for",) and last in ("example", "instance")
         is_example = is_example or (last == "such" and clause.said == ("as",))
         if clause.items[:1] == ["e.g."] or (is_example and clause.role == "since"):

@@ -38,6 +38,14 @@ def plainly(items: Sequence[Item]) -> list[Item]:
     return found
 
 
+def ends_in_verb(items: Sequence[Item]) -> bool:
+    """In "then the method with step h < 1 converges", the last word is no part of the condition."""
+    match items[-2:]:
+        case [Formula(display=False) as last, "converges" | "converge" | "achieves" | "attains"]:
+            return bool(last.signs)
+    return False
+
+
 def _idiom(items: Sequence[Item], place: int) -> tuple[int, list[Item]] | None:
     match items[place : place + 4]:
         case ["write", Formula(signs=()) as name, "for", Formula(signs=()) as value]:

@@ -96,6 +96,9 @@ def salvaged(clause: Clause, about: Sequence[Node], *, of_set: bool) -> list[Fac
         inside = frozenset(kind.head.text for kind in declarations.subjects(each))
         facts.append(replace(doubt, names=inside, within=factors(each.sides[-1])[0].text))
         doubt = replace(doubt, names=doubt.names - each.names)
+    if spread := _covariance(clause):
+        facts.append(Kind(spread, traits=_SEMIDEFINITE))
+        doubt = replace(doubt, names=doubt.names - {spread.text})
     if clause.role in ("for", "all") and doubt.names <= set("ijktnNTK"):
         doubt = doubt.at_most(RANGE)
     if {"not", "symmetric"} <= set(clause.words):  # "positive definite" is read as symmetric
@@ -105,6 +108,19 @@ def salvaged(clause: Clause, about: Sequence[Node], *, of_set: bool) -> list[Fac
 
 _NAMES = {"inequality", "condition", "property", "bound", "equation", "recursion", "relation"}
 _NAMING = {*COPULAS, "as", "for", "to"}
+
+_SEMIDEFINITE = frozenset({"matrix", "square", "symmetric", "semidefinite"})
+
+
+def _covariance(clause: Clause) -> Node | None:
+    """All that "let X ~ N(0, Sigma)" says of Sigma alone is that it is positive semidefinite."""
+    match clause.items:
+        case [Formula(signs=("\\sim",), sides=(_, law))]:
+            match factors(law):
+                case [Node(text="N" | "\\mathcal{N}"), Node("fence", "( )", (centre, spread))]:
+                    is_matrix = spread.kind == "symbol" and spread.text == "\\Sigma"
+                    return spread if is_matrix and spread.text not in names(centre) else None
+    return None
 
 
 def _adjectives(items: list[Item]) -> Iterator[Fact]:
