@@ -30,6 +30,7 @@ from lemmalab.reading.meaning.inference import inferred
 from lemmalab.reading.outline import Link
 from lemmalab.reading.owners import is_sketch
 from lemmalab.reading.passages import Passage, Piece
+from lemmalab.reading.prose.reaches import REWORKING
 from lemmalab.reading.prose.sentences import Sentence, quoted, sentences
 from lemmalab.reading.roles import asserted, role
 from lemmalab.reading.steps import proof_links
@@ -145,6 +146,11 @@ class Walk:
                 if isinstance(fact, Definition) and (branched or role(part) == "aside"):
                     fact = replace(fact, unsure="is defined under a condition, or in an aside")
                 facts.append(fact)
+            if kind == "algorithm" and REWORKING.intersection(sentence.everything):
+                earlier = (e.head.text for e in facts if isinstance(e, Definition))
+                names = frozenset({*sentence.names, *earlier})
+                phrase = quoted(sentence.items)
+                facts.append(Doubt(names, phrase, standing=True, where=sentence.where))
         return tuple(facts)
 
     def _left_behind(self, part: Passage, scope: Scope) -> Iterator[Fact]:

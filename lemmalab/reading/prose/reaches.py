@@ -87,6 +87,12 @@ STRUCTURES = frozenset(
 )
 """Words that make an equation of what they describe, even in passing."""
 
+REWORKING = frozenset(
+    """normalise normalize renormalise renormalize rescale project clip truncate threshold
+    orthogonalise orthogonalize quantise quantize sphere simplex""".split()  # noqa: SIM905
+)
+"""Words by which an algorithm alters what its formulas compute."""
+
 _OF_FUNCTIONS = {"convex", "convexity", "smooth", "smoothness", "strong", "strongly", "lipschitz"}
 _OF_FUNCTIONS |= {"above", "below", "hölder", "holder"}
 _PROJECTIONS = ("\\Pi_", "\\mathrm{proj}", "\\mathrm{Proj}", "\\mathcal{P}_")

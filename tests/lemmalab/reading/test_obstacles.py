@@ -85,3 +85,10 @@ def test_an_overflow_far_out_does_not_hide_a_counterexample(links_of, quick_verd
     statement = r"Let $A$ be positive definite and $p \ge 1$."
     claim = r" Then $\|A^{1/2} + A\|_2^p = \|A^{1/2} + A\|_2^{p/2}$."
     assert quick_verdict(links_of(statement + claim)[-1]) == "refuted"
+
+
+@pytest.mark.parametrize("words", [", then normalise", " on the sphere", r"\State Clip the result"])
+def test_words_that_change_an_update_keep_it_from_refuting(links_of, words):
+    statement = VECTORS + r"Then $r \le 1$."
+    assert is_open_to_refutation(links_of(statement, RULE, BOX % "")[-1])
+    assert not is_open_to_refutation(links_of(statement, RULE, BOX % words)[-1])
