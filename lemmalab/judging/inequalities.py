@@ -20,8 +20,9 @@ from lemmalab.declaring.stated import searched, with_definitions_substituted
 from lemmalab.evidence.leads import Leads
 from lemmalab.judging.classes import CLASSES, worst_of_class
 from lemmalab.judging.searches import refuted, unrefuted
+from lemmalab.judging.ties import proved_tie
 from lemmalab.searching.enlarging import fails_when_enlarged
-from lemmalab.searching.lemma import Lemma
+from lemmalab.searching.lemma import UNCONVERGED, Lemma
 from lemmalab.searching.mistakes import shared_generator
 from lemmalab.searching.search import search
 from lemmalab.searching.trials import Trials
@@ -59,6 +60,7 @@ class Search:
         prover = _Prover(check, is_asked, self.domain, context.profile == "full")
         with np.errstate(all="ignore"), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Using `(assume|reject)` outside")
+            warnings.filterwarnings("error", UNCONVERGED)
             try:
                 coverage = search(trials, examples, functools.cache(prover.attempt))
                 worst = worst_of_class(trials) if is_asked else ""
@@ -70,6 +72,10 @@ class Search:
                 proof, why_not = prover.upheld(trials)
                 if not (proof and proof["complete"]) and (far := _at_large_sizes(trials)):
                     return refuted(far, coverage, stores=is_asked)
+                if is_asked and not (proof and proof["complete"]) and (tie := proved_tie(trials)):
+                    trials.confirmed.append(tie[0])
+                    outcome = refuted(trials, coverage, stores=False)
+                    return replace(outcome, reason=outcome.reason + tie[1])
                 outcome = unrefuted(trials, coverage, proof, why_not)
                 outcome = replace(outcome, reason=outcome.reason + worst)
             except CheckFailure as failure:

@@ -8,6 +8,7 @@ from typing import Any
 from lemmalab.declaring.claims import Check, Outcome
 from lemmalab.declaring.plain import plain
 from lemmalab.evidence.measures import Instance, SearchEvidence
+from lemmalab.judging.ties import magnitude
 from lemmalab.searching.lemma import Trial, place
 from lemmalab.searching.search import Coverage
 from lemmalab.searching.trials import Sighting, Trials
@@ -85,6 +86,9 @@ def unrefuted(trials: Trials, coverage: Coverage, proof: Proof | None, why_not: 
         )
         if tightest and not trials.lemma.equal:
             tightness = f"; the largest ratio of the sides is {tightest.result.ratio:.6g}"
+    if trials.lemma.unconverged is not None and not is_proved:
+        reason = f"An integral may diverge, since its quadrature failed{trials.lemma.unconverged}."
+        return Outcome("inconclusive", reason, evidence.record())
     if not (coverage.suffices or is_proved):
         reason = (
             f"Only {coverage.informative:,} of {coverage.drawn:,} independent draws met the "
@@ -93,6 +97,10 @@ def unrefuted(trials: Trials, coverage: Coverage, proof: Proof | None, why_not: 
         if trials.lemma.domain.strategies:
             reason += " A strategy's `filter` and an `assume` count as preconditions."
         return Outcome("inconclusive", reason, evidence.record())
+    if trials.exact.touching and not is_proved:
+        where = place(min(trials.exact.touching, key=magnitude))
+        reason = f"The inequality is strict, and its sides seem to touch{where}."
+        return Outcome("doubted", reason, evidence.record())
     if trials.exact.tie and not is_proved:
         where = place(trials.exact.tie)
         reason = f"The inequality is strict, and its sides cannot be told apart{where}."

@@ -31,6 +31,7 @@ class Exact:
     contested: violations that only one reading of the lemma's floats has been seen to give.
     wrapped: an instance at which the function's integers overflowed.
     tie: an instance of a strict inequality whose sides nothing could tell apart.
+    touching: instances at which its slack, which is plain on either side, vanishes.
     """
 
     def __init__(self, lemma: Lemma) -> None:
@@ -38,6 +39,7 @@ class Exact:
         self.contested: dict[tracing.Reading, Trial] = {}
         self.wrapped: Point | None = None
         self.tie: Point | None = None
+        self.touching: list[Point] = []
         self._traced = self._failed = 0
         self._too_long: dict[tuple[int, ...], int] = {}
 
@@ -77,7 +79,7 @@ class Exact:
             and not result.trivial
             and (meant.verdict == "holds" and meant.is_tie if meant else result.excess >= 0)
         ):
-            self.note_tie(point)
+            self._note_tie(point)
         if not meant or meant.verdict not in ("violated", "holds", "excluded"):
             return None
         if result and not self._agrees(point, meant, result):
@@ -103,7 +105,7 @@ class Exact:
                 self.contested.setdefault(reading, Trial(point, violation))  # type: ignore[arg-type]
         return Ruling(None)
 
-    def note_tie(self, point: Point) -> None:
+    def _note_tie(self, point: Point) -> None:
         """At very large or small inputs, sides that differ may well agree to every digit."""
         values = [np.asarray(value) for value in in_floats(point).inputs().values()]
         sizes = np.abs([x for each in values if each.dtype.kind in "if" for x in each.flat])

@@ -31,7 +31,7 @@ class Over(Exception):
 class Hunt:
     """offer: takes an instance that may fail, and says whether it was confirmed.
     left: the steps that may still be evaluated.
-    touching: an instance beside an irrational summit at which the sides seem to meet.
+    touching: instances beside points at which the sides of a strict inequality seem to meet.
     """
 
     def __init__(
@@ -41,7 +41,7 @@ class Hunt:
         self.bounds = [Bounds(_end(v.low), _end(v.high)) for v in region.variables]
         self.real = [k for k, variable in enumerate(region.variables) if not variable.integer]
         self._offers = {"violated": OFFERS, "unclear": 2 * OFFERS}
-        self.touching: dict[str, Any] | None = None
+        self.touching: list[dict[str, Any]] = []
         self._seen: set[tuple[Fraction, ...]] = set()
 
     def _spend(self, steps: int) -> None:
@@ -93,20 +93,44 @@ class Hunt:
 
         if len(self.real) <= MOST_ACTIVE and self.real:
             *_, start = start, *stationary(height, start, self.real, self.bounds, upwards=True)
-        centre = _snapped(start)
-        self.surround(centre)
-        is_irrational = any(x is y for x, y in zip(start, centre, strict=True))
+        self.surround(_snapped(start))
+
+    def _note_touch(self, centre: Position) -> None:
+        """Keep a point at which the slack vanishes, well inside every strict precondition."""
         if (
-            self.strict
-            and is_irrational
-            and (sides := self._kind(centre)[1])
-            and sides[0] > -1e-80 * (sides[1] + 1e-10)  # both sides may vanish there
+            not self.strict
+            or not (sides := self._kind(centre)[1])
+            or not sides[0] > -1e-20 * (sides[1] + 1)
         ):
-            self.touching = self.region.inputs([*map(_fraction, centre)], centre)
+            return
+        wide = [
+            x + arb(0, 1e-12) * self.bounds[k].scale(x) * (k in self.real)
+            for k, x in enumerate(centre)
+        ]
+        axes = range(len(centre))[:MOST_ACTIVE]
+        if self._kind(wide)[1] and any(self._vanishes(centre, k, sides[0]) for k in axes):
+            self.touching.append(self.region.inputs([*map(_fraction, centre)], centre))
+
+    def _vanishes(self, centre: Position, k: int, gap: arb) -> bool:
+        """A slack that is merely tiny, or that jumps, is not far smaller here than on each side."""
+
+        def beside(step: arb) -> arb | None:
+            point = [*centre[:k], centre[k] + step, *centre[k + 1 :]]
+            sides = self._kind(point)[1] if self.bounds[k].admits(point[k]) else None
+            return sides and sides[0]
+
+        if k in self.real:
+            scale = self.bounds[k].scale(centre[k])
+            pairs = [(beside(s * 1e-50), beside(s * 1e-12)) for s in (scale, -scale)]
+        else:
+            pairs = [(gap, beside(arb(s))) for s in (1, -1) if gap.contains(0)]
+        found = [(near, far) for near, far in pairs if near is not None and far is not None]
+        return bool(found) and all(far < -1e-200 and near > 1e-35 * far for near, far in found)
 
     def surround(self, centre: Position) -> None:
         """Where the sides are equal or undefined, a violation may lie in any direction."""
         sides = self.look(centre)
+        self._note_touch(centre)
         if sides and sides[0] < -1e-12 * sides[1]:
             return
         count = len(self.real)
@@ -161,12 +185,14 @@ class Hunt:
             real = [k for k in variables if k in self.real]
             if cost > 9 and 0 < len(real) <= 4:
                 for turn in [*stationary(value, point, real, self.bounds, upwards=False)][-1:]:
-                    self.look(_snapped(turn))
+                    self.look(centre := _snapped(turn))
+                    self._note_touch(centre)
 
     def _visit_root(self, point: Position, k: int, root: arb) -> Position:
         [root] = _snapped([root])
         if k in self.real:
             self.look(point := [*point[:k], root, *point[k + 1 :]])
+            self._note_touch(point)
             self._approach(point, {k: 1})
             return point
         for shift in (1, -1, 0):

@@ -1,5 +1,6 @@
 """Calls the author's function, and explains what goes wrong in it."""
 
+import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -32,6 +33,12 @@ UNMET: Any = object()
 Build = Callable[[], dict[str, Any]]
 """Makes an instance afresh. A row of a batch may differ from its `Point` in the last bit."""
 
+UNCONVERGED = (
+    "The integral is probably divergent|The maximum number of (subdivisions|cycles)"
+    "|Extremely bad integrand|The algorithm does not converge"
+)
+"""How SciPy's `quad` warns that the finite number which it returns may mean nothing."""
+
 _EDGED = ("sqrt", "log", "arccos", "arcsin", "arctanh", "power")
 """The functions that are defined up to an edge, which rounding may overstep."""
 
@@ -61,6 +68,7 @@ class Lemma:
 
     domain: the check's own, but with the equations among the preconditions solved.
     is_exact: it has returned sides that are compared without a tolerance.
+    unconverged: the place of the first instance that was passed over because a quadrature failed.
     """
 
     def __init__(
@@ -73,6 +81,7 @@ class Lemma:
         self.domain: Domain = check.method.domain  # type: ignore[attr-defined]
         self.calls = 0
         self.is_exact = False
+        self.unconverged: str | None = None
         spaces = self.domain.spaces
         self._may_be_empty = [name for name, space in spaces.items() if space.needs]
         self._may_be_empty *= any(map(_has_open_end, spaces.values()))
@@ -147,6 +156,9 @@ class Lemma:
         except Exception as error:
             errors = sys.modules.get("hypothesis.errors")
             if errors and isinstance(error, errors.UnsatisfiedAssumption):
+                return UNMET
+            if isinstance(error, Warning) and re.match(UNCONVERGED, str(error)):
+                self.unconverged = self.unconverged or _at(inputs)
                 return UNMET
             raise
 
@@ -259,7 +271,11 @@ def _is_nan(value: Any) -> bool:
 
 def place(point: Point) -> str:
     """Describe an instance, briefly, for the end of a message."""
-    inputs = ", ".join(f"{k} = {v}" for k, v in plain(point.inputs(), digits=6).items())
+    return _at(point.inputs())
+
+
+def _at(values: Mapping[str, Any]) -> str:
+    inputs = ", ".join(f"{k} = {v}" for k, v in plain(values, digits=6).items())
     return f" (at {inputs[:300]}{'...' * (len(inputs) > 300)})" if inputs else ""
 
 

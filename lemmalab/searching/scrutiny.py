@@ -160,9 +160,8 @@ def _hunt(trials: Trials, leads: Leads, reading: tracing.Reading) -> None:
                 with suppress(Over, tracing.Untraceable):
                     task(hunt, hunt.region.start(point.inputs()))
                 left -= given - hunt.left
-                # A precondition may exclude just that summit.
-                if hunt.touching and hunt.region.is_box and not lemma.requires:
-                    exact.note_tie(in_floats(pinned(point.layout, hunt.touching)))
+                exact.touching += [in_floats(pinned(point.layout, at)) for at in hunt.touching]
+                hunt.touching.clear()
 
 
 def _same(one: Any, other: Any) -> bool:

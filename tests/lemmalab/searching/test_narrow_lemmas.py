@@ -168,7 +168,7 @@ def test_wrong_open_ends_are_refused():
         (lambda x: (0, (3 * x - 1) ** 2), LINE, "refuted"),
         (lambda x: (x, x * x - 6), spaces.integer(3, 40), "refuted"),
         (lambda x: (np.tanh(x), 1), spaces.real(0, math.inf), "holds"),
-        (lambda x: (np.log(x), x / np.e), spaces.real(1, 9), "inconclusive"),
+        (lambda x: (np.log(x), x / np.e), spaces.real(1, 9), "doubted"),
         (lambda x: (np.sqrt(x) ** 2, x), spaces.choice(2.0), "inconclusive"),
     ],
 )

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, note
 from hypothesis import strategies as st
-from scipy import sparse, special
+from scipy import integrate, sparse, special
 
 from lemmalab import check, identity, inequality, run, spaces, witness
 from lemmalab.declaring.progress import latest_progress
@@ -230,3 +230,14 @@ def test_progress_counts_the_calls():
 def test_a_wrong_declaration_names_its_cause(declare, message):
     with pytest.raises(TypeError, match=message):
         declare()
+
+
+@pytest.mark.parametrize(
+    ("highest", "bound", "verdict"),
+    [(0.5, 3, "holds"), (2, 1e9, "inconclusive"), (2, 3, "refuted")],
+)
+def test_the_number_that_quad_gives_a_divergent_integral_passes_nothing(highest, bound, verdict):
+    def lemma(power):
+        return integrate.quad(lambda t: t**-power, 0, 1)[0], bound
+
+    assert judge(lemma, power=spaces.choice(highest, highest / 2.5)).verdict == verdict
