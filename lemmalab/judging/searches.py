@@ -97,6 +97,9 @@ def unrefuted(trials: Trials, coverage: Coverage, proof: Proof | None, why_not: 
         if trials.lemma.domain.strategies:
             reason += " A strategy's `filter` and an `assume` count as preconditions."
         return Outcome("inconclusive", reason, evidence.record())
+    if trials.exact.beyond and not is_proved:
+        reason = f"It fails at {trials.exact.beyond}, which no float can hold."
+        return Outcome("doubted", reason, evidence.record())
     if trials.exact.touching and not is_proved:
         where = place(min(trials.exact.touching, key=magnitude))
         reason = f"The inequality is strict, and its sides seem to touch{where}."

@@ -32,6 +32,8 @@ class Exact:
     wrapped: an instance at which the function's integers overflowed.
     tie: an instance of a strict inequality whose sides nothing could tell apart.
     touching: instances at which its slack, which is plain on either side, vanishes.
+    beyond: in words, where the lemma fails outside the range of floats.
+    unmet: how many violations in floats met the preconditions only by rounding.
     """
 
     def __init__(self, lemma: Lemma) -> None:
@@ -40,7 +42,8 @@ class Exact:
         self.wrapped: Point | None = None
         self.tie: Point | None = None
         self.touching: list[Point] = []
-        self._traced = self._failed = 0
+        self.beyond = ""
+        self._traced = self._failed = self.unmet = 0
         self._too_long: dict[tuple[int, ...], int] = {}
 
     @property
@@ -89,6 +92,7 @@ class Exact:
             self.is_wrong = True
             self.contested.clear()
             return None
+        self.unmet += bool(result and result.violated and meant.verdict == "excluded")
         found = {"meant": self._violation(meant, result)}
         if not meant.readings:
             return Ruling(found["meant"])

@@ -9,6 +9,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from lemmalab.searching.newton import Bounds, Position, roots, stationary
+from lemmalab.statements.terms import const
 from lemmalab.tracing import Region
 
 SCALES = (1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 24, 32, 45)
@@ -16,6 +17,12 @@ SCALES = (1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 24, 32, 45)
 
 FAR, FAR_WHOLE = (8, 12, 20, 40, 100, 300), (6, 9, 12, 15, 18)
 """An infinite end is followed to these powers of ten. NumPy takes no integer beyond 9e18."""
+
+BEYOND = (290, 10**3, 10**6)
+"""No instance holds the last two powers of ten, so a violation there is only a doubt."""
+
+BESIDE = 1e-6
+"""A touch is compared with the slack at this share of its scale from it."""
 
 MOST_ACTIVE = 8
 """The most coordinates for Newton's method, whose cost grows as their square."""
@@ -32,6 +39,7 @@ class Hunt:
     """offer: takes an instance that may fail, and says whether it was confirmed.
     left: the steps that may still be evaluated.
     touching: instances beside points at which the sides of a strict inequality seem to meet.
+    beyond: in words, where the lemma fails outside the range of floats.
     """
 
     def __init__(
@@ -42,6 +50,7 @@ class Hunt:
         self.real = [k for k, variable in enumerate(region.variables) if not variable.integer]
         self._offers = {"violated": OFFERS, "unclear": 2 * OFFERS}
         self.touching: list[dict[str, Any]] = []
+        self.beyond = ""
         self._seen: set[tuple[Fraction, ...]] = set()
 
     def _spend(self, steps: int) -> None:
@@ -104,7 +113,7 @@ class Hunt:
         ):
             return
         wide = [
-            x + arb(0, 1e-12) * self.bounds[k].scale(x) * (k in self.real)
+            x + arb(0, BESIDE) * self.bounds[k].scale(x) * (k in self.real)
             for k, x in enumerate(centre)
         ]
         axes = range(len(centre))[:MOST_ACTIVE]
@@ -121,7 +130,7 @@ class Hunt:
 
         if k in self.real:
             scale = self.bounds[k].scale(centre[k])
-            pairs = [(beside(s * 1e-50), beside(s * 1e-12)) for s in (scale, -scale)]
+            pairs = [(beside(s * 1e-50), beside(s * BESIDE)) for s in (scale, -scale)]
         else:
             pairs = [(gap, beside(arb(s))) for s in (1, -1) if gap.contains(0)]
         found = [(near, far) for near, far in pairs if near is not None and far is not None]
@@ -162,6 +171,24 @@ class Hunt:
                 self._approach([*start[:k], end, *start[k + 1 :]], {k: 1}, (13, 45, 290))
             for power in FAR if end is None else ():
                 self.look([*start[:k], sign * arb(10) ** power, *start[k + 1 :]])
+        self._go_beyond(start)
+
+    def _go_beyond(self, start: Position) -> None:
+        """What fails within the range of floats too was dismissed there, as a constant's digits."""
+        region = self.region
+        tests = [*region.assumptions, *(test for each in region.branches for test in each.path)]
+        # Balls are sure only of a strict test, and they leave out a lemma's own error.
+        is_sure = all(test.op == "<" for test in tests) and all(
+            set(each.error) == {const(0)} for each in region.branches
+        )
+        axes = range(len(start))[: 6 * (is_sure and region.is_box)]
+        for k, sign, way in itertools.product(axes, (1, -1), (1, -1)):
+            for power in BEYOND if way > 0 or k in self.real else ():
+                point = [*start[:k], sign * arb(10) ** (way * power), *start[k + 1 :]]
+                if self.bounds[k].admits(point[k]) and self._kind(point)[0] == "violated":
+                    if power > BEYOND[0]:
+                        self.beyond = f"{region.variables[k].name} = {sign}e{way * power}"
+                    break
 
     def visit_delicate(self, start: Position) -> None:
         """Go to where each denominator, radicand, test or argument is zero or turns round.
@@ -177,6 +204,9 @@ class Hunt:
 
             for k in sorted(variables, key=lambda k: k in moved)[:2]:
                 found = [*itertools.islice(roots(value, point, k, self.bounds[k]), 3)]
+                if not found and k in moved:  # two close roots may show only from the start
+                    back = [*point[:k], start[k], *point[k + 1 :]]
+                    found = [*itertools.islice(roots(value, back, k, self.bounds[k]), 3)]
                 for root in found:
                     point = self._visit_root(point, k, root)
                 if found:

@@ -93,12 +93,13 @@ def stationary(
         shifts = [largest * 1e-40, max(abs(each).mid() for each in slopes.entries()) * STEP]
         unit = arb_mat([[int(i == j) for j in moving] for i in moving])
         tried = []
-        for shift in shifts[: 1 + upwards]:
+        # At a summit as flat as that of -x^4, Newton's step is a third of the way.
+        for shift, factor in [(shifts[0], 1), (shifts[1], 1), (shifts[0], 3)][: 1 + 2 * upwards]:
             move = (unit * shift - curvature).mid().solve(slopes, nonstop=True).entries()
             if all(map(arb.is_finite, move)):
                 tried.append(list(point))
                 for k, length in zip(moving, move, strict=True):
-                    tried[-1][k] = bounds[k].clip((point[k] + length * steps[k]).mid())
+                    tried[-1][k] = bounds[k].clip((point[k] + factor * length * steps[k]).mid())
         if upwards:
             heights = [(function(each), each) for each in tried]
             rising = [(h, each) for h, each in heights if h is not None and h > value]

@@ -162,6 +162,7 @@ def _hunt(trials: Trials, leads: Leads, reading: tracing.Reading) -> None:
                 left -= given - hunt.left
                 exact.touching += [in_floats(pinned(point.layout, at)) for at in hunt.touching]
                 hunt.touching.clear()
+                exact.beyond = exact.beyond or hunt.beyond * (reading == "meant")
 
 
 def _same(one: Any, other: Any) -> bool:
@@ -192,7 +193,8 @@ def _tasks(trials: Trials, leads: Leads) -> Iterator[Task]:
     for row in landmarks(closest[0].layout)[:5]:
         yield closest[0].moved(row), 1, lambda hunt, start: hunt.surround(hunt.at(start))
     yield usual[0], 1, lambda hunt, start: hunt.go_to_ends(hunt.at(start))
-    yield closest[0], 3, lambda hunt, start: hunt.visit_delicate(hunt.at(start))
+    for point in closest[: 1 + trials.lemma.strict]:  # a kink may touch where the excess is largest
+        yield point, 3, lambda hunt, start: hunt.visit_delicate(hunt.at(start))
 
 
 def _climb_from(place: Mapping[str, float], hunt: Hunt, start: list[Fraction]) -> None:

@@ -55,7 +55,8 @@ def search(trials: Trials, examples: int, prove: Callable[[], tuple[bool, Leads]
         glance(trials)
         if not trials.confirmed and trials.notable and not trials.referee.overflow:
             is_proved, leads = prove()
-            scrutinise(trials, leads, is_proved=is_proved, hunts=len(points) > SAMPLE)
+            hunts = len(points) > SAMPLE or trials.lemma.strict
+            scrutinise(trials, leads, is_proved=is_proved, hunts=hunts)
     else:
         coverage = _explore(trials, examples, prove)
     if not trials.confirmed and trials.referee.infinite:
@@ -179,7 +180,7 @@ def _draw(
     largest = domain.layout(tuple(size.high for size in domain.dimensions))
     wanted = max(40, int(min(most, trials.lemma.budget / 8 / weight(largest))))
     draws: list[Draws] = []
-    attempts = drawn = informative = kept = 0
+    attempts = drawn = informative = failing = kept = 0
     # A small first round settles the plainly false lemmas, and shows up the random ones.
     count, replays = min(wanted, 256), min(wanted // 8, 64)
     while (kept < wanted or informative < 10) and attempts < 10 * wanted:
@@ -195,9 +196,12 @@ def _draw(
             attempts, kept = attempts + size, kept + int(useful.sum())
             drawn += uniform * size
             informative += uniform * int(useful.sum())
+            failing += uniform * int((useful & readings["violated"]).sum())
         if trials.review(12):
             break
         count = min(max(wanted - kept, wanted // 4), KEPT_DRAWS)
+    if 2 * trials.exact.unmet > trials.dismissed:  # as where both sides of an equation overflow
+        informative -= failing
     return draws, Coverage(drawn, informative)
 
 

@@ -1,8 +1,9 @@
 """A strict inequality whose sides touch does not hold, and one whose sides only approach does."""
 
+import numpy as np
 import pytest
 
-from lemmalab import from_latex, run
+from lemmalab import check, from_latex, inequality, run, spaces
 
 
 def judge(given, goal, *, proofs):
@@ -43,3 +44,15 @@ def test_a_touch_that_is_not_proved_is_doubted(goal):
 )
 def test_sides_that_only_approach_each_other_hold(given, goal):
     assert judge(given, goal, proofs=False).verdict == "holds"
+
+
+@pytest.mark.parametrize(
+    ("function", "x"),
+    [
+        (lambda x: (4 * np.cos(x), np.cos(2 * x) + 3), spaces.real(20, 30)),
+        (lambda x: (0, (np.log(x) - np.sqrt(x) * np.log(2)) ** 2), spaces.integer(5, 40)),
+    ],
+)
+def test_a_flat_touch_and_one_at_a_whole_number_are_seen(function, x):
+    lemma = check(strict=True)(inequality(x=x)(function))
+    assert run(lemma, profile="quick", proofs=False).verdict == "doubted"

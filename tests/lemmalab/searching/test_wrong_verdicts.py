@@ -10,7 +10,7 @@ from hypothesis import assume, note
 from hypothesis import strategies as st
 from scipy import integrate, sparse, special
 
-from lemmalab import check, identity, inequality, run, spaces, witness
+from lemmalab import check, from_latex, identity, inequality, run, spaces, witness
 from lemmalab.declaring.progress import latest_progress
 
 norm = np.linalg.norm
@@ -241,3 +241,25 @@ def test_the_number_that_quad_gives_a_divergent_integral_passes_nothing(highest,
         return integrate.quad(lambda t: t**-power, 0, 1)[0], bound
 
     assert judge(lemma, power=spaces.choice(highest, highest / 2.5)).verdict == verdict
+
+
+ROUNDED = math.nextafter(math.log(3), 2)
+
+
+@pytest.mark.parametrize(
+    ("function", "verdict"),
+    [
+        (lambda x: (np.log(np.log(x + 3)), 10), "doubted"),
+        (lambda x: (1e-5, x**0.01), "doubted"),
+        (lambda x: (np.log(x), x), "holds"),
+        (lambda x: (ROUNDED * x, np.log(3) * x + 1), "holds"),
+        (lambda x: (1 if (x + 1) - x <= 0.5 else 0, 0), "holds"),
+    ],
+)
+def test_a_violation_that_no_float_can_hold_is_a_doubt(function, verdict):
+    assert judge(function, x=spaces.real(0, math.inf, open="low")).verdict == verdict
+
+
+def test_draws_that_meet_a_precondition_only_by_overflow_are_no_evidence():
+    lemma = from_latex("Let $x, y > 0$ with $x^y = y^x$. Then $x = y$.", name="powers")
+    assert run(lemma, profile="quick", proofs=False).verdict != "holds"
