@@ -1,6 +1,5 @@
 """Refutes a strict inequality by proving that its sides are equal at a point such as e."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +7,6 @@ import numpy as np
 
 from lemmalab import proving
 from lemmalab.declaring.claims import Check, Options
-from lemmalab.declaring.comparison import Comparison
 from lemmalab.declaring.domain import Domain, Point
 from lemmalab.searching.lemma import Trial
 from lemmalab.searching.trials import Trials
@@ -36,24 +34,19 @@ def proved_tie(trials: Trials) -> tuple[Trial, str] | None:
         return None
     points = {magnitude(each): each for each in (exact.tie, *exact.touching) if each}
     method = replace(lemma.check.method, kind="identity", domain=Domain({}))  # type: ignore[type-var]
+    function, tests = lemma.check.function, [*lemma.preconditions.values()]
+
+    def at(inputs: dict[str, Any]) -> Any:
+        return lambda: function(**inputs) if all(holds(inputs) for holds in tests) else (0, 1)
+
     for _, point in sorted(points.items())[:MOST_POINTS]:
-        sides = _at(lemma.check.function, [*lemma.preconditions.values()], point.inputs())
-        attempt = proving.prove(Check(sides, method, Options()), allowance=ALLOWANCE)
+        attempt = proving.prove(Check(at(point.inputs()), method, Options()), allowance=ALLOWANCE)
         if attempt.proof and attempt.is_complete:
-            found = lemma.compare(lemma.check.function(**point.inputs()))
+            found = lemma.compare(function(**point.inputs()))
             side = min(found.lhs, found.rhs, key=lambda each: len(repr(each)))
-            texts = (f"{side:.12g}",) * 2
-            result = Comparison(side, side, 0.0, None, True, (side, side), exact_sides=texts)
+            result = found._replace(lhs=side, rhs=side, excess=0.0, violated=True)
             readings = attempt.proof["certificate"].get("readings", {})
             said = ", ".join(f"{value} stands for {text}" for value, text in readings.items())
-            return Trial(point, result), f" Here {said}." if said else ""
+            trial = Trial(point, result._replace(exact_sides=(f"{side:.12g}",) * 2))
+            return trial, f" Here {said}." if said else ""
     return None
-
-
-def _at(
-    function: Callable[..., Any], preconditions: list[Callable[..., Any]], inputs: dict[str, Any]
-) -> Callable[[], Any]:
-    def sides() -> Any:
-        return function(**inputs) if all(holds(inputs) for holds in preconditions) else (0, 1)
-
-    return sides

@@ -112,10 +112,9 @@ class Hunt:
             or not sides[0] > -1e-20 * (sides[1] + 1)
         ):
             return
-        wide = [
-            x + arb(0, BESIDE) * self.bounds[k].scale(x) * (k in self.real)
-            for k, x in enumerate(centre)
-        ]
+        wide = list(centre)
+        for k in self.real:
+            wide[k] += arb(0, BESIDE) * self.bounds[k].scale(centre[k])
         axes = range(len(centre))[:MOST_ACTIVE]
         if self._kind(wide)[1] and any(self._vanishes(centre, k, sides[0]) for k in axes):
             self.touching.append(self.region.inputs([*map(_fraction, centre)], centre))
@@ -178,9 +177,8 @@ class Hunt:
         region = self.region
         tests = [*region.assumptions, *(test for each in region.branches for test in each.path)]
         # Balls are sure only of a strict test, and they leave out a lemma's own error.
-        is_sure = all(test.op == "<" for test in tests) and all(
-            set(each.error) == {const(0)} for each in region.branches
-        )
+        errors = {error for each in region.branches for error in each.error}
+        is_sure = errors == {const(0)} and all(test.op == "<" for test in tests)
         axes = range(len(start))[: 6 * (is_sure and region.is_box)]
         for k, sign, way in itertools.product(axes, (1, -1), (1, -1)):
             for power in BEYOND if way > 0 or k in self.real else ():

@@ -161,7 +161,6 @@ def _hunt(trials: Trials, leads: Leads, reading: tracing.Reading) -> None:
                     task(hunt, hunt.region.start(point.inputs()))
                 left -= given - hunt.left
                 exact.touching += [in_floats(pinned(point.layout, at)) for at in hunt.touching]
-                hunt.touching.clear()
                 exact.beyond = exact.beyond or hunt.beyond * (reading == "meant")
 
 
