@@ -9,11 +9,11 @@ from flint import fmpq
 
 from lemmalab.kernel import algebra, atoms
 from lemmalab.kernel.atoms import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signs
-from lemmalab.kernel.polynomials import Meter, Polynomial, number
+from lemmalab.kernel.polynomials import Meter, Polynomial, number, require
 from lemmalab.kernel.statement import Statement
 from lemmalab.reporting.coq import matrices
-from lemmalab.reporting.coq.polynomials import Closed, Facts, Known, Product, written
-from lemmalab.reporting.coq.script import Script, Sign, balanced, chained, congruent, named
+from lemmalab.reporting.coq.polynomials import Closed, Facts, Known, Product, computed
+from lemmalab.reporting.coq.script import Script, Sign, balanced, chained, congruent, forked, named
 from lemmalab.reporting.coq.statement import Theorem, conditions, conjunction, expanded
 from lemmalab.reporting.coq.syntax import Unexportable, function, is_polynomial, make, text
 from lemmalab.statements.terms import Term, var
@@ -22,9 +22,9 @@ _OPERATIONS = {"inverse": "inv", "pow": "power"}
 _KINDS = {operation: kind for kind, operation in _OPERATIONS.items()}
 
 
-def replay(statement: Statement, steps: algebra.Steps, lemmas: dict[str, str]) -> str:
-    """Return the tactics that prove the statement, and add the lemmas that they need."""
-    case = _Case(statement, lemmas)
+def replay(statement: Statement, steps: algebra.Steps) -> str:
+    """Return the tactics that prove the statement."""
+    case = _Case(statement)
     case.theorem.introduce(case.script)
     for name in case.translation.atoms:
         atom = case.atom(name)
@@ -36,16 +36,11 @@ def replay(statement: Statement, steps: algebra.Steps, lemmas: dict[str, str]) -
     return case.script.written()
 
 
-def _verbatim(polynomial: Polynomial) -> Term:
-    return Term("var", value=f"({written(polynomial)})")
-
-
 class _Case(Facts):
-    def __init__(self, statement: Statement, lemmas: dict[str, str]) -> None:
+    def __init__(self, statement: Statement) -> None:
         start = algebra.Branch(statement, Meter())
         super().__init__(start.ring, Script())
         self.translation, self.theorem = start.translation, Theorem.of(statement)
-        self.lemmas = (lemmas,)  # in a tuple, so that the cases share them
         self.values: dict[Term, tuple[Polynomial, str]] = {}
         self.goals: dict[int, str] = {}
 
@@ -61,15 +56,14 @@ class _Case(Facts):
 
     def follow(self, steps: algebra.Steps) -> None:
         for rule, *arguments in steps:
-            if rule not in _RULES:
-                raise Unexportable(f"the rule {rule} has no counterpart in Coq yet")
+            require(rule in algebra.RULES, "a step names no rule")
             getattr(self, rule)(*arguments)
         proofs = [self.goals[place] for place in range(len(self.theorem.goals))]
         self.script.do(f"exact {conjunction(proofs)}.")
 
     def _otherwise(self, known: Known, steps: algebra.Steps) -> None:
         with self.script.block(), suppress(Closed):
-            case = self.fork()
+            case = forked(self)
             case.learn(known)
             case.follow(steps)
 
@@ -77,14 +71,14 @@ class _Case(Facts):
 
     def atom(self, name: str) -> Term:
         kind, args, order = self.translation.atoms[name]
-        return Term(_OPERATIONS.get(kind, kind), tuple(map(_verbatim, args)), order)
+        return Term(_OPERATIONS.get(kind, kind), tuple(var(f"({each})") for each in args), order)
 
     def value(self, term: Term) -> tuple[Polynomial, str]:
         """Return the term's polynomial, and a proof that they are equal."""
         if term not in self.values:
             is_plain = term.op == "var" or is_polynomial(term)
             value, tactic = (self._polynomial if is_plain else self._other)(term)
-            self.values[term] = value, self.script.have(f"{text(term)} = {written(value)}", tactic)
+            self.values[term] = value, self.script.have(f"{text(term)} = {value}", tactic)
         return self.values[term]
 
     def _polynomial(self, term: Term) -> tuple[Polynomial, str]:
@@ -98,15 +92,15 @@ class _Case(Facts):
             if part in self.values or not is_polynomial(part):
                 return self.value(part)[0], parts.setdefault(part, var(f"e{len(parts)}"))
             values, args = zip(*map(visit, part.args), strict=True)
-            return _arithmetic(part, *values), Term(part.op, args, part.value)
+            return computed(part, *values), Term(part.op, args, part.value)
 
         value, general = visit(term)
         if not parts:
             return value, "identity"
         known = [(e.value, *self.values[part]) for part, e in parts.items()]
-        given = "".join(f"forall {e}, {e} = {written(own)} -> " for e, own, _ in known)
+        given = "".join(f"forall {e}, {e} = {own} -> " for e, own, _ in known)
         applied = "".join(f" _ {proof}" for _, _, proof in known)
-        claim = f"{given}{text(general)} = {written(value)}"
+        claim = f"{given}{text(general)} = {value}"
         return value, f"refine ((_ : {claim}){applied}); intros{' ? ->' * len(parts)}; identity"
 
     def _other(self, term: Term) -> tuple[Polynomial, str]:
@@ -141,7 +135,7 @@ class _Case(Facts):
     def open(self, name: str) -> None:
         kind, args, order = self.translation.atoms[name]
         sign = self.sign(args[0]) if args else Sign(ANY, "")
-        a, *others = [f"({written(each)})" for each in args] or [""]
+        a, *others = [f"({each})" for each in args] or [""]
         sources, equations = _sources(kind, order, sign, a, " ".join(others)), [f"D{name}"]
         if kind in ("sin", "cos"):
             partners = self.translation.atoms.items()
@@ -150,7 +144,7 @@ class _Case(Facts):
             ]
         source = f"generalize {conjunction(sources or ['I'])}; rewrite ?{', ?'.join(equations)}"
         for value, signs in self.translation.facts(name, sign.signs):
-            proof = self.script.sign(signs, written(value), f"{source}; clear; linear")
+            proof = self.script.sign(signs, str(value), f"{source}; clear; linear")
             self.learn(Known(value, proof, True))
 
     def assume(self, place: int) -> None:
@@ -160,7 +154,7 @@ class _Case(Facts):
     def goal(self, place: int, otherwise: algebra.Steps) -> None:
         goal = self.theorem.goals[place]
         value, equation = self.value(goal.slack)
-        false, true = self.script.cases(goal.signs, written(value))
+        false, true = self.script.cases(goal.signs, str(value))
         self._otherwise(Known(value, false, True), otherwise)
         self.goals[place] = goal.shown(true.moved(equation).proof, self)
         if len(self.goals) < len(self.theorem.goals):
@@ -173,7 +167,7 @@ class _Case(Facts):
         self.learn(within)
 
     def whole(self, place: int, end: str, otherwise: algebra.Steps) -> None:
-        self.integer(written(self.ring.variable(f"x{place}") - number(end)), otherwise)
+        self.integer(str(self.ring.variable(f"x{place}") - number(end)), otherwise)
 
     def integer(self, polynomial: str, otherwise: algebra.Steps) -> None:
         def proof(name: str) -> str:
@@ -222,17 +216,15 @@ class _Case(Facts):
         values = [[self.value(entry) for entry in row] for row in rows]
         proof = f"({' '.join([f'S{place}', *defined, *vector])})"
         equation = matrices.congruent_form([[e for _, e in row] for row in values], vector)
-        return f"(moved (s := NonNeg) (eq_sym {equation}) {proof})", [
-            [value for value, _ in row] for row in values
-        ]
+        proof = f"(moved (s := NonNeg) (eq_sym {equation}) {proof})"
+        return proof, [[value for value, _ in row] for row in values]
 
     def cholesky(self, place: int, indices: Sequence[int]) -> None:
         order, size = len(indices), len(self.theorem.semidefinite[place])
-        self.lemmas[0].update(matrices.cholesky_lemmas(order))
         vector = [f"v{indices.index(k)}" if k in indices else "0" for k in range(size)]
         proof, rows = self._form_of(place, vector)
         pairs = [(i, j) for i in range(order) for j in range(i + 1)]
-        entries = " ".join(f"({written(rows[indices[i]][indices[j]])})" for i, j in pairs)
+        entries = " ".join(f"({rows[indices[i]][indices[j]]})" for i, j in pairs)
         name, unknowns = self.script.fresh(), " ".join(f"v{k}" for k in range(order))
         pattern = " & ".join([*(f"l{place}_{i}_{j}" for i, j in pairs), name])
         self.script.do(f"destruct (cholesky{order} {entries}) as ({pattern}).")
@@ -245,12 +237,12 @@ class _Case(Facts):
             )
             facts = [(rows[indices[i]][indices[j]] - self.ring.dot(left, right), atoms.ZERO)]
             for value, signs in facts + [(left[-1], NONNEGATIVE)] * (i == j):
-                sign = self.script.sign(signs, written(value), f"clear - {name}; linear")
+                sign = self.script.sign(signs, str(value), f"clear - {name}; linear")
                 self.learn(Known(value, sign, True))
 
     def form(self, places: Sequence[int], texts: Sequence[str]) -> None:
         def applied(place: int, vector: Sequence[Polynomial]) -> tuple[Known, list[Polynomial]]:
-            proof, rows = self._form_of(place, [f"({written(each)})" for each in vector])
+            proof, rows = self._form_of(place, [f"({each})" for each in vector])
             image = [self.ring.dot(row, vector) for row in rows]
             return Known(self.ring.dot(vector, image), Sign(NONNEGATIVE, proof)), image
 
@@ -262,17 +254,15 @@ class _Case(Facts):
         # If M + N is c times the identity, then c M N is M N M + N M N.
         first, second = (applied(place, vector)[1] for place in places)
         parts = applied(places[1], first)[0], applied(places[0], second)[0]
-        total, value = (
-            self.total([(fmpq(1), [(p, 1)]) for p in parts]),
-            self.ring.dot(first, second),
-        )
+        total = self.total([(fmpq(1), [(p, 1)]) for p in parts])
+        value = self.ring.dot(first, second)
         if value.is_zero():
             return None
         quotient, rest = divmod(total.value, value)
         if not rest.is_zero() or not (scale := self.sign(quotient)).signs <= POSITIVE:
             raise Unexportable("it multiplies two semidefinite matrices whose sum is not a number")
         tactic = f"follows {total.sign.proof} {scale.proof}"
-        return self.learn(Known(value, self.script.sign(NONNEGATIVE, written(value), tactic)))
+        return self.learn(Known(value, self.script.sign(NONNEGATIVE, str(value), tactic)))
 
     def logs(self, powers: Mapping[str, int]) -> None:
         one = self.ring.constant(1)
@@ -293,19 +283,7 @@ class _Case(Facts):
             if (known := self.sign(source)).signs != ANY:
                 link = f"({way} (pair_signs {named(known.signs)} {above[2]} {below[2]}))"
                 tactic = f"refine (moved _ ({link} (moved _ {known.proof}))); identity"
-                self.learn(Known(target, self.script.sign(known.signs, written(target), tactic)))
-
-
-_RULES = {rule for rule in algebra.RULES if hasattr(_Case, rule)}
-
-
-def _arithmetic(term: Term, a: Polynomial, b: Any = None) -> Polynomial:
-    match term.op:
-        case "add" | "sub":
-            return a + b if term.op == "add" else a - b
-        case "mul" | "div":
-            return a * b if term.op == "mul" else a / b
-    return -a if term.op == "neg" else a**term.value
+                self.learn(Known(target, self.script.sign(known.signs, str(target), tactic)))
 
 
 def _sources(kind: str, order: int, sign: Sign, a: str, others: str) -> list[str]:

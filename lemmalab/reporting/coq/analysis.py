@@ -13,9 +13,9 @@ from lemmalab.kernel.statement import Statement, rational
 from lemmalab.reporting.coq import calculus
 from lemmalab.reporting.coq.kinks import Reader
 from lemmalab.reporting.coq.regions import Empty, End, Region, bound
-from lemmalab.reporting.coq.script import NEVER, Script, Sign, named
+from lemmalab.reporting.coq.script import NEVER, Script, Sign, forked, named
 from lemmalab.reporting.coq.smooth import Guide
-from lemmalab.reporting.coq.statement import Relation, Theorem, conjunction, read_nodes
+from lemmalab.reporting.coq.statement import AND, Relation, Theorem, conjunction, read_nodes
 from lemmalab.reporting.coq.syntax import ONE, Unexportable, make, substituted, text
 from lemmalab.reporting.coq.taylor import Taylor
 from lemmalab.statements.terms import Term, const, var
@@ -35,10 +35,8 @@ def replay(statement: Statement, certificate: Any) -> str:
     floors = [term for node, term in nodes if node.op == "floor" and certificate.get("floors")]
     guide = Guide(count + len(floors))
     theorem.introduce(script)
-    prover, region = (
-        _Prover(theorem, script, guide.read(certificate["terms"])),
-        Region(script, guide),
-    )
+    prover = _Prover(theorem, script, guide.read(certificate["terms"]))
+    region = Region(script, guide)
     halves = [goal._replace(op="<=") if goal.op == "==" else goal for goal in theorem.goals]
     halves += [Relation(right, "<=", left) for left, op, right in theorem.goals if op == "=="]
     with ctx.workprec(boxes.PRECISION):
@@ -50,9 +48,9 @@ def replay(statement: Statement, certificate: Any) -> str:
             script.do(f"destruct (floor_rest {text(floor.args[0], 0)}) as ({pattern}).")
             region.floors.setdefault(floor, (make("sub", *floor.args, rest), names[0]))
             region.learn(rest, Sign(NONNEGATIVE, names[1]))
-            region.learn(make("sub", ONE, rest), Sign(POSITIVE, names[2]))
+            region.learn(ONE - rest, Sign(POSITIVE, names[2]))
         for place, (goal, proof) in enumerate(zip(halves, certificate["proofs"], strict=True)):
-            script.do(f"assert (G{place} : {goal.written(_AND)}).")
+            script.do(f"assert (G{place} : {goal.written(AND)}).")
             prover.prove(region, prover.stated(goal), goal.signs, proof)
     names = [f"G{place}" for place in range(len(halves))]
     if len(halves) == len(theorem.goals):
@@ -60,9 +58,6 @@ def replay(statement: Statement, certificate: Any) -> str:
     else:
         script.do(f"clear - {' '.join(names)}. repeat apply conj; try apply Rle_antisym; tauto.")
     return script.written()
-
-
-_AND = "/\\"
 
 
 @dataclass(frozen=True)
@@ -84,13 +79,12 @@ class _Prover:
     @contextmanager
     def case(self, outer: Region) -> Iterator[Region]:
         """Work on Coq's first goal. If the region turns out to be empty, that closes it."""
-        region = outer.fork()
+        region = forked(outer)
         with self.script.block():
             try:
                 yield region
             except Empty as empty:
-                absurd = region.shown(empty.args[0], NEVER).of(NEVER)
-                self.script.do(f"exact (never {absurd} eq_refl).")
+                self.script.do(f"exact (never {region.proof(empty.args[0], NEVER)} eq_refl).")
 
     def prove(self, outer: Region, claim: Claim, signs: Signs, steps: Any, *facts: Any) -> None:
         with self.case(outer) as region:
@@ -130,34 +124,28 @@ class _Prover:
                 region.learn(given[g], self.lemma(region, given[g], wanted, inner))
             case ["known", name, g, count, _, h]:
                 term, proof = _known(name, given[g], count)
-                sign = Sign(
-                    NONNEGATIVE, f"({proof} {region.shown(given[g], POSITIVE).of(POSITIVE)})"
-                )
+                sign = Sign(NONNEGATIVE, f"({proof} {region.proof(given[g], POSITIVE)})")
                 region.learn(given[h], sign.moved(region.equal(given[h], term)))
             case ["same", g]:
                 region.interval(given[g])
                 return become(defined(), given[g])
             case ["equal", x, g, above, below]:
                 unknown = var(f"x{x}")
-                first = self.lemma(region, make("sub", unknown, given[g]), NONNEGATIVE, above)
-                second = self.lemma(region, make("sub", given[g], unknown), NONNEGATIVE, below)
+                first = self.lemma(region, unknown - given[g], NONNEGATIVE, above)
+                second = self.lemma(region, given[g] - unknown, NONNEGATIVE, below)
                 equation = f"(Rle_antisym _ _ (to_le {second.proof}) (to_le {first.proof}))"
                 term, facts = defined(), region.facts
                 region.forget(None)
-                return self._replace(
-                    region, term, facts, (unknown, given[g]), equation, text(unknown)
-                )
+                return self._put(region, term, facts, (unknown, given[g]), equation, text(unknown))
             case ["invert", x]:
                 return self._invert(region, defined(), var(f"x{x}"))
             case ["log", a, b]:
-                become(defined(), make("sub", given[a], given[b]))
-                pairs = [
-                    f"(exp_ln _ {region.shown(given[k], POSITIVE).of(POSITIVE)})" for k in (a, b)
-                ]
+                become(defined(), given[a] - given[b])
+                pairs = [f"(exp_ln _ {region.proof(given[k], POSITIVE)})" for k in (a, b)]
                 script.do(f"apply (proj1 (pair_signs {named(signs)} {' '.join(pairs)})).")
                 return make("sub", make("log", given[a]), make("log", given[b]))
             case ["square", a, b, inner]:
-                become(defined(), make("sub", given[a], given[b]))
+                become(defined(), given[a] - given[b])
                 sign = self.lemma(region, given[a], NONNEGATIVE, inner)
                 script.do(f"apply (by_squares {_flag(0 in signs)} {sign.proof}).")
                 return make("sub", *(make("raise", given[k], value=2) for k in (a, b)))
@@ -180,14 +168,13 @@ class _Prover:
                 self.prove(region, claim, signs, below, (make("sub", const(k), unknown), sign))
                 self.prove(region, claim, signs, above, (make("sub", excess, const(1)), sign))
             case ["mean", x, g, direction, moves, *proofs]:
-                self._mean(
-                    region, defined(), signs, var(f"x{x}"), given[g], direction, moves, proofs
-                )
+                unknown = var(f"x{x}")
+                self._mean(region, defined(), signs, unknown, given[g], direction, moves, proofs)
             case _:
                 raise Unexportable(f"the rule {step[0]} has no counterpart in Coq yet")
         return claim
 
-    def _replace(
+    def _put(
         self,
         region: Region,
         term: Term,
@@ -210,14 +197,12 @@ class _Prover:
 
     def _invert(self, region: Region, term: Term, x: Term) -> Term:
         inverse, old, link = make("inv", x), f"{text(x)}_{self.script.fresh()}", self.script.fresh()
-        sign = region.shown(inverse, region.possible(inverse))
+        sign = region.fully(inverse)
         ends = {side: region.end(inverse, side) for side in (-1, 1)}
         kept = {
-            side: End(
-                end.value, self.script.have(bound(inverse, side, end.value), f"exact {end.proof}")
-            )
-            for side, end in ends.items()
-            if end
+            side: End(e.value, self.script.have(bound(inverse, side, e.value), f"exact {e.proof}"))
+            for side, e in ends.items()
+            if e
         }
         facts = [
             (fact, self.script.sign(known.signs, text(fact), f"exact {known.proof}"))
@@ -227,13 +212,10 @@ class _Prover:
         self.script.do(f"destruct (named (inv {old})) as [{text(x)} {link}].")
         equation = f"(eq_trans (eq_sym (Rinv_inv {old})) (f_equal inv {link}))"
         region.forget(x)
-        for side, end in kept.items():
-            proof = self.script.have(
-                bound(x, side, end.value), f"rewrite <- {link}; exact {end.proof}"
-            )
-            region.narrow(x, side, End(end.value, proof))
+        for side, (value, proof) in kept.items():
+            region.narrow_by(x, side, value, f"rewrite <- {link}; exact {proof}")
         region.learn(x, sign.moved(f"(eq_sym {link})"))
-        return self._replace(region, term, facts, (x, inverse), equation, old)
+        return self._put(region, term, facts, (x, inverse), equation, old)
 
     def _mean(
         self,
@@ -248,7 +230,7 @@ class _Prover:
     ) -> None:
         """The proofs are of x's side of the anchor, the claim there, and the slope."""
         script, slope, sign = self.script, calculus.derivative(term, x), const(direction)
-        way, rate = make("mul", sign, make("sub", x, anchor)), make("mul", sign, slope)
+        way, rate = make("mul", sign, x - anchor), make("mul", sign, slope)
         moving, resting = (signs, NONNEGATIVE) if moves else (NONNEGATIVE, signs)
         steady = calculus.continuous(region, term, x, x)
         side = self.lemma(region, way, moving, proofs[0])
@@ -293,9 +275,7 @@ class _Prover:
         for side, end in ((-direction, start), (direction, far)):
             if end:
                 tactic = f"generalize {end.proof} {past} {before}; clear; linear"
-                region.narrow(
-                    x, side, End(end.value, script.have(bound(x, side, end.value), tactic))
-                )
+                region.narrow_by(x, side, end.value, tactic)
         for fact, sign, is_moved in kept:
             tactic = f"generalize {sign.proof} {before}; clear; linear"
             region.learn(fact, script.sign(sign.signs, text(fact), tactic) if is_moved else sign)
@@ -320,7 +300,7 @@ class _Prover:
             raise Unexportable("a box could not be shown to be empty")
         elif token == "n" or taylor is None:
             region.interval(term)
-            script.do(f"exact {region.shown(term, signs).of(signs)}.")
+            script.do(f"exact {region.proof(term, signs)}.")
         else:
             taylor.close(region)
 

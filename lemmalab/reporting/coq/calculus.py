@@ -12,7 +12,7 @@ _BINARY = ("add", "sub", "mul")
 
 
 def derivative(term: Term, x: Term) -> Term:
-    """Return it just as the lemmas of library.v build it, so that nothing need be simplified."""
+    """Return it just as the lemmas of the library build it, so that nothing need be simplified."""
     if term == x or x.value not in term.free:
         return ONE if term == x else ZERO
     a, b = term.args[0], term.args[-1]
@@ -52,7 +52,7 @@ def _outer_slope(region: Region, term: Term) -> str:
         signs = NONZERO if term.op == "inv" else POSITIVE
         lemmas = {"inv": "slope_inv", "log": "derivable_pt_lim_ln _", "root": f"slope_root {order}"}
         lemma = "slope_sqrt" if order == 2 else lemmas[term.op]
-        return f"({lemma} {region.shown(a, signs).of(signs)})"
+        return f"({lemma} {region.proof(a, signs)})"
     lemmas = {"neg": "slope_neg", "atan": "slope_atan", "raise": f"slope_raise {(order or 0) - 1}"}
     return f"({lemmas.get(term.op, f'derivable_pt_lim_{term.op}')} {text(a, 0)})"
 
@@ -77,8 +77,7 @@ def continuous(region: Region, term: Term, x: Term, at: Term) -> str:
 
     def outer(part: Term) -> str:
         if part.op == "root" and part.value == 2:
-            sign = region.shown(part.args[0], NONNEGATIVE).of(NONNEGATIVE)
-            return f"(continuity_pt_sqrt _ {sign})"
+            return f"(continuity_pt_sqrt _ {region.proof(part.args[0], NONNEGATIVE)})"
         return f"(slope_steady {_outer_slope(region, part)})"
 
     return _built("steady", term, x, at, outer)

@@ -1,17 +1,18 @@
 """Proves that a statement is false, by working it out at one point."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import reduce
 
-from flint import ctx, fmpq
+from flint import ctx
 
 from lemmalab.kernel.atoms import ANY, NONNEGATIVE, Signs
 from lemmalab.reporting.coq import matrices
 from lemmalab.reporting.coq.kinks import Reader
 from lemmalab.reporting.coq.regions import Empty, Region
 from lemmalab.reporting.coq.script import Script, Sign, named, number
-from lemmalab.reporting.coq.smooth import Guide, fraction
+from lemmalab.reporting.coq.smooth import Guide
 from lemmalab.reporting.coq.statement import (
     RELATIONS,
     Matrix,
@@ -31,16 +32,10 @@ PRECISION = 1000
 
 def written(theorem: Theorem, point: Sequence[Term]) -> str:
     """State that the hypotheses hold and a goal fails, all being defined, and so the negation."""
-    at = _Point(point)
-    with ctx.workprec(PRECISION):
-        try:
-            failing, proof = at.refuted(theorem)
-        except Empty:
-            raise Unexportable("its sides could not be worked out") from None
+    with _working_out(point) as at:
+        failing, proof = at.refuted(theorem)
     unknowns = [f"x{place}" for place in range(len(point))]
-    at.script.do(f"{'exists ' + ', '.join(unknowns) + '. ' if point else ''}exact {proof}.")
-    if len(tactics := at.script.written()) > MAX_CHARACTERS:
-        raise Unexportable("working it out would take Coq minutes")
+    tactics = at.closed(f"{'exists ' + ', '.join(unknowns) + '. ' if point else ''}exact {proof}.")
     taken = f"as ({' & '.join([*unknowns, 'C'])}). specialize (S {' '.join(unknowns)})"
     taken = f"destruct counterexample {taken}" if point else "pose proof counterexample as C"
     stated = replace(theorem, goals=(failing,)).written(is_denied=True)
@@ -53,16 +48,18 @@ def written(theorem: Theorem, point: Sequence[Term]) -> str:
 
 def signed(term: Term, wanted: Signs) -> tuple[Signs, str, str]:
     """Work out the sign of a term without variables. Return it, as a claim too, and the tactics."""
-    at = _Point(())
+    with _working_out(()) as at:
+        sign = at.signed(term, wanted)
+    return sign.signs, f"sign {named(sign.signs)} ({text(term)})", at.closed(f"exact {sign.proof}.")
+
+
+@contextmanager
+def _working_out(point: Sequence[Term]) -> Iterator["_Point"]:
     with ctx.workprec(PRECISION):
         try:
-            sign = at.signed(term, wanted)
+            yield _Point(point)
         except Empty:
             raise Unexportable("its sides could not be worked out") from None
-    at.script.do(f"exact {sign.proof}.")
-    if len(tactics := at.script.written()) > MAX_CHARACTERS:
-        raise Unexportable("working it out would take Coq minutes")
-    return sign.signs, f"sign {named(sign.signs)} ({text(term)})", tactics
 
 
 class _Point:
@@ -72,6 +69,13 @@ class _Point:
         self.reader = Reader(Region(self.script, Guide(0)))
         for unknown, value in self.values.items():
             self.script.do(f"pose ({text(unknown)} := {text(value)}).")
+
+    def closed(self, last: str) -> str:
+        """Return all the tactics."""
+        self.script.do(last)
+        if len(tactics := self.script.written()) > MAX_CHARACTERS:
+            raise Unexportable("working it out would take Coq minutes")
+        return tactics
 
     def signed(self, term: Term, wanted: Signs) -> Sign:
         return self.reader.signed(substituted(term, self.values), wanted)
@@ -87,9 +91,8 @@ class _Point:
         for goal in theorem.goals:
             sign = self.signed(goal.slack, ANY - goal.signs)
             if not sign.signs & goal.signs:
-                absurd = (
-                    f"(fun G => never (both (of_{RELATIONS[goal.op][1]} G) {sign.proof}) eq_refl)"
-                )
+                both = f"(both (of_{RELATIONS[goal.op][1]} G) {sign.proof})"
+                absurd = f"(fun G => never {both} eq_refl)"
                 return goal, conjunction([*proofs, conjunction([*goal.definedness(self), absurd])])
         raise Unexportable("its sides could not be told apart")
 
@@ -100,11 +103,10 @@ class _Point:
         read = [[self.reader.folded(substituted(e, self.values)) for e in row] for row in rows]
         if any(value.op != "const" for row in read for value, _ in row):
             raise Unexportable("a semidefinite matrix has an irrational entry")
-        numbers = [[fmpq(*value.value.as_integer_ratio()) for value, _ in row] for row in read]
         terms = [Sign(NONNEGATIVE, "(Rle_refl 0 : sign NonNeg 0)")]
-        for weight, row in matrices.exact_squares(numbers):
+        for weight, row in matrices.exact_squares([[e.value for e, _ in row] for row in read]):
             form = " + ".join(f"({value}) * v{k}" for k, value in row.items())
-            terms.append(number(fraction(weight)).times(Sign(ANY, f"(any ({form}))").raised(2)))
+            terms.append(number(weight).times(Sign(ANY, f"(any ({form}))").raised(2)))
         vector = [f"v{k}" for k in range(len(rows))]
         equations = [[e or f"(eq_refl {text(value, 0)})" for value, e in row] for row in read]
         same = f"(eq_trans {matrices.congruent_form(equations, vector)} _)"

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from lemmalab.evidence.records import CheckRecord, Results
 from lemmalab.kernel import certificates
 from lemmalab.kernel.statement import parse
-from lemmalab.reporting.coq import counterexamples, scalar_steps, theorems, typed
+from lemmalab.reporting.coq import counterexamples, matrices, scalar_steps, theorems, typed
 from lemmalab.reporting.coq.statement import Theorem, read_nodes
 from lemmalab.reporting.coq.syntax import Unexportable, preamble, remark
 
@@ -110,7 +110,7 @@ def _proof(check: CheckRecord) -> Content:
     with _reading():
         proof = certificates.accepted(certificate, check.id, check.kind)
     sheet, parts, obstacles = typed.Sheet(), list[str](), dict[str, None]()
-    cases, unchecked, lemmas = certificate["cases"], [_TRACED], sheet.scalar_lemmas
+    cases, unchecked = certificate["cases"], [_TRACED]
     count = sum(len(case["proofs"]) for case in cases)
     for case in cases:
         for branch, each in enumerate(case["proofs"], start=1):
@@ -121,8 +121,9 @@ def _proof(check: CheckRecord) -> Content:
                 part, obstacle = _typed(sheet, name, each)
                 obstacles.update({obstacle: None} if obstacle else {})
             else:
-                statement = parse(each["statement"])
-                part = theorems.proved(name, statement, each["checker"], each["steps"], lemmas)
+                part = theorems.proved(
+                    name, parse(each["statement"]), each["checker"], each["steps"]
+                )
             parts.append(f"(* For {remark(label)}. *)\n" * bool(label) + part)
     if certificate["gram"]:
         obstacles["an earlier release stored only the statement about its Gram matrix"] = None
@@ -137,10 +138,9 @@ def _proof(check: CheckRecord) -> Content:
             "those facts, which come from lemmalab's rules",
             f"that the steps give the statement, since {'; '.join(obstacles)}",
         ]
-    body = "\n".join(parts)
-    return Content(
-        body, covers, checked, unchecked, "\n".join([*lemmas.values(), sheet.written(body)])
-    )
+    lemmas = sheet.written(body := "\n".join(parts))
+    lemmas = "\n".join([*matrices.cholesky_lemmas(lemmas + body), lemmas])
+    return Content(body, covers, checked, unchecked, lemmas)
 
 
 def _typed(sheet: typed.Sheet, name: str, proof: Mapping[str, Any]) -> tuple[str, str]:
@@ -151,7 +151,7 @@ def _typed(sheet: typed.Sheet, name: str, proof: Mapping[str, Any]) -> tuple[str
         obstacle = str(error)
     except (*_FAULTS, RecursionError) as error:
         obstacle = f"its rules could not be followed ({error!r})"
-    if steps := scalar_steps.written(name, proof, sheet.scalar_lemmas):
+    if steps := scalar_steps.written(name, proof):
         return steps, obstacle
     raise Unexportable(obstacle)
 

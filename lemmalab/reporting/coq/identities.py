@@ -12,8 +12,9 @@ from typing import Any, NamedTuple, Protocol
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
 from lemmalab.kernel.atoms import NONNEGATIVE, NONZERO, POSITIVE, Signs
+from lemmalab.reporting.coq.polynomials import computed
 from lemmalab.reporting.coq.script import Script, Sign
-from lemmalab.reporting.coq.smooth import Guide, combined, depth, fraction, power
+from lemmalab.reporting.coq.smooth import Guide, depth, fraction, joined, power
 from lemmalab.reporting.coq.syntax import ONE, POLYNOMIAL, ZERO, Unexportable, function, make, text
 from lemmalab.statements.terms import Term, const, walk
 
@@ -26,6 +27,7 @@ class Place(Protocol):
 
     def possible(self, term: Term) -> Signs: ...
     def shown(self, term: Term, wanted: Signs) -> Sign: ...
+    def proof(self, term: Term, signs: Signs) -> str: ...
     def equal(self, left: Term, right: Term, plain: Term | None = None) -> str | None: ...
 
 
@@ -61,19 +63,17 @@ def proof(place: Place, left: Term, right: Term, plain: Term | None) -> str:
     def expand(term: Term) -> Any:
         if term.op == "const":
             return ring.constant(fmpq(*term.value.as_integer_ratio()))
-        if term.op not in POLYNOMIAL:
-            return unknowns[term]
-        a, b = expand(term.args[0]), expand(term.args[-1])
-        if term.op in ("neg", "raise"):
-            return -a if term.op == "neg" else a**term.value
-        return a * b if term.op == "mul" else a + b if term.op == "add" else a - b
+        return computed(term, *map(expand, term.args)) if term.op in POLYNOMIAL else unknowns[term]
 
     def collected(polynomial: Any) -> Term:
         monomials = (
-            [const(fraction(c)), *(power(a, int(k)) for a, k in zip(atoms, ks, strict=False) if k)]
+            [
+                const(fraction(c)),
+                *(power(a, int(k)) for a, k in zip(atoms, ks, strict=False) if k),
+            ]
             for ks, c in polynomial.terms()
         )
-        return combined("add", [combined("mul", each) for each in monomials])
+        return joined("add", [joined("mul", each) for each in monomials])
 
     rest, tactics = expand(left) - expand(right), ["apply Rminus_diag_uniq"]
     for index, atom in reversed(list(enumerate(atoms))):
@@ -111,13 +111,11 @@ def _equation(place: Place, atom: Term, earlier: list[Term], is_plain: bool) -> 
     for other in () if is_plain else earlier:
         is_alike = (other.op, other.value) == (atom.op, atom.value)
         if is_alike and place.guide.number(make("sub", a, *other.args)) == 0:
-            return Equation(
-                atom, other, f"(f_equal {function(atom)} {place.equal(a, *other.args)})"
-            )
+            same = place.equal(a, *other.args)
+            return Equation(atom, other, f"(f_equal {function(atom)} {same})")
     match atom.op:
         case "inv":
-            proved = f"(inv_facts {place.shown(a, NONZERO).of(NONZERO)})"
-            return Equation(make("mul", atom, a), ONE, proved, a)
+            return Equation(make("mul", atom, a), ONE, f"(inv_facts {place.proof(a, NONZERO)})", a)
         case "root":
             related = None if is_plain else _among_roots(place, atom, earlier)
             return related or Equation(power(atom, atom.value), a, f"(proj1 {rooted(place, atom)})")
@@ -129,7 +127,7 @@ def _equation(place: Place, atom: Term, earlier: list[Term], is_plain: bool) -> 
 def rooted(place: Place, root: Term) -> str:
     """Prove that a root's power is its argument, and that it is not negative."""
     lemma = "sqrt_facts" if root.value == 2 else f"root_facts {root.value - 1}"
-    return f"({lemma} {place.shown(root.args[0], NONNEGATIVE).of(NONNEGATIVE)})"
+    return f"({lemma} {place.proof(root.args[0], NONNEGATIVE)})"
 
 
 def _pair(atom: Term) -> Pair:
@@ -143,7 +141,7 @@ def _paired(place: Place, atom: Term) -> str:
     if atom.op == "exp":
         return f"(eq_refl {text(atom, 0)})"
     lemma = "exp_ln _" if atom.op == "log" else f"root_pair {atom.value}"
-    positive = place.shown(atom.args[0], POSITIVE).of(POSITIVE)
+    positive = place.proof(atom.args[0], POSITIVE)
     return f"({'sqrt_pair' if atom.value == 2 else lemma} {positive})"
 
 
@@ -160,15 +158,15 @@ def _among_logarithms(place: Place, atom: Term, earlier: list[Term]) -> Equation
         logarithms = [make("mul", const(k), each.logarithm) for each, k in used]
         proofs = [f"(pair_power {k} {_paired(place, each.atom)})" for each, k in used]
         values = [make("raise", each.value, value=k) for each, k in used]
-        joined = reduce(lambda a, b: f"(pair_times {a} {b})", proofs) if proofs else "exp_0"
-        sides.append((values, combined("add", logarithms), joined))
+        paired = reduce(lambda a, b: f"(pair_times {a} {b})", proofs) if proofs else "exp_0"
+        sides.append((values, joined("add", logarithms), paired))
     (above, left, first), (below, right, second) = sides
-    top, bottom = combined("mul", above), combined("mul", below)
+    top, bottom = joined("mul", above), joined("mul", below)
     if atom.op == "log":
         same = place.equal(top, bottom) or "eq_refl"
         return Equation(left, right, f"(pair_logs {first} {second} {same})", const(multiples[0]))
     same = place.equal(left, right) or "eq_refl"
-    initial = combined("mul", above[1:])
+    initial = joined("mul", above[1:])
     return Equation(top, bottom, f"(pair_values {first} {second} {same})", initial)
 
 
@@ -189,8 +187,8 @@ def _among_roots(place: Place, root: Term, earlier: list[Term]) -> Equation | No
     if multiples is None or multiples[0] >= order or max(map(abs, multiples)) > MAX_POWER:
         return None
     factors = list(zip(others, multiples[1:], strict=True))
-    initial = combined("mul", [power(each, k) for each, k in factors if k > 0])
-    right = combined("mul", [power(each, -k) for each, k in factors if k < 0])
+    initial = joined("mul", [power(each, k) for each, k in factors if k > 0])
+    right = joined("mul", [power(each, -k) for each, k in factors if k < 0])
     if not place.possible(initial) <= POSITIVE:
         return None
     return _by_powers(place, root, make("mul", power(root, multiples[0]), initial), right, initial)
@@ -198,7 +196,7 @@ def _among_roots(place: Place, root: Term, earlier: list[Term]) -> Equation | No
 
 def _by_powers(place: Place, root: Term, left: Term, right: Term, initial: Term) -> Equation:
     order = math.lcm(*(each.value for each in walk(left, right) if each.op == "root"))
-    signs = " ".join(place.shown(each, NONNEGATIVE).of(NONNEGATIVE) for each in (left, right))
+    signs = " ".join(place.proof(each, NONNEGATIVE) for each in (left, right))
     same = place.equal(make("raise", left, value=order), make("raise", right, value=order), root)
     return Equation(left, right, f"(same_powers {order - 1} {signs} {same})", initial)
 

@@ -1,6 +1,6 @@
 """Reads a statement's terms as smooth ones, in a region that decides each of their kinks."""
 
-from lemmalab.kernel.atoms import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs
+from lemmalab.kernel.atoms import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs
 from lemmalab.reporting.coq.regions import Region
 from lemmalab.reporting.coq.script import Sign, chained, congruent
 from lemmalab.reporting.coq.smooth import depth, fraction, is_polynomial
@@ -83,9 +83,8 @@ class Reader:
         return term, None
 
     def _side(self, test: Term, equation: str | None, above: Signs) -> tuple[str, str]:
-        side, signs = (
-            ("above", above) if self.region.possible(test) <= above else ("below", NONPOSITIVE)
-        )
+        side = "above" if self.region.possible(test) <= above else "below"
+        signs = above if side == "above" else NONPOSITIVE
         return side, self.region.shown(test, signs).moved(equation).of(signs)
 
     def _floor(self, a: Term) -> Reading:
@@ -93,15 +92,12 @@ class Reader:
         if not low.is_finite():
             raise Unexportable("the value of a floor is not decided")
         whole = const((a.value if a.op == "const" else fraction(low.fmpq())) // 1)
-        excess, negative = make("sub", a, whole), frozenset({-1})
-        first = self.region.shown(excess, NONNEGATIVE).of(NONNEGATIVE)
-        second = self.region.shown(make("sub", excess, ONE), negative).of(negative)
+        first = self.region.proof(a - whole, NONNEGATIVE)
+        second = self.region.proof(a - whole - 1, NEGATIVE)
         return whole, f"(floor_is ({whole.value}) {first} {second})"
 
     def _power(self, a: Term, b: Term) -> Reading:
-        def sign(term: Term, signs: Signs) -> str:
-            return self.region.shown(term, signs).of(signs)
-
+        sign = self.region.proof
         if self.region.possible(a) <= POSITIVE:
             smooth = make("exp", make("mul", b, make("log", a)))
             return smooth, f"(power_above {text(b, 0)} {sign(a, POSITIVE)})"

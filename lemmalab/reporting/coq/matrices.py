@@ -1,6 +1,8 @@
 """Semidefinite matrices: Cholesky's factor of any order, and a rational one as a sum of squares."""
 
+import re
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import reduce
 
 from flint import fmpq
@@ -24,8 +26,10 @@ def congruent_form(equations: Sequence[Sequence[str]], vector: Sequence[str]) ->
     return added([f"(f_equal (Rmult {v}) {row})" for v, row in zip(vector, rows, strict=True)])
 
 
-def cholesky_lemmas(order: int) -> dict[str, str]:
-    return {f"cholesky{n}": _cholesky(n) for n in range(1, order + 1)}
+def cholesky_lemmas(proofs: str) -> list[str]:
+    """Return those that the proofs use. Each needs the one of the order below."""
+    orders = re.findall(r"(?m)^[ {]+destruct \(cholesky(\d+)", proofs)
+    return [_cholesky(n + 1) for n in range(max(map(int, orders), default=0))]
 
 
 def _cholesky(n: int) -> str:
@@ -73,7 +77,7 @@ def _cholesky(n: int) -> str:
     return "\n".join([*lines, f"  exists {entries}. clear H P. repeat split; lra.", "Qed.\n"])
 
 
-def exact_squares(rows: Sequence[Sequence[fmpq]]) -> list[Square]:
+def exact_squares(rows: Sequence[Sequence[Fraction]]) -> list[tuple[Fraction, dict[int, Fraction]]]:
     """Write a small semidefinite form as a sum of squares, by elimination."""
     rest, found = [list(row) for row in rows], []
     for k, _ in enumerate(rest):

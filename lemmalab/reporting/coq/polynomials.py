@@ -3,18 +3,17 @@
 Every fact is about a polynomial with whole coefficients, so that `ring` can check each identity.
 """
 
-import copy
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import reduce
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
 from lemmalab.kernel.atoms import ANY, POSITIVE, Signs
 from lemmalab.kernel.polynomials import Polynomial, Ring
 from lemmalab.reporting.coq.script import Script, Sign, balanced, number, opposite
+from lemmalab.statements.terms import Term
 
 Product = tuple[Any, Sequence[tuple["Known", int]]]
 """A rational coefficient, and factors with their powers."""
@@ -25,15 +24,21 @@ class Closed(Exception):
 
 
 class Known(NamedTuple):
-    """expanded: the proof is about the value as `written`, and not another expression for it."""
+    """expanded: the proof is about the value as it prints, and not another expression for it."""
 
     value: Polynomial
     sign: Sign
     expanded: bool = False
 
 
-def written(polynomial: Polynomial) -> str:
-    return str(polynomial)
+def computed(term: Term, a: Polynomial, b: Any = None) -> Polynomial:
+    """Take a term's outermost operation, on the values of its arguments."""
+    match term.op:
+        case "add" | "sub":
+            return a + b if term.op == "add" else a - b
+        case "mul" | "div":
+            return a * b if term.op == "mul" else a / b
+    return -a if term.op == "neg" else a**term.value
 
 
 def content(polynomial: Polynomial) -> fmpq:
@@ -43,7 +48,7 @@ def content(polynomial: Polynomial) -> fmpq:
 
 
 def _whole(value: Any) -> Sign:
-    return number(Fraction(int(value.p)))
+    return number(int(value.p))
 
 
 class Facts:
@@ -55,11 +60,6 @@ class Facts:
         self.solved: tuple[tuple[str, Known, Known], ...] = ()
         self.one = Known(ring.constant(1), number(1))
 
-    def fork(self) -> Self:
-        case = copy.copy(self)
-        vars(case).update({k: dict(v) for k, v in vars(self).items() if isinstance(v, dict)})
-        return case
-
     def factor(self, polynomial: Polynomial, is_needed: bool = True) -> tuple[fmpq, Known]:
         """Write a polynomial as a positive multiple of one whose sign is shown, if `is_needed`."""
         scale = content(polynomial)
@@ -69,7 +69,7 @@ class Facts:
         rest, multipliers, zeros = self._reduced(value) if is_needed else (value, [], [])
         base = self._stored(rest)
         if base is None or not is_needed:
-            return scale, Known(value, Sign(ANY, f"(any ({written(value)}))"))
+            return scale, Known(value, Sign(ANY, f"(any ({value}))"))
         if base.value == value:
             return scale, base
         ratio = rest.leading_coefficient() / base.value.leading_coefficient()
@@ -112,8 +112,8 @@ class Facts:
             self.script.do(f"exact (never {sign.proof} eq_refl).")
             raise Closed
         if not sign.proof.isidentifier():
-            sign = self.script.sign(sign.signs, written(value), f"exact {sign.proof}")
-        self.facts[written(value)] = Known(value, sign, True)
+            sign = self.script.sign(sign.signs, str(value), f"exact {sign.proof}")
+        self.facts[str(value)] = Known(value, sign, True)
 
     def solve(self, name: str, text: str) -> None:
         _, equation = self.factor(self.ring.read(text))
@@ -127,7 +127,7 @@ class Facts:
     def suppose(self, polynomial: Polynomial, signs: Signs) -> tuple[Known, Known]:
         """Make two goals: the polynomial lacks these signs, or has them."""
         value = polynomial / content(polynomial)
-        without, within = self.script.cases(signs, written(value))
+        without, within = self.script.cases(signs, str(value))
         return Known(value, without, True), Known(value, within, True)
 
     def _key(self, polynomial: Polynomial) -> Polynomial:
@@ -135,7 +135,7 @@ class Facts:
         return -value if value.leading_coefficient() < 0 else value
 
     def _stored(self, rest: Polynomial) -> Known | None:
-        return self.one if rest.is_constant() else self.facts.get(written(self._key(rest)))
+        return self.one if rest.is_constant() else self.facts.get(str(self._key(rest)))
 
     def _reduced(
         self, value: Polynomial
@@ -172,4 +172,4 @@ class Facts:
         sign = sign if ratio.q == 1 else _whole(fmpq(ratio.q)).times(sign)
         signs = sign.signs if ratio > 0 else opposite(sign.signs)
         tactic = f"follows {sign.proof} {factor.proof}"
-        return Known(value, self.script.sign(signs, written(value), tactic), True)
+        return Known(value, self.script.sign(signs, str(value), tactic), True)

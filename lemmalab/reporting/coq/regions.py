@@ -4,7 +4,6 @@ A sign comes from a fact, from the signs of a term's parts, or from Coq's `inter
 in ball arithmetic tell beforehand which of these will do.
 """
 
-import copy
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -18,7 +17,7 @@ from lemmalab.kernel.boxes import intervals
 from lemmalab.kernel.boxes.intervals import INFINITY, LINE, Interval, Undefined
 from lemmalab.reporting.coq import identities
 from lemmalab.reporting.coq.script import NEVER, Script, Sign, named, number, opposite
-from lemmalab.reporting.coq.smooth import Guide, combined, depth, fraction, is_polynomial
+from lemmalab.reporting.coq.smooth import Guide, depth, fraction, is_polynomial, joined
 from lemmalab.reporting.coq.syntax import ONE, Unexportable, function, make, substituted, text
 from lemmalab.statements.terms import Term, const, var, walk
 
@@ -63,23 +62,18 @@ class Region:
         self._equal: dict[tuple[Term, Term], str] = {}
         self._pending: list[tuple[Term, Term]] = []
 
-    def fork(self) -> "Region":
-        case = copy.copy(self)
-        vars(case).update({k: v.copy() for k, v in vars(self).items() if type(v) in (dict, list)})
-        return case
-
     def learn(self, term: Term, sign: Sign) -> None:
         """Add a fact. One that is linear in a single variable narrows the box as well."""
         slopes = self.guide.linear(term)
         if slopes is not None:
-            line = combined("add", [make("mul", const(c), x) for x, c in slopes.items()])
+            line = joined("add", [make("mul", const(c), x) for x, c in slopes.items()])
             if not is_polynomial(term):
                 term, sign = line, sign.moved(self.equal(line, term))
             if len(unknowns := [x for x in slopes if x != ONE]) == 1:
                 [x], tactic = unknowns, f"generalize {sign.proof}; clear; linear"
                 end = const(-slopes.get(ONE, Fraction(0)) / slopes[x])
                 for side in {-1, 1} - (sign.signs if slopes[x] > 0 else opposite(sign.signs)):
-                    self.narrow(x, side, End(end, self.script.have(bound(x, side, end), tactic)))
+                    self.narrow_by(x, side, end, tactic)
         self.facts.append((term, sign))
         self._intervals = {}
 
@@ -92,6 +86,9 @@ class Region:
         old = self.box.get((unknown, side))
         if old is None or side * (end.value.value - old.value.value) < 0:
             self.box[unknown, side], self._intervals = end, {}
+
+    def narrow_by(self, unknown: Term, side: int, end: Term, tactic: str) -> None:
+        self.narrow(unknown, side, End(end, self.script.have(bound(unknown, side, end), tactic)))
 
     def equal(self, left: Term, right: Term, plain: Term | None = None) -> str | None:
         """Prove two defined terms equal. None says that they are the same term."""
@@ -184,9 +181,17 @@ class Region:
         self._shown[term] = known
         return known
 
+    def proof(self, term: Term, signs: Signs) -> str:
+        """Prove that it has exactly these signs, or raise `Unexportable`."""
+        return self.shown(term, signs).of(signs)
+
+    def fully(self, term: Term) -> Sign:
+        """Show all that its enclosure says of its sign."""
+        return self.shown(term, self.possible(term))
+
     def _computed(self, term: Term) -> Iterator[Source]:
         def part(place: int) -> Sign:
-            return self.shown(term.args[place], self.possible(term.args[place]))
+            return self.fully(term.args[place])
 
         def guess(place: int) -> Sign:
             return Sign(self.possible(term.args[place]), "")
@@ -209,24 +214,19 @@ class Region:
         if term.op in rules:
             yield rules[term.op](guess).signs, lambda: rules[term.op](part)
         if term.op == "root":
-            lemma = f"base_sign {term.value - 1}"
-            yield (
-                guess(0).signs,
-                lambda: Sign(
-                    (a := part(0)).signs, f"({lemma} {identities.rooted(self, term)} {a.proof})"
-                ),
-            )
+            yield guess(0).signs, lambda: self._root_sign(term, part(0))
         elif term.op == "log":
             excess = make("sub", *term.args, ONE)
-            yield (
-                self.possible(excess),
-                lambda: Sign(
-                    (a := self.shown(excess, self.possible(excess))).signs,
-                    f"(log_sign {part(0).of(POSITIVE)} {a.proof})",
-                ),
-            )
+            yield self.possible(excess), lambda: self._log_sign(self.fully(excess), part(0))
         elif term.op not in ("var", "inv") and numeric != ANY:
             yield numeric, lambda: self._numeric_sign(term, numeric)
+
+    def _root_sign(self, root: Term, base: Sign) -> Sign:
+        facts = identities.rooted(self, root)
+        return Sign(base.signs, f"(base_sign {root.value - 1} {facts} {base.proof})")
+
+    def _log_sign(self, excess: Sign, base: Sign) -> Sign:
+        return Sign(excess.signs, f"(log_sign {base.of(POSITIVE)} {excess.proof})")
 
     def _is_linear(self, term: Term) -> bool:
         products = (each for each in walk(term) if each.op in ("mul", "raise"))
@@ -287,7 +287,7 @@ class Region:
             return None
         if value.is_zero():
             signs = NONPOSITIVE if side > 0 else NONNEGATIVE
-            return End(const(0), self.shown(term, signs).of(signs))
+            return End(const(0), self.proof(term, signs))
         if term.op == "var":
             return self.box[term, side]
         end = const(_loosened(fraction(value.fmpq()), side, depth(term)))
@@ -298,13 +298,11 @@ class Region:
         if top is None or not self.possible(base) <= NONNEGATIVE:
             return None
         if term.op == "root":
-            claim, order = bound(term, side, end), term.value - 1
-            tactic = f"apply (root_below {order} _ {identities.rooted(self, term)})"
-            return End(
-                end, self.script.have(claim, f"{tactic}; generalize {top.proof}; clear; lra")
-            )
+            tactic = f"apply (root_below {term.value - 1} _ {identities.rooted(self, term)})"
+            tactic += f"; generalize {top.proof}; clear; lra"
+            return End(end, self.script.have(bound(term, side, end), tactic))
         lemma = "inv_above" if term.op == "inv" else "log_below"
-        near = f"({lemma} {self.shown(base, POSITIVE).of(POSITIVE)} {top.proof})"
+        near = f"({lemma} {self.proof(base, POSITIVE)} {top.proof})"
         far = self.script.have(bound(make(term.op, top.value), side, end), "clear; bounded")
         return End(end, f"(Rle_trans _ _ _ {' '.join([near, far][::side])})")
 

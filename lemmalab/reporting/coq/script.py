@@ -1,5 +1,6 @@
 """A proof as a list of tactics, and proof terms about signs."""
 
+import copy
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -71,6 +72,13 @@ def balanced(join: Callable[[_T, _T], _T], parts: Sequence[_T]) -> _T:
     """Join in a shallow tree, since Coq repeats each part's type at every level above it."""
     half = len(parts) // 2
     return join(balanced(join, parts[:half]), balanced(join, parts[half:])) if half else parts[0]
+
+
+def forked(known: _T) -> _T:
+    """Copy what is known, for a case that may add to its tables. The script stays shared."""
+    case = copy.copy(known)
+    vars(case).update({k: v.copy() for k, v in vars(known).items() if type(v) in (dict, list)})
+    return case
 
 
 def congruent(term: Term, equations: Sequence[str | None]) -> str | None:

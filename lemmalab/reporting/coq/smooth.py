@@ -4,7 +4,7 @@ Their operations are the polynomial ones, "inv", "root", and the functions of ke
 The normal forms only guide: Coq gets a proof of whatever they suggest.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache, reduce
 from typing import Any
@@ -22,9 +22,9 @@ def fraction(value: Any) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
-def combined(op: str, parts: Sequence[Term]) -> Term:
+def joined(op: str, parts: Iterable[Term]) -> Term:
     """Return a sum or a product of any number of terms."""
-    return reduce(lambda a, b: make(op, a, b), parts) if parts else const(int(op == "mul"))
+    return reduce(lambda a, b: make(op, a, b), [*parts] or [const(int(op == "mul"))])
 
 
 def power(base: Term, exponent: Fraction | int) -> Term:
@@ -106,7 +106,7 @@ class Guide:
         op, places, value = self._table.nodes[place]
         args = [self._term(each) for each in places]
         if op in ("add", "mul"):
-            return combined(op, args)
+            return joined(op, args)
         if op == "pow" and value is not None:
             return power(args[0], value)
         return var(f"x{place}") if op == "var" else Term(op, tuple(args), value)

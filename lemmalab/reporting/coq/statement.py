@@ -12,16 +12,9 @@ from itertools import count
 from typing import NamedTuple, Protocol
 
 from lemmalab.kernel import statement as scalar
-from lemmalab.kernel.atoms import (
-    ANY,
-    MAX_ROOT,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    POSITIVE,
-    Signs,
-)
+from lemmalab.kernel.atoms import ANY, MAX_ROOT, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signs
 from lemmalab.reporting.coq.script import Script, Sign, named
+from lemmalab.reporting.coq.smooth import joined
 from lemmalab.reporting.coq.syntax import ONE, ZERO, identifiers, make, raised, substituted, text
 from lemmalab.statements.terms import Term, const, var, walk
 
@@ -31,6 +24,7 @@ RELATIONS = {
     "==": ("=", "eq", frozenset({0})),
     "!=": ("<>", "ne", NONZERO),
 }
+AND = "/\\"
 _SHARED = 60
 """A subterm that is used twice gets a name if it has more characters than this."""
 Writer = Callable[[Term], str]
@@ -213,7 +207,7 @@ class Theorem:
         def write(term: Term) -> str:
             return text(substituted(term, shown))
 
-        then = "/\\" if is_denied else "->"
+        then = AND if is_denied else "->"
         lines = [f"{'exists' if is_denied else 'forall'} {' '.join(scalars)} : R,"] * bool(scalars)
         for term, name in zip(shared, parts, strict=True):
             spelt = Term(term.op, tuple(substituted(each, shown) for each in term.args), term.value)
@@ -227,7 +221,7 @@ class Theorem:
         given += [_semidefinite(rows, direction, write, then) for rows in self.semidefinite]
         given += [each.written(then, write) for each in self.assumptions]
         lines += [f"{each} {then}" for each in given]
-        goals = (each.written("/\\", write, is_denied) for each in self.goals)
+        goals = (each.written(AND, write, is_denied) for each in self.goals)
         return "\n".join(f"  {line}" for line in [*lines, " /\\\n  ".join(goals)])
 
     def _shared(self) -> list[Term]:
@@ -240,8 +234,7 @@ class Theorem:
 
 def quadratic(rows: Matrix, vector: Sequence[Term]) -> Term:
     def inner(left: Sequence[Term], right: Sequence[Term]) -> Term:
-        products = (make("mul", a, b) for a, b in zip(left, right, strict=False))
-        return reduce(lambda a, b: make("add", a, b), products)
+        return joined("add", (make("mul", a, b) for a, b in zip(left, right, strict=False)))
 
     return inner(vector, [inner(row, vector) for row in rows])
 
@@ -299,16 +292,16 @@ def in_coq(term: Term) -> Term:
 
 def expanded(term: Term) -> tuple[str, Term] | None:
     """Return a proof that the term equals one in simpler operations, and that term."""
-    two, a, b = const(2), term.args[0], term.args[-1]
-    grown, shrunk, gap = make("exp", a), make("exp", make("neg", a)), make("abs", make("sub", a, b))
+    a, b = term.args[0], term.args[-1]
+    grown, shrunk = make("exp", a), make("exp", -a)
     forms = {
-        "div": make("mul", a, make("inv", b)),
-        "max": make("div", make("add", make("add", a, b), gap), two),
-        "min": make("div", make("sub", make("add", a, b), gap), two),
-        "sinh": make("div", make("sub", grown, shrunk), two),
-        "cosh": make("div", make("add", grown, shrunk), two),
-        "tanh": make("sub", ONE, make("div", two, make("add", raised(grown, 2), ONE))),
-        "tan": make("div", make("sin", a), make("cos", a)),
+        "div": a * make("inv", b),
+        "max": (a + b + abs(a - b)) / 2,
+        "min": (a + b - abs(a - b)) / 2,
+        "sinh": (grown - shrunk) / 2,
+        "cosh": (grown + shrunk) / 2,
+        "tanh": 1 - 2 / (raised(grown, 2) + 1),
+        "tan": make("sin", a) / make("cos", a),
     }
     if term.op not in forms:
         return None

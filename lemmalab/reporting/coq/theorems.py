@@ -7,27 +7,23 @@ from typing import Any
 from lemmalab.kernel.statement import Statement
 from lemmalab.reporting.coq import algebra, analysis
 from lemmalab.reporting.coq.statement import Relation, Theorem
-from lemmalab.reporting.coq.syntax import ZERO, Unexportable
+from lemmalab.reporting.coq.syntax import ZERO
 
 TRIVIAL = Relation(ZERO, "<=", ZERO)
+_REPLAYS = {"algebra": algebra.replay, "intervals": analysis.replay}
 
 
-def proved(
-    name: str, statement: Statement, checker: str, steps: Any, lemmas: dict[str, str]
-) -> str:
-    """Return the theorem with its proof, and add the lemmas that must come before it."""
-    stated, tactics = Theorem.of(statement).written(), _tactics(statement, checker, steps, lemmas)
+def proved(name: str, statement: Statement, checker: str, steps: Any) -> str:
+    stated, tactics = Theorem.of(statement).written(), _REPLAYS[checker](statement, steps)
     return f"Theorem {name} :\n{stated}.\nProof.\n{tactics}Qed.\n"
 
 
-def lemma(
-    statement: Statement, checker: str, steps: Any, lemmas: dict[str, str]
-) -> tuple[Theorem, str]:
+def lemma(statement: Statement, checker: str, steps: Any) -> tuple[Theorem, str]:
     """Return what is proved, and all that follows the lemma's name.
 
     A hypothesis that the proof never mentions becomes `TRIVIAL`, and such a matrix empty.
     """
-    theorem, tactics = Theorem.of(statement), _tactics(statement, checker, steps, lemmas)
+    theorem, tactics = Theorem.of(statement), _REPLAYS[checker](statement, steps)
     used = set(re.findall(r"\b[AS]\d+\b", re.sub(r"(?m)^  intros .*$", "", tactics)))
     theorem = replace(
         theorem,
@@ -40,11 +36,3 @@ def lemma(
         ),
     )
     return theorem, f" :\n{theorem.written()}.\nProof.\n{tactics}Qed."
-
-
-def _tactics(statement: Statement, checker: str, steps: Any, lemmas: dict[str, str]) -> str:
-    if checker == "algebra":
-        return algebra.replay(statement, steps, lemmas)
-    if checker == "intervals":
-        return analysis.replay(statement, steps)
-    raise Unexportable(f"the checker {checker} has no counterpart in Coq yet")

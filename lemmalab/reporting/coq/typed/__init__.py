@@ -4,7 +4,7 @@ meaning, stating      what the statement says, in the library's definitions
 frames, steps         follow the certificate; rules and classes name the lemma for each rule
 normal, sums, atoms   prove that a fact equals what its scalar step takes it to be
 plain                 proves what the checker finds evident
-    refuting              proves the negation, from a counterexample
+refuting              proves the negation, from a counterexample
 """
 
 from collections.abc import Mapping, Sequence
@@ -78,10 +78,8 @@ def _memberships(here: Prover, statement: Statement, stated: Stated) -> dict[str
         return f"({'above_bottom' if is_low else 'below_top'} {given} {weak})"
 
     def known(variable: Any, place: int) -> Known:
-        declared, facts = (
-            stated.variables[variable.name],
-            membership(variable.term, variable.domain),
-        )
+        declared = stated.variables[variable.name]
+        facts = membership(variable.term, variable.domain)
         k = place % (len(facts) // 2) if isinstance(variable.domain, Symmetric) else place
         claim, proof = declared.claims[k], f"D{declared.name}_{k}"
         if k == place:
@@ -105,12 +103,9 @@ def _chained(frame: Frame, count: int) -> list[str]:
         given = [each.name for each in stated.variables.values()]
         given += [name for each in stated.variables.values() for name in each.hypotheses(str)]
         given += [needed(here.among(own, claim), "a link") for claim in stated.given.values()]
-        rest = here.sheet.fresh("H")
-        frame.lines.append(f"pose proof ({' '.join([name, *given])}) as {rest}.")
-        for _, claim in stated.goals[:-1]:
-            conditions.append((claim, f"(proj1 {rest})"))
-            rest = f"(proj2 {rest})"
-        links.append((stated.goals[-1][1], rest))
+        *defined, last = frame.applied(name, given, [claim for _, claim in stated.goals])
+        conditions += defined
+        links.append(last)
     *needs, goal = (claim for _, claim in frame.stated.goals)
     side, ways = frame.scope.statement.goal.left, []
     for link in frame.scope.lemmas:

@@ -1,6 +1,6 @@
 """One step towards the normal form of anything that is no polynomial and no sum."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -116,9 +116,7 @@ def _power(here: Algebra, tree: Term, exponent: Fraction) -> Step:
     proof = f"rewrite (power_ratio {top - 1} {bottom}){', root_two' * (bottom == 2)}"
     proof += f"; [ring | simpl; lra | rewrite (floor_is {top // bottom}); simpl; lra]"
     general = make("==", make("power", var("x"), given), raised(var("x"), exponent))
-    lemma = here.sheet.named(
-        "Lemma", f" x : {here.sheet.text(general, 200)}.\nProof. {proof}. Qed."
-    )
+    lemma = here.sheet.proved(f" x : {here.sheet.text(general, 200)}", proof)
     return raised(base, exponent), f"({lemma} {here.text(base)})"
 
 
@@ -186,10 +184,9 @@ def _scaled(here: Algebra, tree: Term) -> Step:
     if tree.op == "eigmax":
         premises.append(here.sign(const(scale), NONNEGATIVE).of(NONNEGATIVE))
     premises.append(f"(fun {' '.join(f'{name} D{name}' for name in names)} => {each})")
-    proof = (
-        f"({tree.op}_scaled {here.text(*sizes, const(scale), given, rest)} {' '.join(premises)})"
-    )
-    return make("mul", const(scale) if tree.op == "eigmax" else abs(const(scale)), other), proof
+    arguments = " ".join([here.text(*sizes, const(scale), given, rest), *premises])
+    factor = const(scale) if tree.op == "eigmax" else abs(const(scale))
+    return make("mul", factor, other), f"({tree.op}_scaled {arguments})"
 
 
 def _of_matrix(here: Algebra, tree: Term) -> Step:
@@ -202,9 +199,8 @@ def _of_matrix(here: Algebra, tree: Term) -> Step:
     _, entry, proof = inside.normal(at(given, i, j))
     if (matrix := fun(first, fun(second, entry))) != given:
         lemma = f"{head.op}_ext {here.text(size, given, matrix, *places)}"
-        return at(
-            make(head.op, size, matrix), *places
-        ), proof and f"({lemma} ({binders} => {proof}))"
+        proof = proof and f"({lemma} ({binders} => {proof}))"
+        return at(make(head.op, size, matrix), *places), proof
     for k, place in enumerate(places, start=len(head.args)):
         if (step := _argument(here, place, 0))[0] != place:
             return _replaced(here, tree, k, step, 0)
@@ -233,6 +229,14 @@ def instance(
     return claim, proof
 
 
+def declared_of(here: Algebra, atom: Term) -> Iterator[tuple[Term, str]]:
+    """Yield what is declared of a variable, or of its entry."""
+    head, places = trees.spine(atom)
+    for k, claim in enumerate(here[head.value].claims if head.op == "var" else ()):
+        if found := instance(here, claim, f"D{head.value}_{k}", places):
+            yield found
+
+
 def _entry(here: Algebra, tree: Term) -> Step:
     """An entry of a variable, of a gradient or of the identity, or the value of a function."""
     head, places = trees.spine(tree)
@@ -246,17 +250,14 @@ def _entry(here: Algebra, tree: Term) -> Step:
         if (gap := here.gap(*places)) == 0:
             return ONE, f"(Id_same {here.text(places[0])})"
         if gap is not None:
-            return (
-                ZERO,
-                f"(Id_other {here.text(*places)} {here.counted(places[0], '!=', places[1])})",
-            )
+            apart = here.counted(places[0], "!=", places[1])
+            return ZERO, f"(Id_other {here.text(*places)} {apart})"
         return at(head, *sorted(places, key=forms.place)), f"(Id_flip {here.text(*places)})"
-    for k, claim in enumerate(here[head.value].claims if head.op == "var" else ()):
-        found = instance(here, claim, f"D{head.value}_{k}", places)
-        if found and found[0].op == "==" and found[0].args[0] == tree:
-            other = found[0].args[1]
+    for claim, proof in declared_of(here, tree):
+        if claim.op == "==" and claim.args[0] == tree:
+            other = claim.args[1]
             if trees.spine(other)[0] != head or forms.place(other) < forms.place(tree):
-                return other, found[1]
+                return other, proof
     return tree, None
 
 

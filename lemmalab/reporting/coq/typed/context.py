@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple, Self, TypeVar
 
-from lemmalab.kernel.typed.forms import UNIT, Form, combined
+from lemmalab.kernel.typed.forms import Form, combined, number
 from lemmalab.reporting.coq import syntax
 from lemmalab.reporting.coq.statement import RELATIONS
 from lemmalab.reporting.coq.syntax import ZERO, Unexportable, make
@@ -39,6 +39,15 @@ class Declared(NamedTuple):
     high: Term | None = None
     claims: tuple[Term, ...] = ()
 
+    def argument(self, values: Mapping[str, Term]) -> Term:
+        """Return its value, as a lemma is applied to it."""
+        return trees.nat(values[self.name]) if self.type == "nat" else values[self.name]
+
+    @property
+    def chain(self) -> list[Term]:
+        """A natural number between its ends."""
+        return [each for each in (self.low, trees.nat(var(self.name)), self.high) if each]
+
     @property
     def free(self) -> frozenset[str]:
         parts = filter(None, (self.low, self.high, *self.claims))
@@ -47,8 +56,9 @@ class Declared(NamedTuple):
     def hypotheses(self, text: Callable[[Term], str]) -> dict[str, str]:
         found = {f"D{self.name}_{k}": text(each) for k, each in enumerate(self.claims)}
         if self.low:
-            sides = filter(None, (self.low, trees.nat(var(self.name)), self.high))
-            found[f"D{self.name}"] = f"({' <= '.join(text(each.args[0]) for each in sides)})%nat"
+            found[f"D{self.name}"] = (
+                f"({' <= '.join(text(each.args[0]) for each in self.chain)})%nat"
+            )
         return found
 
 
@@ -58,7 +68,6 @@ class Sheet:
     def __init__(self) -> None:
         self.declared: dict[str, Declared] = {}
         self.known: dict[Hashable, Any] = {}
-        self.scalar_lemmas: dict[str, str] = {}
         self._names: dict[tuple[str, str], str] = {}
         self._texts: dict[Term, tuple[str, int]] = {}
         self._count = count()
@@ -71,6 +80,9 @@ class Sheet:
         if len(self._names) > MAX_LEMMAS:
             raise Unexportable(f"its proof in Coq takes more than {MAX_LEMMAS:,} lemmas")
         return self._names.setdefault((command, rest), f"L{len(self._names)}")
+
+    def proved(self, statement: str, tactic: str) -> str:
+        return self.named("Lemma", f"{statement}.\nProof. {tactic}. Qed.")
 
     def text(self, tree: Term, level: int = 0) -> str:
         if tree not in self._texts:
@@ -112,6 +124,9 @@ class Context:
     def __getitem__(self, name: str) -> Declared:
         return self.local.get(name) or self.sheet.declared[name]
 
+    def __contains__(self, name: str) -> bool:
+        return name in self.local or name in self.sheet.declared
+
     def text(self, *parts: Term) -> str:
         return " ".join(map(self.sheet.text, parts))
 
@@ -145,23 +160,19 @@ class Context:
         """Add a lemma, and return its application to the variables and hypotheses here."""
         claim = claim if isinstance(claim, str) else self.sheet.text(claim, 200)
         used = set(re.findall(r"\b(?:D?[ujy]\d+(?:_\d+)*)\b", f"{claim} {tactic}"))
-        names = {name for name in used if name in self.local or name in self.sheet.declared}
+        names = {name for name in used if name in self}
+        owners = {word[1:].partition("_")[0] for word in used if word[0] == "D"}
         given = {
             name: text
-            for each in self.closure(names | self._owners(used))
+            for each in self.closure(names | {name for name in owners if name in self})
             for name, text in each.hypotheses(lambda tree: self.sheet.text(tree, 200)).items()
             if name in used
         }
         names |= {name for text in given.values() for name in re.findall(r"\b[ujy][\d_]+\b", text)}
-        declared = [self[n] for n in sorted(names) if n in self.local or n in self.sheet.declared]
-        binders = {each.name: each.type for each in declared} | given
+        binders = {name: self[name].type for name in sorted(names) if name in self} | given
         typed = "".join(f" ({name} : {type})" for name, type in binders.items())
-        name = self.sheet.named("Lemma", f"{typed} : {claim}.\nProof. {tactic}. Qed.")
+        name = self.sheet.proved(f"{typed} : {claim}", tactic)
         return f"({' '.join([name, *binders])})" if binders else name
-
-    def _owners(self, words: set[str]) -> set[str]:
-        names = {word[1:].partition("_")[0] for word in words if word[0] == "D"}
-        return {name for name in names if name in self.local or name in self.sheet.declared}
 
     # Natural numbers. Their subtraction stops at 0, so it is followed only where it does not stop.
 
@@ -217,13 +228,10 @@ class Context:
     def gap(self, low: Term, high: Term) -> int | None:
         """Return high - low, if that is a number."""
         first, last = self.polynomial(low), self.polynomial(high)
-        if (
-            first is None
-            or last is None
-            or (form := combined((1, last), (-1, first))).keys() - {UNIT}
-        ):
+        if first is None or last is None:
             return None
-        return int(form.get(UNIT, 0))
+        value = number(combined((1, last), (-1, first)))
+        return None if value is None else int(value)
 
 
 @lru_cache(maxsize=2**14)

@@ -7,7 +7,8 @@ from functools import lru_cache, reduce
 
 from lemmalab.kernel.typed.forms import UNIT, Form, Monomial, combined, rank
 from lemmalab.reporting.coq.script import balanced
-from lemmalab.reporting.coq.syntax import ONE, ZERO, Unexportable, make
+from lemmalab.reporting.coq.smooth import joined
+from lemmalab.reporting.coq.syntax import ZERO, Unexportable, make
 from lemmalab.statements.terms import Term, const
 
 MAX_PRODUCTS = 200_000
@@ -41,7 +42,7 @@ def leading(form: Form) -> Fraction:
 
 
 def multiplied(parts: Iterable[Term]) -> Term:
-    return reduce(lambda a, b: make("mul", a, b), [*parts] or [ONE])
+    return joined("mul", parts)
 
 
 def added(parts: Iterable[Term]) -> Term:

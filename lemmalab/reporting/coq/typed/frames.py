@@ -23,7 +23,7 @@ from lemmalab.reporting.coq.typed.context import Declared
 from lemmalab.reporting.coq.typed.meaning import Meaning
 from lemmalab.reporting.coq.typed.plain import Known, Prover, needed
 from lemmalab.reporting.coq.typed.stating import Stated, declare
-from lemmalab.reporting.coq.typed.trees import at, binding, implied, nat, put, required
+from lemmalab.reporting.coq.typed.trees import at, implied, nat, put, required
 from lemmalab.statements.terms import Term, const, var, walk
 
 Json = Mapping[str, Any]
@@ -47,11 +47,20 @@ class Frame:
     lines: list[str] = field(default_factory=list)
 
     def have(self, claim: Term, proof: str) -> Known:
-        if not proof.isidentifier():
-            name, text = self.here.sheet.fresh("H"), self.here.sheet.text(claim, 200)
-            self.lines.append(f"assert ({name} : {text}) by exact {proof}.")
-            return claim, name
-        return claim, proof
+        if proof.isidentifier():
+            return claim, proof
+        name, text = self.here.sheet.fresh("H"), self.here.sheet.text(claim, 200)
+        self.lines.append(f"assert ({name} : {text}) by exact {proof}.")
+        return claim, name
+
+    def applied(self, lemma: str, given: Sequence[str], claims: Sequence[Term]) -> list[Known]:
+        """Apply a lemma that concludes all of these claims."""
+        rest, found = self.here.sheet.fresh("H"), []
+        self.lines.append(f"pose proof ({' '.join([lemma, *given])}) as {rest}.")
+        for claim in claims[:-1]:
+            found.append((claim, f"(proj1 {rest})"))
+            rest = f"(proj2 {rest})"
+        return [*found, (claims[-1], rest)]
 
     def following(self, steps: Sequence[Any]) -> "Frame":
         return reduce(self.after, steps, self)
@@ -74,9 +83,8 @@ class Frame:
             declared = declare(sheet, name, lambda new: Declared(new, *parts))  # noqa: B023
             meaning = meaning.declaring(name, partial(sheet.declared.get, declared.name))  # type: ignore[arg-type]
             introduced += [declared.name, *declared.hypotheses(str)]
-            claim = at(
-                claim.args[-1], nat(var(declared.name)) if declared.low else var(declared.name)
-            )
+            own = var(declared.name)
+            claim = at(claim.args[-1], nat(own) if declared.low else own)
         for place in range(len(fact.hypotheses)):
             introduced.append(name := sheet.fresh("H"))
             facts[f"if{scope.depth}.{place}"] = partial(tuple, (claim.args[0], name))  # type: ignore[assignment]
@@ -100,9 +108,8 @@ class Frame:
         @cache
         def results() -> tuple[Prover, list[Known]]:
             inside = self.following(proof["steps"])
-            here = replace(
-                self.here, lengths=inside._lengths(goal, proof) if proof["roots"] else ()
-            )
+            lengths = inside._lengths(goal, proof) if proof["roots"] else ()
+            here = replace(self.here, lengths=lengths)
             return here, replace(inside, here=here)._leaf(goal, proof)
 
         is_about_terms = [goal.left == goal.right or c is not claims[-1] for c in claims]
@@ -129,18 +136,15 @@ class Frame:
     def _leaf(self, goal: Any, proof: Json) -> list[Known]:
         """Apply the scalar theorem to the atoms, and return what it concludes."""
         lowering = self.scope.lowered(proof["uses"], goal, proof["roots"], proof["opaque"])
-        here, stored = self.here, (proof["checker"], proof["proof"])
-        theorem, lemma = theorems.lemma(lowering.statement, *stored, here.sheet.scalar_lemmas)
+        here = self.here
+        theorem, lemma = theorems.lemma(lowering.statement, proof["checker"], proof["proof"])
         relations = [*theorem.assumptions, *theorem.goals]
         entries = [entry for rows in theorem.semidefinite for row in rows for entry in row]
         parts = [*entries, *(side for each in relations for side in (each.left, each.right))]
         shown = frozenset[str]().union(*(each.free for each in parts))
         values = {
-            name: self.meaning(atom) if name in shown else _plain_value(variable)
-            for k, (atom, variable) in enumerate(
-                zip(lowering.atoms, theorem.variables, strict=True)
-            )
-            for name in [f"x{k}"]
+            each.name: self.meaning(atom) if each.name in shown else _plain_value(each)
+            for atom, each in zip(lowering.atoms, theorem.variables, strict=True)
         }
 
         def claim(relation: Relation) -> Term:
@@ -169,23 +173,17 @@ class Frame:
                 here.carried(_as_given(here, self.known(name)), each) if each else "(Rle_refl 0)"
             )
             given.append(needed(found, "a fact in its normal form"))
-        [last], rest = theorem.goals, here.sheet.fresh("H")
-        self.lines.append(
-            f"pose proof ({' '.join([here.sheet.named('Lemma', lemma), *given])}) as {rest}."
+        [last], lemma = theorem.goals, here.sheet.named("Lemma", lemma)
+        *results, (_, rest) = self.applied(
+            lemma, given, [*needs(last.left, last.right), claim(last)]
         )
-        results: list[Known] = []
-        for each in needs(last.left, last.right):
-            results.append((each, f"(proj1 {rest})"))
-            rest = f"(proj2 {rest})"
         if goal.op in ("<=", "=="):
             return [(claim(last), rest), *results]
         gap = put(last.right.args[1], values)
         apart = needed(here.among(results[::-1], make("!=", gap, ZERO)), "a strict step")
-        strict = make("<", ZERO, gap), f"(strictly {apart} {rest})"
-        return [
-            strict if goal.op == "<" else (make("!=", ZERO, gap), f"(not_eq_sym {apart})"),
-            *results,
-        ]
+        if goal.op == "<":
+            return [(make("<", ZERO, gap), f"(strictly {apart} {rest})"), *results]
+        return [(make("!=", ZERO, gap), f"(not_eq_sym {apart})"), *results]
 
 
 def _plain_value(variable: Variable) -> Term:
@@ -201,11 +199,9 @@ def _as_given(here: Prover, known: Known) -> Known:
     if claim.op == "implies":
         name = here.sheet.fresh("G")
         rest, inner = _as_given(here, (claim.args[1], f"({proof} {name})"))
-        return (
-            known
-            if rest == claim.args[1]
-            else (implied(claim.args[:1], rest), f"(fun {name} => {inner})")
-        )
+        if rest == claim.args[1]:
+            return known
+        return implied(claim.args[:1], rest), f"(fun {name} => {inner})"
     if claim.op != "!=":
         return known
     gap = trees.slack(claim)
@@ -214,8 +210,4 @@ def _as_given(here: Prover, known: Known) -> Known:
 
 def _semidefinite(rows: Any) -> Term:
     names = [f"y0_{k}" for k in range(len(rows))]
-    return for_all_numbers(names, make("<=", ZERO, quadratic(rows, [*map(var, names)])))
-
-
-def for_all_numbers(names: Sequence[str], claim: Term) -> Term:
-    return reduce(lambda rest, name: Term("all", (binding(name, rest),), "R"), names[::-1], claim)
+    return trees.for_all("R", names, make("<=", ZERO, quadratic(rows, [*map(var, names)])))

@@ -81,7 +81,7 @@ class Meaning:
             return [
                 make("each", *map(self.index, first.parameters), binding(name, e)) for e in claims
             ]
-        return [Term("all", (binding(name, each),), type_of(len(first.shape))) for each in claims]
+        return [trees.for_all(type_of(len(first.shape)), [name], each) for each in claims]
 
     def surface(self, *sides: Term) -> list[Term]:
         """List what makes the operations on numbers defined, from the sides down."""

@@ -127,9 +127,7 @@ class Algebra(Context, ABC):
         names = " ".join(each.value for each in (*atoms.values(), *equations.values()))
         claim = " -> ".join(f"{text(a)} = {text(b)}" for a, b in pairs)
         tactic = f"intros{' ->' * len(found)}. identity"
-        lemma = self.sheet.named(
-            "Lemma", f" ({names} : R)" * bool(names) + f" : {claim}.\nProof. {tactic}. Qed."
-        )
+        lemma = self.sheet.proved(f" ({names} : R)" * bool(names) + f" : {claim}", tactic)
         given = [*map(self.text, atoms), *"_" * len(found), *(str(each.proof) for each in found)]
         return f"({' '.join([lemma, *given])})"
 

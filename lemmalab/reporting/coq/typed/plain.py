@@ -41,11 +41,9 @@ class Prover(Algebra):
         if found is None or found.signs == ANY:
             return Sign(ANY, f"(any {self.text(tree)})")
         claim = f"sign {named(found.signs)} {self.text(tree)}"
-        return (
-            found
-            if tree.op == "const"
-            else found._replace(proof=self.lemma(claim, f"exact {found.proof}"))
-        )
+        if tree.op == "const":
+            return found
+        return Sign(found.signs, self.lemma(claim, f"exact {found.proof}"))
 
     def _of_parts(self, tree: Term) -> Sign | None:
         def part(k: int) -> Sign:
@@ -54,9 +52,8 @@ class Prover(Algebra):
             return self.sign(tree.args[k], ANY if is_within else NONNEGATIVE)
 
         def weakly(lemma: str, *more: str) -> Sign:
-            return Sign(
-                NONNEGATIVE, f"(weakly ({' '.join([lemma, self.text(*tree.args), *more])}))"
-            )
+            applied = " ".join([lemma, self.text(*tree.args), *more])
+            return Sign(NONNEGATIVE, f"(weakly ({applied}))")
 
         match tree.op:
             case "const":
@@ -68,9 +65,8 @@ class Prover(Algebra):
             case "mul":
                 return part(0).times(part(1))
             case "raise":
-                return self.sign(tree.args[0], NONNEGATIVE if tree.value % 2 else ANY).raised(
-                    tree.value
-                )
+                base = self.sign(tree.args[0], NONNEGATIVE if tree.value % 2 else ANY)
+                return base.raised(tree.value)
             case "inv" if (base := part(0)).signs <= NONZERO:
                 return base._replace(proof=f"(inv_sign {base.proof} eq_refl)")
             case "inv" if (base := part(0)).signs <= NONNEGATIVE:
@@ -113,18 +109,16 @@ class Prover(Algebra):
     def _of_choice(self, tree: Term, parts: Sequence[Sign]) -> Sign | None:
         if tree.op != "max":
             signs = parts[0].signs | parts[1].signs
-            lemma = (
-                "min_sign {}" if tree.op == "min" else f"choose_sign {{}} {self.text(tree.args[0])}"
-            )
-            return Sign(
-                signs, f"({lemma.format(named(signs))} {' '.join(e.of(signs) for e in parts)})"
-            )
+            given = [self.text(tree.args[0])] if tree.op == "where" else []
+            given += [each.of(signs) for each in parts]
+            lemma = "min_sign" if tree.op == "min" else "choose_sign"
+            return Sign(signs, f"({lemma} {named(signs)} {' '.join(given)})")
         for signs, k in ((signs, k) for signs in (POSITIVE, NONNEGATIVE) for k in (0, 1)):
             if parts[k].signs <= signs:
-                given = (
-                    f"{self.text(tree.args[1 - k])} {str(0 in signs).lower()} {parts[k].of(signs)}"
+                other, is_weak = self.text(tree.args[1 - k]), str(0 in signs).lower()
+                return Sign(
+                    signs, f"(proj{k + 1} (max_sign {other} {is_weak} {parts[k].of(signs)}))"
                 )
-                return Sign(signs, f"(proj{k + 1} (max_sign {given}))")
         return None
 
     def _of_fold(self, tree: Term) -> Sign | None:
@@ -146,15 +140,9 @@ class Prover(Algebra):
         _, word, signs = RELATIONS[relation.op]
         return Sign(signs, f"(of_{word} {proof})")
 
-    def _claims(self, atom: Term) -> Iterator[Known]:
-        """Yield what is declared of a variable, or of its entry."""
-        head, places = trees.spine(atom)
-        for k, claim in enumerate(self[head.value].claims if head.op == "var" else ()):
-            if found := atoms.instance(self, claim, f"D{head.value}_{k}", places):
-                yield found
-
     def _bounds(self, atom: Term) -> Iterator[Known]:
-        yield from (e for e in self._claims(atom) if e[0].op in ("<=", "<") and atom in e[0].args)
+        claims = atoms.declared_of(self, atom)
+        yield from (e for e in claims if e[0].op in ("<=", "<") and atom in e[0].args)
         if atom.op == "INR" and (index := atom.args[0].args[0]).op == "var":
             declared, place = self[index.value], atom.args[0]
             for low, high in ((declared.low, place), (place, declared.high)):
@@ -201,7 +189,7 @@ class Prover(Algebra):
             return f"(or_introl {base.proof})" if base.signs == POSITIVE else None
         if claim.op not in RELATIONS:
             return None
-        for known, proof in (each for side in claim.args for each in self._claims(side)):
+        for known, proof in (each for side in claim.args for each in atoms.declared_of(self, side)):
             if known == claim:
                 return proof
         _, word, signs = RELATIONS[claim.op]
@@ -222,19 +210,16 @@ class Prover(Algebra):
                 case "const":
                     return f"(whole_number ({part.value}))"
                 case "add" | "mul":
-                    return (
-                        f"(whole_{'plus' if part.op == 'add' else 'times'} {parts[0]} {parts[1]})"
-                    )
+                    lemma = "whole_plus" if part.op == "add" else "whole_times"
+                    return f"({lemma} {parts[0]} {parts[1]})"
                 case "raise":
-                    return reduce(
-                        lambda b, a: f"(whole_times {a} {b})",
-                        parts * part.value,
-                        "(whole_number 1)",
-                    )
+                    times = "(whole_times {1} {0})".format
+                    return reduce(times, parts * part.value, "(whole_number 1)")
                 case "INR" | "floor":
                     lemma = "whole_nat" if part.op == "INR" else "floor_whole"
                     return f"({lemma} {self.text(*part.args)})"
-            return next((proof for claim, proof in self._claims(part) if claim.op == "whole"), None)
+            claims = atoms.declared_of(self, part)
+            return next((proof for claim, proof in claims if claim.op == "whole"), None)
 
         proof = of(other)
         return proof and (f"(eq_ind_r whole {proof} {equation})" if equation else proof)

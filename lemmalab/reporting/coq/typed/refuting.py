@@ -11,15 +11,13 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from flint import fmpq
 
 from lemmalab.kernel.polynomials import Meter
 from lemmalab.kernel.typed.scopes import Scope
 from lemmalab.reporting.coq import counterexamples, matrices
 from lemmalab.reporting.coq.script import Sign
-from lemmalab.reporting.coq.smooth import fraction
-from lemmalab.reporting.coq.statement import RELATIONS
-from lemmalab.reporting.coq.syntax import ZERO, Unexportable, make
+from lemmalab.reporting.coq.statement import RELATIONS, conjunction
+from lemmalab.reporting.coq.syntax import ZERO, Unexportable, make, raised
 from lemmalab.reporting.coq.typed import atoms, forms, trees
 from lemmalab.reporting.coq.typed.context import Sheet
 from lemmalab.reporting.coq.typed.meaning import Meaning
@@ -55,15 +53,11 @@ def _value(places: Any, table: Mapping[int, Term]) -> Term:
 
 
 def _refuted(here: Prover, stated: Stated, values: Mapping[str, Term]) -> str:
-    declared = [*stated.variables.values()]
-    given = [
-        here.text(nat(values[d.name]) if d.type == "nat" else values[d.name]) for d in declared
-    ]
-    for each in declared:
+    given = [here.text(each.argument(values)) for each in stated.variables.values()]
+    for each in stated.variables.values():
         if each.low:
-            sides = [put(e, values) for e in (each.low, nat(var(each.name)), each.high) if e]
-            ends = [needed(here.ordered(*pair), "a size") for pair in pairwise(sides)]
-            given.append(f"(conj {' '.join(ends)})" if ends[1:] else ends[0])
+            pairs = pairwise(put(side, values) for side in each.chain)
+            given.append(conjunction([needed(here.ordered(*pair), "a size") for pair in pairs]))
         given += [_true(here, put(claim, values)) for claim in each.claims]
     given += [_true(here, put(claim, values)) for claim in stated.given.values()]
     last = reduce(lambda proof, _: f"(proj2 {proof})", stated.goals[1:], "H")
@@ -85,9 +79,8 @@ def _sign(here: Prover, relation: Term, wanted: frozenset[int]) -> Sign:
     if lacking := [each.op for each in walk(tree) if each.op in _ARRAYS]:
         raise Unexportable(f"its {lacking[-1]} cannot be worked out in Coq")
     signs, claim, tactics = counterexamples.signed(tree, wanted)
-    return Sign(signs, here.sheet.named("Lemma", f" : {claim}.\nProof.\n{tactics}Qed.")).moved(
-        equation
-    )
+    lemma = here.sheet.named("Lemma", f" : {claim}.\nProof.\n{tactics}Qed.")
+    return Sign(signs, lemma).moved(equation)
 
 
 def _true(here: Prover, claim: Term) -> str:
@@ -97,11 +90,8 @@ def _true(here: Prover, claim: Term) -> str:
             return f"(fun _ => {_true(here, conclusion)})"
         case "each", (_, _, holds) if places := _places(here, claim):
             first, *others = (_true(here, at(holds, place)) for place in places)
-            step, start = (
-                f"(each_next {here.text(holds)} {{}} {{}})",
-                f"(each_one {here.text(holds)} {first})",
-            )
-            return reduce(step.format, others, start)
+            step = f"(each_next {here.text(holds)} {{}} {{}})"
+            return reduce(step.format, others, f"(each_one {here.text(holds)} {first})")
         case "all", _:
             return _semidefinite(here, claim)
         case "<=" | "<", (end, Term("eigmin", (size, matrix))):
@@ -121,9 +111,7 @@ def _spectrum(here: Prover, claim: Term, end: Term, size: Term, matrix: Term, si
         better = end + margin if margin else end
         pair = (better * make("dot", size, v, v), make("form", size, matrix, v, v))[::side]
         with suppress(Unexportable):
-            bound = _semidefinite(
-                here, Term("all", (binding(v.value, make("<=", *pair)),), "vector")
-            )
+            bound = _semidefinite(here, trees.for_all("vector", [v.value], make("<=", *pair)))
             given = f"{here.text(size, matrix, better)} {atoms.is_size(here, size)} {bound}"
             proof = f"({'eigmin_ge' if side > 0 else 'eigmax_le'} {given})"
             if not margin:
@@ -152,13 +140,9 @@ def _quadratic(here: Prover, claim: Term) -> tuple[list[Term], list[list[Fractio
 
 def _semidefinite(here: Prover, claim: Term) -> str:
     (inside, name, vector), (entries, rows) = here.inside(claim), _quadratic(here, claim)
-    exact = [[fmpq(*value.as_integer_ratio()) for value in row] for row in rows]
     total = forms.added(
-        const(fraction(weight))
-        * make(
-            "raise", forms.added(const(fraction(c)) * entries[k] for k, c in row.items()), value=2
-        )
-        for weight, row in matrices.exact_squares(exact)
+        weight * raised(forms.added(c * entries[k] for k, c in row.items()), 2)
+        for weight, row in matrices.exact_squares(rows)
     )
     squares = make("<=", ZERO, total)
     known = squares, needed(inside.evident(squares, 0), "a sum of squares")

@@ -11,7 +11,7 @@ A template that ends in {V} has a size as a real number, which the lemma writes 
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial, reduce
 from typing import Any
 
@@ -20,8 +20,8 @@ from lemmalab.kernel.typed.facts import Fact, in_numbers
 from lemmalab.kernel.typed.scopes import Scope
 from lemmalab.reporting.coq.syntax import ZERO, Unexportable, make
 from lemmalab.reporting.coq.typed import atoms, forms, trees
-from lemmalab.reporting.coq.typed.context import Declared
-from lemmalab.reporting.coq.typed.frames import Frame, for_all_numbers
+from lemmalab.reporting.coq.typed.context import Declared, type_of
+from lemmalab.reporting.coq.typed.frames import Frame
 from lemmalab.reporting.coq.typed.meaning import Meaning, entrywise
 from lemmalab.reporting.coq.typed.plain import Known
 from lemmalab.reporting.coq.typed.trees import FOLDS, at, binding, nat
@@ -97,14 +97,11 @@ class Step:
     meaning: Meaning
     known: Callable[[int], Known]
     witness: Callable[[], tuple[str, str]]
+    _proofs: dict[tuple[int, Term], str] = field(default_factory=dict)
 
     @cached_property
     def trees(self) -> list[Term]:
         return [*map(self.frame.meaning, self.args)]
-
-    @cached_property
-    def _proofs(self) -> dict[tuple[int, Term], str]:
-        return {}
 
     def premise(self, place: int, claim: Term | None = None) -> str:
         fact, proof = self.premises[place]
@@ -162,8 +159,8 @@ def dual(claim: Term, proof: str) -> Known:
         raise Unexportable("the library for Coq has no inner product of these arrays")
     op, other = ("dot", "inner")[len(sizes) - 1], var(f"y{len(sizes)}_0")
     gap = reduce(lambda rest, name: binding(name, rest), names[::-1], trees.slack(entry))
-    every = binding(other.value, make("==", make(op, *sizes, other, gap), ZERO))
-    return Term("all", (every,), ("vector", "matrix")[len(sizes) - 1]), f"({op}_equal {proof})"
+    same = make("==", make(op, *sizes, other, gap), ZERO)
+    return trees.for_all(type_of(len(sizes)), [other.value], same), f"({op}_equal {proof})"
 
 
 def _parts(step: Step, place: int) -> Known:
@@ -211,18 +208,19 @@ def _gram(step: Step, _: int) -> Known:
         square, proof = w * w, f"Rle_0_sqr {text(w)}"
     else:
         raise Unexportable("the library for Coq has no inner product of these arrays")
-    return for_all_numbers(names, make("<=", ZERO, square)), f"(fun {' '.join(names)} => {proof})"
+    return trees.for_all(
+        "R", names, make("<=", ZERO, square)
+    ), f"(fun {' '.join(names)} => {proof})"
 
 
 def _of_norms(step: Step, place: int) -> Known:
     (first, second), here = step.trees, step.frame.here
     is_holder, is_spectral = step.rule == "holder", first.op in ("operator", "nuclear")
-    if (first.op == "norm_p" and not is_holder) or (first.op == "norm_p") != (
-        second.op == "norm_p"
-    ):
+    is_general = first.op == "norm_p"
+    if (is_general and not is_holder) or is_general != (second.op == "norm_p"):
         raise Unexportable(f"the library for Coq has no rule {step.rule} for these norms")
     given = [here.text(*first.args, second.args[-1])]
-    if first.op == "norm_p":
+    if is_general:
         given = [here.text(first.args[0], second.args[0], *first.args[1:], second.args[-1])]
         given += map(step.premise, range(3))
     given += [atoms.is_size(here, first.args[1])] if is_spectral else []
@@ -251,7 +249,7 @@ def _induction(step: Step, _: int) -> Known:
     rest = step.premise(1, make("each", low, nat(high.args[0] - 1), onwards))
     given = f"{here.text(low, high, binding(k.value, this))} {atoms.is_size(here, high)}"
     proof = f"(by_induction {given} (fun G => {base} (le_INR _ _ G)) {rest})"
-    return make("each", low, high, binding(k.value, this)), proof
+    return trees.for_each(low, high, k.value, this), proof
 
 
 def extreme(step: Step) -> str:

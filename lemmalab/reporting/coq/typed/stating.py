@@ -68,7 +68,7 @@ def _each(sizes: Sequence[Term], array: Term, claim: Callable[[Term], Term]) -> 
         return claim(array)
     name = trees.fresh("j", array.free)
     inner = _each(sizes[1:], at(array, nat(var(name))), claim)
-    return make("each", FIRST, sizes[0], binding(name, inner))
+    return trees.for_each(FIRST, sizes[0], name, inner)
 
 
 class Function(NamedTuple):
@@ -117,7 +117,7 @@ class Function(NamedTuple):
         if not known.count:
             return found
         count = self.meaning.index(known.count)
-        return {op: make("each", FIRST, count, binding("i", each)) for op, each in found.items()}
+        return {op: trees.for_each(FIRST, count, "i", each) for op, each in found.items()}
 
 
 def minimises(meaning: Meaning, least: Minimises) -> Term:
@@ -158,39 +158,30 @@ class Stated:
         statement, meaning, variables = scope.statement, Meaning(), dict[str, Declared]()
         functions, given = dict[str, Function](), dict[str, Term]()
         for variable in statement.variables:
-            is_function = isinstance(known := variable.domain, Functions)
-            new = (
-                _functions(sheet, variable)
-                if is_function
-                else {variable.name: _declared(sheet, meaning, variable)}
-            )
+            if isinstance(known := variable.domain, Functions):
+                new = _functions(sheet, variable, known)
+            else:
+                new = {variable.name: _declared(sheet, meaning, variable)}
             for name, declared in new.items():
                 meaning, variables[name] = meaning.declaring(name, lambda d=declared: d), declared  # type: ignore[misc]
             if isinstance(known, Functions):
                 function = functions[variable.name] = Function(variable, known, meaning)
-                if (
-                    known.modulus
-                    and not function.is_smooth
-                    and scope.normal.sign(_entry(known.modulus)) < 0
-                ):
+                modulus = None if function.is_smooth else known.modulus
+                if modulus and scope.normal.sign(_entry(modulus)) < 0:
                     raise Unexportable("a function that may not be convex has no subgradients")
-                given |= {
-                    f"{variables[variable.name].name}_{k}": c for k, c in function.claims().items()
-                }
+                name = variables[variable.name].name
+                given |= {f"{name}_{op}": claim for op, claim in function.claims().items()}
         for place, each in enumerate(statement.hypotheses):
-            is_least = isinstance(each, Minimises)
-            claim = (
-                minimises(meaning, each)
-                if isinstance(each, Minimises)
-                else meaning.fact(in_numbers(each))
-            )
+            if isinstance(each, Minimises):
+                claim, is_scalar = minimises(meaning, each), False
+            else:
+                claim = meaning.fact(in_numbers(each))
+                is_scalar = not any(side.shape for side in each.terms)
             if is_guarded:
-                is_scalar = not is_least and not any(side.shape for side in each.terms)
                 facts = definedness(scope.normal, *each.terms, surface=is_scalar)
                 needs = [claim for _, claim in guards(scope, meaning, facts)]
-                claim = trees.implied(
-                    [*needs, *(meaning.surface(*each.terms) if is_scalar else ())], claim
-                )
+                needs += meaning.surface(*each.terms) if is_scalar else ()
+                claim = trees.implied(needs, claim)
             given[f"A{place}"] = claim
         *beneath, goal = scope.goals()
         goals = guards(scope, meaning, beneath) if is_guarded else []
@@ -209,9 +200,8 @@ class Stated:
         names = " ".join(each.name for each in self.variables.values())
         ranges = [name for each in self.variables.values() for name in each.hypotheses(str)]
         given = " ".join([*ranges, *self.given])
-        return (
-            f"intros {names}; " * bool(names) + "cbv zeta" + f"; intros {given}" * bool(given) + "."
-        )
+        start = f"intros {names}; " * bool(names)
+        return f"{start}cbv zeta; intros {given}." if given else f"{start}cbv zeta."
 
     def written(self) -> str:
         """Return the proposition in the user's names, with a name for each long repeated part."""
@@ -219,12 +209,8 @@ class Stated:
         uses = Counter(part for each in walk(*claims) for part in each.args)
         own = {each.name for each in self.variables.values()}
         labels = [f"grad_{name[1:]}" if name[0] == "#" else name for name in self.variables]
-        shared = [
-            each
-            for each in walk(*claims)
-            if uses[each] > 1 and each.free <= own and each.op not in _CLAIMS and each.op != "var"
-        ]
-        shared = [each for each in shared if not _is_claim(each)]
+        repeated = (each for each in walk(*claims) if uses[each] > 1 and each.op != "var")
+        shared = [each for each in repeated if each.free <= own and not _is_claim(each)]
         words = identifiers([*labels, *(f"t{k + 1}" for k in range(len(shared)))])
         names = {
             each.name: word for each, word in zip(self.variables.values(), words, strict=False)
@@ -243,9 +229,8 @@ class Stated:
             given = each.hypotheses(lambda tree: text(tree, 90)).values()
             lines += [" ".join(f"{claim} ->" for claim in given)] * bool(given)
         lines += [f"{text(claim, 90)} ->" for claim in self.given.values()]
-        lines.append(
-            " /\\\n  ".join(text(c, 200 if len(self.goals) == 1 else 75) for _, c in self.goals)
-        )
+        level = 200 if len(self.goals) == 1 else 75
+        lines.append(" /\\\n  ".join(text(claim, level) for _, claim in self.goals))
         return "\n".join(f"  {line}" for line in lines)
 
 
@@ -257,9 +242,8 @@ def _entry(term: Term) -> Term:
     return _entry(Term("entry", (term, var("#")), shape=term.shape[1:])) if term.shape else term
 
 
-def _functions(sheet: Sheet, variable: Variable) -> dict[str, Declared]:
-    known, point = variable.domain, type_of(len(variable.shape))
-    assert isinstance(known, Functions)
+def _functions(sheet: Sheet, variable: Variable, known: Functions) -> dict[str, Declared]:
+    point = type_of(len(variable.shape))
     if type(known) not in (Functions, Norms):
         raise Unexportable("the library for Coq lacks this class of functions")
     if len(variable.shape) > 1:

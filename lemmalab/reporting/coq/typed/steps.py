@@ -3,9 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import pairwise
 from typing import Any
 
 from lemmalab.kernel.typed import facts
+from lemmalab.reporting.coq.statement import conjunction
 from lemmalab.reporting.coq.syntax import Unexportable
 from lemmalab.reporting.coq.typed import classes, rules, trees
 from lemmalab.reporting.coq.typed.context import Declared
@@ -13,9 +15,9 @@ from lemmalab.reporting.coq.typed.frames import Frame
 from lemmalab.reporting.coq.typed.plain import Known, needed
 from lemmalab.reporting.coq.typed.rules import Step
 from lemmalab.reporting.coq.typed.stating import guards
-from lemmalab.reporting.coq.typed.trees import at, nat, put
+from lemmalab.reporting.coq.typed.trees import at, put
 from lemmalab.statements.statement import Functions, Minimises, Relation, Symmetric
-from lemmalab.statements.terms import var
+from lemmalab.statements.terms import Term, var
 
 
 def after(frame: Frame, stored: Sequence[Any]) -> Frame:
@@ -117,39 +119,28 @@ def _cite(step: Step, place: int) -> Known:
     (stated, name), places = frame.cited(step.of), {f: k for k, (f, _) in enumerate(step.premises)}
     others = [each for each in lemma.variables if not isinstance(each.domain, Functions)]
     terms = {variable.name: term for variable, term in zip(others, step.args, strict=True)}
-    values = {
-        declared.name: var(frame.stated.variables[key].name)
-        if key not in terms
-        else frame.meaning.index(terms[key]).args[0]
-        if declared.type == "nat"
-        else frame.meaning(terms[key])
-        for key, declared in stated.variables.items()
-    }
-    given = [
-        here.text(nat(values[d.name]) if d.type == "nat" else values[d.name])
-        for d in stated.variables.values()
-    ]
+    values: dict[str, Term] = {}
+    for key, declared in stated.variables.items():
+        if key not in terms:
+            values[declared.name] = var(frame.stated.variables[key].name)
+        elif declared.type == "nat":
+            values[declared.name] = frame.meaning.index(terms[key]).args[0]
+        else:
+            values[declared.name] = frame.meaning(terms[key])
+    given = [here.text(each.argument(values)) for each in stated.variables.values()]
     for variable in others:
         declared, term = stated.variables[variable.name], terms[variable.name]
         shown = facts.membership(term, facts.moved(variable, terms).domain)
         if declared.low:
-            sides = [
-                put(e, values) for e in (declared.low, nat(var(declared.name)), declared.high) if e
-            ]
-            ends = [
-                step.ordered(places[f], a, b)
-                for f, a, b in zip(shown, sides, sides[1:], strict=False)
-            ]
-            given.append(f"(conj {' '.join(ends)})" if ends[1:] else ends[0])
+            pairs = zip(shown, pairwise(put(side, values) for side in declared.chain), strict=False)
+            given.append(conjunction([step.ordered(places[fact], *pair) for fact, pair in pairs]))
         if isinstance(variable.domain, Symmetric):
             shown = [*shown[: len(shown) // 2], facts.in_numbers(facts.symmetry(term))]
         for k, claim in enumerate(trees.opened(put(each, values)) for each in declared.claims):
-            is_whole = k == len(shown)
-            given.append(
-                needed(here.evident(claim), "a whole number")
-                if is_whole
-                else step.premise(places[shown[k]], claim)
-            )
+            if k == len(shown):
+                given.append(needed(here.evident(claim), "a whole number"))
+            else:
+                given.append(step.premise(places[shown[k]], claim))
     for key, claim in stated.given.items():
         hypothesis = lemma.hypotheses[int(key[1:])] if key[0] == "A" else None
         if isinstance(hypothesis, Relation):

@@ -36,9 +36,8 @@ def rewritten(here: Algebra, tree: Term) -> Step:
         same = " ".join(here.counted(a, "==", b) for a, b in zip((low, high), ends, strict=True))
         proof = f"(over_ends {FOLDS[tree.op]} {here.text(terms)} {same})"
         return make(tree.op, *ends, terms), proof
-    if (gap := here.gap(low, high)) is not None and gap < (
-        WRITTEN_OUT if tree.free else _AT_A_POINT
-    ):
+    most = WRITTEN_OUT if tree.free else _AT_A_POINT
+    if (gap := here.gap(low, high)) is not None and gap < most:
         return _written_out(here, tree, gap)
     if tree.op == "Sum" and (step := _in_general(here, tree)):
         return step
@@ -100,14 +99,8 @@ def _distributed(
         total = make("mul", scale, make("Sum", low, high, fun(name, term)))
         return make("mul", scale, term), total, f"(sum_times {given} {here.text(fun(name, term))})"
 
-    return balanced(
-        lambda a, b: (
-            make("add", a[0], b[0]),
-            make("add", a[1], b[1]),
-            f"(sum_plus {a[2]} {b[2]})",
-        ),
-        [one(*each) for each in parts],
-    )
+    each = [one(*part) for part in parts]
+    return balanced(lambda a, b: (a[0] + b[0], a[1] + b[1], f"(sum_plus {a[2]} {b[2]})"), each)
 
 
 def _in_general(here: Algebra, tree: Term) -> Step | None:

@@ -12,7 +12,7 @@ Beside the operations of syntax.py there are these. Any other is a function of t
     implies(P, Q), and the relations "<=", "<", "==" and "!="
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache, reduce
 from itertools import count
 
@@ -71,6 +71,14 @@ def array(entry: Callable[[Term], Term], *around: Term) -> Term:
     return fun(name, entry(nat(var(name))))
 
 
+def for_each(low: Term, high: Term, name: str, claim: Term) -> Term:
+    return make("each", low, high, binding(name, claim))
+
+
+def for_all(type: str, names: Sequence[str], claim: Term) -> Term:
+    return reduce(lambda rest, name: Term("all", (binding(name, rest),), type), names[::-1], claim)
+
+
 def implied(premises: Iterable[Term], conclusion: Term) -> Term:
     return reduce(lambda rest, each: make("implies", each, rest), [*premises][::-1], conclusion)
 
@@ -84,10 +92,10 @@ def required(condition: Condition) -> Term:
     term, signs, guards = condition
     if signs is None:
         claim = make("has_power", *term.args)
+    elif -1 in signs:
+        claim = make("!=", term, ZERO)
     else:
-        claim = (
-            make("!=", term, ZERO) if -1 in signs else make("<=" if 0 in signs else "<", ZERO, term)
-        )
+        claim = make("<=" if 0 in signs else "<", ZERO, term)
     tests = (make("<", ZERO, test) if above else make("<=", test, ZERO) for test, above in guards)
     return implied(tests, claim)
 
@@ -156,7 +164,5 @@ def opened(claim: Term) -> Term:
     rows = fresh("j", claim.free)
     columns = fresh("j", {rows, *claim.free})
     i, j = nat(var(rows)), nat(var(columns))
-    row = make(
-        "each", FIRST, size, binding(columns, make("==", at(matrix, i, j), at(matrix, j, i)))
-    )
-    return make("each", FIRST, size, binding(rows, row))
+    same = make("==", at(matrix, i, j), at(matrix, j, i))
+    return for_each(FIRST, size, rows, for_each(FIRST, size, columns, same))
