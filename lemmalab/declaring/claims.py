@@ -13,6 +13,7 @@ import numpy as np
 
 from lemmalab.declaring.bounds import BOUND_IN_TEXT, Expression, evaluate, expressions
 from lemmalab.declaring.budgets import Context, Task
+from lemmalab.declaring.domain import Domain
 from lemmalab.declaring.figures import Figure
 from lemmalab.statements.statement import Statement
 
@@ -24,6 +25,12 @@ Finding = Literal[
     "false", "missing-assumption", "vacuous", "misleading", "step", "typo", "literal", "loose"
 ]
 Covers = Literal["whole", "case"]
+_CHOICES = {
+    "role": get_args(Role),
+    "covers": (*get_args(Covers), None),
+    "finding": (*get_args(Finding), None),
+    "expected": (*get_args(Verdict), None),
+}
 
 
 def _require_strings(name: str, texts: object) -> None:
@@ -226,6 +233,11 @@ class Check(_Fields):
         return read(self) if read else self
 
     @property
+    def domain(self) -> Domain:
+        """Its variables, if it is of a kind that has spaces."""
+        return self.method.domain  # type: ignore[attr-defined]
+
+    @property
     def location(self) -> tuple[Path, int]:
         code = inspect.unwrap(self.function).__code__
         return Path(code.co_filename), code.co_firstlineno
@@ -306,18 +318,13 @@ def check(
     costly: skip the check in the quick profile.
     figures: computes figures for the report from a random generator.
     """
-    for option, value, allowed in (
-        ("role", role, get_args(Role)),
-        ("covers", covers, (*get_args(Covers), None)),
-        ("finding", finding, (*get_args(Finding), None)),
-        ("expected", expected, (*get_args(Verdict), None)),
-    ):
-        if value not in allowed:
-            raise ValueError(f"{option} must be one of {allowed}, got {value!r}")
-    texts = {"name": name, "part": part, "summary": summary, "repair": repair, "argument": argument}
-    for option, text in texts.items():
-        if not isinstance(text, str | None):
-            raise TypeError(f"{option} must be a string, got {text!r}")
+    given = dict(locals())  # the arguments, which are the fields of `Options`
+    for option, allowed in _CHOICES.items():
+        if given[option] not in allowed:
+            raise ValueError(f"{option} must be one of {allowed}, got {given[option]!r}")
+    for option in ("name", "part", "summary", "repair", "argument"):
+        if not isinstance(given[option], str | None):
+            raise TypeError(f"{option} must be a string, got {given[option]!r}")
     _require_strings("assumed", assumed)
     if isinstance(claim, str):
         claim = Claim(id=claim, title=claim, statement="")
@@ -338,26 +345,8 @@ def check(
         isinstance(label, str) and callable(predicate) for label, predicate in requires.items()
     ):
         raise TypeError('requires must map names to predicates: {"positive": lambda x: x > 0}')
-    options = Options(
-        claim=claim,
-        name=name,
-        role=role,
-        part=part,
-        covers=covers,
-        finding=finding,
-        summary=summary,
-        repair=repair,
-        argument=inspect.cleandoc(argument),
-        assumed=tuple(assumed),
-        expected=expected,
-        requires=requires,
-        steps=steps,
-        strict=strict,
-        tolerance=tolerance,
-        effort=effort,
-        costly=costly,
-        figures=figures,
-    )
+    given.update(claim=claim, requires=requires, assumed=tuple(assumed))
+    options = Options(**given | {"argument": inspect.cleandoc(argument)})
 
     def configure(declared: Check) -> Check:
         if not isinstance(declared, Check):

@@ -97,12 +97,8 @@ class Layout:
 
     def instances(self, coordinates: Array, fixed: Mapping[str, Any]) -> list[dict[str, Any]]:
         """Build what `Point.inputs` would for each row, a whole variable at a time."""
-        if (
-            fixed
-            or self.solve
-            or not self.parts
-            or any(space.needs for _, space, _, _ in self.parts)
-        ):
+        is_dependent = any(space.needs for _, space, _, _ in self.parts)
+        if fixed or self.solve or not self.parts or is_dependent:
             return [Point(self, x, fixed).inputs() for x in coordinates]
         columns = [
             space.batch(coordinates[:, part].copy(), *sizes)
@@ -218,6 +214,10 @@ class Domain:
             )
         return self._layouts[sizes]
 
+    @property
+    def choices(self) -> list[str]:
+        return [name for name, space in self.spaces.items() if space.name == "choice"]
+
     def in_order(self) -> list[str]:
         """List the spaces' variables so that a range depends only on earlier ones."""
         return sorted(self.spaces, key=self._order.__getitem__)
@@ -270,9 +270,8 @@ class Domain:
         before = point.layout
         after = self.layout(tuple(n - (each is size) for each, n in before.chosen.items()))
         coordinates = np.empty(len(after.low))
-        for (_, space, old, sizes), (_, _, new, fewer) in zip(
-            before.parts, after.parts, strict=True
-        ):
+        pairs = zip(before.parts, after.parts, strict=True)
+        for (_, space, old, sizes), (_, _, new, fewer) in pairs:
             indices = [min(index, m) if m < n else None for n, m in zip(sizes, fewer, strict=True)]
             x = point.coordinates[old]
             coordinates[new] = space.drop(x, sizes, indices) if space.drop and sizes != fewer else x

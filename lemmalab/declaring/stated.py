@@ -203,10 +203,8 @@ def _ends(
 ) -> tuple[Any, Any, list[Relation]]:
     """Return the ends that a space can take, and the hypotheses that say the rest."""
     ends, rest = [], []
-    for end, is_open, sign in (
-        (domain.low, domain.open_low, -1),
-        (domain.high, domain.open_high, 1),
-    ):
+    sides = (domain.low, domain.open_low, -1), (domain.high, domain.open_high, 1)
+    for end, is_open, sign in sides:
         is_constant = is_searched and end is not None and end.op == "const"
         ends.append(_outwards(end.value, sign) if end and is_constant else sign * math.inf)
         if end and (is_open or not is_constant or ends[-1] != end.value):

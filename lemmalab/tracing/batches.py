@@ -145,7 +145,7 @@ def batched(
 ) -> Batch:
     """Compile a statement, or else trace a lemma. Steps that only floats can take are allowed."""
     requires = check.options.requires if requires is None else requires
-    require(not check.method.domain.strategies, "a variable comes from a Hypothesis strategy")  # type: ignore[attr-defined]
+    require(not check.domain.strategies, "a variable comes from a Hypothesis strategy")
     with tracing(Trace(node_limit)) as trace:
         inputs, entries = Point(layout, layout.origin, {}).inputs(), {}
         for name, space, _, _ in layout.parts:
@@ -157,13 +157,12 @@ def batched(
                 entries[name] = options.dtype.kind != "f"
         goal, *given = map(formula_of, (check.function, *requires.values()))
         if goal and all(given):
-            batch = Batch(
-                [stating([each.entrywise for each in given if each], [goal.relation])], {}
-            )
+            path = [each.entrywise for each in given if each]
+            batch = Batch([stating(path, [goal.relation])], {})
             batch.cost = 2 * batch.cost + layout.entries
             return batch
         for name, is_whole in entries.items():
-            options = check.method.domain.spaces[name].arguments.get("options", ())  # type: ignore[attr-defined]
+            options = check.domain.spaces[name].arguments.get("options", ())
             form = PYTHON if is_whole or len({*map(type, options)}) > 1 else FLOAT
             names = (f"{name}{list(index)}" for index in np.ndindex(np.shape(inputs[name])))
             made = [Symbol(trace.variable(Variable(n, None, None, is_whole)), form) for n in names]
@@ -195,9 +194,8 @@ def agreements(
             # A trace that admits more points only has more to prove.
             if all(holds(inputs) for holds in predicates):
                 sides = unpack(check.function(**inputs))
-                actual[row] = np.array(np.broadcast_arrays(sides.lhs, sides.rhs), float).reshape(
-                    2, -1
-                )
+                both = np.broadcast_arrays(sides.lhs, sides.rhs)
+                actual[row] = np.array(both, float).reshape(2, -1)
     values = known() if actual else {}
     candidates = [*batch.candidates(values, len(instances))] if actual else []
     noise = cache(lambda: _noise(values, len(instances)))

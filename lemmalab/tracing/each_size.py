@@ -65,13 +65,13 @@ def cases(
     """
     lemma = _Lemma(check, check.options.requires if requires is None else requires)
     for sizes in lemma.domain.all_sizes():
-        yield from lemma.listing(lemma.domain.layout(sizes), {}, [*lemma.choices, *listed])
+        yield from lemma.listing(lemma.domain.layout(sizes), {}, [*lemma.domain.choices, *listed])
 
 
 def case_at(check: Check, sizes: Sequence[int], inputs: Mapping[str, Any]) -> Case:
     """Return the one case that an instance of these sizes belongs to."""
     lemma = _Lemma(check, check.options.requires, instance=inputs)
-    return next(lemma.listing(lemma.domain.layout(tuple(sizes)), {}, lemma.choices))
+    return next(lemma.listing(lemma.domain.layout(tuple(sizes)), {}, lemma.domain.choices))
 
 
 @dataclass(frozen=True)
@@ -82,13 +82,8 @@ class _Lemma:
 
     @property
     def domain(self) -> Domain:
-        domain: Domain = self.check.method.domain  # type: ignore[attr-defined]
-        require(not domain.strategies, "a variable comes from a Hypothesis strategy")
-        return domain
-
-    @property
-    def choices(self) -> list[str]:
-        return [name for name, space in self.domain.spaces.items() if space.name == "choice"]
+        require(not self.check.domain.strategies, "a variable comes from a Hypothesis strategy")
+        return self.check.domain
 
     def listing(
         self, layout: Layout, fixed: dict[str, Any], names: Sequence[str]
@@ -117,9 +112,8 @@ class _Lemma:
             return space.arguments["options"]
         require("integer" in space.name, f"it counts or indexes with the entries of {name}")
         with tracing(Trace()) as trace:
-            _, low, high, _ = trace.ranges[
-                Entries.of(self.domain, layout.chosen, fixed).values[name].term
-            ]
+            variable = Entries.of(self.domain, layout.chosen, fixed).values[name]
+        _, low, high, _ = trace.ranges[variable.term]
         if low is None:
             raise Untraceable(f"it counts or indexes with {name}, which has no least value")
         first = math.ceil(low)

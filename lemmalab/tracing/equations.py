@@ -62,16 +62,13 @@ class Substitution:
 
     @functools.cached_property
     def _batch(self) -> Batch:
-        return Batch(
-            [], self.inputs, more=self._roots + sides_of([*self.conditions, *self.residuals])
-        )
+        sides = sides_of([*self.conditions, *self.residuals])
+        return Batch([], self.inputs, more=self._roots + sides)
 
     def in_floats(self, values: Mapping[str, Any]) -> dict[str, Any] | None:
         """Return the variables that change, or None if the solution does not qualify."""
         known = self._batch.known(values)
-        if not all(
-            TESTS[e.op](known[e.left], known[e.right]) for e in (*self.ranges, *self.conditions)
-        ):
+        if not _are_met([*self.ranges, *self.conditions], known):
             return None
         pairs = [(known[each.left], known[each.right]) for each in self.residuals]
         if not all(abs(a - b) < 1e-7 * (1 + abs(a)) for a, b in pairs):
@@ -101,9 +98,13 @@ class Substitution:
                 return dict(values)  # it is another solution, such as x = 0 in x * y == 0
         except Untraceable:
             return dict(values)
-        if not all(TESTS[each.op](new[each.left], new[each.right]) for each in self.ranges):
+        if not _are_met(self.ranges, new):
             raise Excluded
         return solved
+
+
+def _are_met(relations: Iterable[Relation], known: Mapping[Term, Any]) -> bool:
+    return all(TESTS[each.op](known[each.left], known[each.right]) for each in relations)
 
 
 def substitution(
@@ -199,20 +200,18 @@ def _in_turn(
     """Give each equation a variable that none before it has, and that variable's value."""
     mentions = {key: free.intersection(walk(*each.terms)) for key, each in equations.items()}
     trace, chosen = current(), list[tuple[Relation, Term, Term]]()
+
+    def rank(key: Relation, unknown: Term) -> tuple[bool, bool, int]:
+        """The best is a real variable that stands alone, and among those the last one declared."""
+        return trace.is_whole(unknown), unknown not in equations[key].terms, -trace.places[unknown]
+
     while options := [
         (each, term)
         for each in equations
         for term in mentions[each]
         if not any(term in mentions[other] for other in equations if other is not each)
     ]:
-        # The best is a real variable that stands alone, and among those the last one declared.
-        options.sort(
-            key=lambda o: (
-                trace.is_whole(o[1]),
-                o[1] not in equations[o[0]].terms,
-                -trace.places[o[1]],
-            )
-        )
+        options.sort(key=lambda option: rank(*option))
         values = ((each, term, _value(term, *equations[each].terms)) for each, term in options)
         if not (best := next((each for each in values if each[2] is not None), None)):
             break

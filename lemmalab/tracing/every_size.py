@@ -1,11 +1,11 @@
 """Writes a lemma as typed statements, whose sizes are symbols. See docs/proofs.md."""
 
-import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,7 +63,7 @@ def readings(check: Check, *, in_numbers: bool = False) -> Iterator[list[Case]]:
     last takes the height of each stack one value at a time. A lemma without arrays or
     functions is read only if it has steps, or `in_numbers`.
     """
-    domain: Domain = check.method.domain  # type: ignore[attr-defined]
+    domain = check.domain
     spaces = [(space, *innermost(space)) for space in domain.spaces.values()]
     inner = [
         n
@@ -79,19 +79,16 @@ def readings(check: Check, *, in_numbers: bool = False) -> Iterator[list[Case]]:
     stacked = [n for space, depth, own in spaces if own.sizes for n in space.sizes[:depth]]
     lengths = [space.sizes[-1] for space, depth, own in spaces if depth and own.sizes]
     heights = [n for n in domain.dimensions if n in stacked and n not in lengths]
-    ways = [_Lemma(check, domain, constant, False)] * (
-        in_numbers or bool(constant or domain.dimensions or has_functions)
-    )
+    is_read = in_numbers or constant or domain.dimensions or has_functions
+    ways = [_Lemma(check, domain, constant, False)] if is_read else []
     is_spectral = any(own.name == "covariance" for _, _, own in spaces)
     if (constant and is_spectral) or any(n.low > 1 for n in domain.dimensions):
         ways.append(_Lemma(check, domain, [], True))
-    for lemma, listed in [
-        *((each, []) for each in ways),
-        *((each, heights) for each in ways[:1] if heights),
-    ]:
+    plans: list[tuple[_Lemma, list[Any]]] = [(each, domain.choices) for each in ways]
+    plans += [(each, [*domain.choices, *heights]) for each in ways[:1] if heights]
+    for lemma, listed in plans:
         with suppress(Exception):  # whatever stops this reading, the next may do
-            choices = [name for name, space in domain.spaces.items() if space.name == "choice"]
-            yield lemma.cases([*choices, *listed])
+            yield lemma.cases(listed)
 
 
 @dataclass(frozen=True)
@@ -107,15 +104,12 @@ class _Lemma:
         levels = [*map(self._levels, listed)]
         require(math.prod(map(len, levels)) <= MAX_CASES, "it has too many cases")
         try:
-            return [
-                self._case(dict(zip(listed, v, strict=True))) for v in itertools.product(*levels)
-            ]
+            return [self._case(dict(zip(listed, v, strict=True))) for v in product(*levels)]
         except NeedsValues as need:
             sizes = {v.name: n for n, v in self._sizes({}).items() if isinstance(v, Variable)}
             more = [sizes.get(name, name) for name in dict.fromkeys(need.names)]
-            require(
-                len({*more, *listed} & {*sizes.values()}) < max(len(sizes), 1), "it counts entries"
-            )
+            listed_sizes = {*more, *listed} & {*sizes.values()}
+            require(len(listed_sizes) < max(len(sizes), 1), "it counts entries")
             return self.cases([*listed, *more])
 
     def _levels(self, key: Any) -> Sequence[Any]:

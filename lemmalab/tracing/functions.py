@@ -176,10 +176,8 @@ def _array_equal(a: Any, b: Any) -> Any:
 
 def _no_truths(values: Any) -> Any:
     new = array(values)
-    require(
-        not any(isinstance(e, Condition) for e in new.flat),
-        "it does linear algebra on truth values",
-    )
+    has_truths = any(isinstance(each, Condition) for each in new.flat)
+    require(not has_truths, "it does linear algebra on truth values")
     # The result of `einsum` may be a view, through which the lemma then writes.
     return values if isinstance(values, np.ndarray) and has_floats(values) else new
 

@@ -121,9 +121,8 @@ def index(key: Any) -> Any:
         return bool(key) if isinstance(key, Condition) else current().key(key)
     if isinstance(key, np.ndarray | list):
         entries = np.array(key, dtype=object)
-        return np.array([index(each) for each in entries.flat] or np.zeros(0, int)).reshape(
-            entries.shape
-        )
+        places = [index(each) for each in entries.flat] or np.zeros(0, int)
+        return np.reshape(places, entries.shape)
     return key
 
 
@@ -235,9 +234,8 @@ def _unknown(function: Any, module: str) -> str:
     if name == "_lambdifygenerated":
         return "it evaluates a SymPy formula in floats"
     library = module.partition(".")[0].lstrip("_")
-    return f"its code calls {library}'s {name}, which has no exact version here".replace(
-        "builtins's", "Python's"
-    )
+    library = "Python" if library == "builtins" else library
+    return f"its code calls {library}'s {name}, which has no exact version here"
 
 
 def _vectorized(function: Callable[..., Any], *arguments: Any) -> Any:

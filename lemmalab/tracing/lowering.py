@@ -57,10 +57,8 @@ _OPERATIONS: scalars.Table = {
 _FOLDS = {"sum": "add", "product": "mul", "maximum": "max", "minimum": "min"}
 _BEYOND = {
     **dict.fromkeys(("call", "gradient"), "it uses any function"),
-    **{
-        "root": "it needs eigenvectors",
-        "opaque": "it uses a function that only floats can compute",
-    },
+    "root": "it needs eigenvectors",
+    "opaque": "it uses a function that only floats can compute",
 }
 
 

@@ -70,10 +70,10 @@ def exactly(value: Any, read: Callable[[Any], Symbol] = _number) -> Any:
     """Turn the floats and fractions in a value into symbols."""
     if isinstance(value, np.ndarray | np.generic):
         require_wide(value.dtype)
-    if isinstance(value, float | Fraction):
-        return (
-            value if is_infinite(value) else (read if isinstance(value, float) else symbol)(value)
-        )
+    if isinstance(value, float):
+        return value if is_infinite(value) else read(value)
+    if isinstance(value, Fraction):
+        return symbol(value)
     if isinstance(value, np.ndarray):
         return array(np.frompyfunc(lambda each: exactly(each, read), 1, 1)(np.asarray(value)))
     if type(value) in (list, tuple):

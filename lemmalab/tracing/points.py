@@ -164,7 +164,7 @@ def _settled(
     substitution: Substitution | None,
 ) -> Settled:
     try:
-        exact = members(check.method.domain, inputs)  # type: ignore[attr-defined]
+        exact = members(check.domain, inputs)
         trace.readings.clear()
         if substitution:
             exact = substitution.corrected(exact)

@@ -46,9 +46,8 @@ def refutation(check: Check, sizes: Sequence[int], inputs: Mapping[str, Any]) ->
     fixed = {name: value for name, value in case.fixed.items() if type(value) in (int, float, str)}
     found = {"fixed": fixed, "statement": statement.record(), "point": values.record()}
     if len(json.dumps(found)) > MAX_CHARACTERS:
-        return {
-            "reason": f"its statement has over {MAX_CHARACTERS:,} characters, and is not stored"
-        }
+        reason = f"its statement has over {MAX_CHARACTERS:,} characters, and is not stored"
+        return {"reason": reason}
     with suppress(Untraceable, LookupError, ValueError):
         if len(json.dumps(whole := _for_all_sizes(check, inputs))) <= MAX_CHARACTERS:
             found["typed"] = whole
@@ -62,7 +61,7 @@ def _for_all_sizes(check: Check, inputs: Mapping[str, Any]) -> dict[str, Any]:
     variables = statements[0].variables
     require(any(each.shape for each in variables), "it is about numbers")
     with tracing(Instance()):
-        exact = members(check.method.domain, inputs)  # type: ignore[attr-defined]
+        exact = members(check.domain, inputs)
         values = {v.name: terms_of(array(exact[v.name])) for v in variables if v.name in exact}
     for each in variables:
         for size, count in zip(each.shape, np.shape(values.get(each.name, ())), strict=False):
@@ -80,7 +79,7 @@ def _coordinates(
 ) -> dict[Term, Symbol]:
     """Return each variable's value. Those that no input gives are a direction for matrices."""
     require(case.statements, "no instance meets its preconditions")
-    exact = members(check.method.domain, inputs)  # type: ignore[attr-defined]
+    exact = members(check.domain, inputs)
     wanted = [var(each.name) for each in case.statements[0].variables]
     found: dict[Term, Symbol] = {}
     for name, terms in case.inputs.items():

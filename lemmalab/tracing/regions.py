@@ -9,7 +9,7 @@ import numpy as np
 from flint import arb
 
 from lemmalab.declaring.claims import Check
-from lemmalab.declaring.domain import Domain, Layout
+from lemmalab.declaring.domain import Layout
 from lemmalab.evaluating.balls import NAN, in_balls
 from lemmalab.evaluating.programs import Step, steps, take
 from lemmalab.statements.statement import Relation
@@ -48,8 +48,7 @@ class Region:
         reading: Reading,
         substitution: Substitution | None,
     ) -> None:
-        self.domain: Domain = check.method.domain  # type: ignore[attr-defined]
-        self.equal = check.method.kind == "identity"
+        self.domain, self.equal = check.domain, check.method.kind == "identity"
         self.held = {name: value for name, value in inputs.items() if not self._moves(name)}
         while True:
             try:
@@ -86,9 +85,8 @@ class Region:
             variables.constrain(space, variables.values[name])
         self._shown = variables.terms
         self.assumptions = [each for each in variables.hypotheses if each.op != "=="]
-        self.is_box = not substitution and all(
-            s.name in RANGES and not s.needs for s in moving.values()
-        )
+        has_ranges = all(s.name in RANGES and not s.needs for s in moving.values())
+        self.is_box = has_ranges and not substitution
         self.branches = branches(check.function, requires, variables.values)
 
     def _program(self, roots: Sequence[Term]) -> tuple[Callable[[Balls], dict[Term, arb]], int]:
@@ -101,9 +99,8 @@ class Region:
         constants = take(once, {})
         opaque = [args for term, _, args in each_time if term.op == "opaque"]
         cost = 8 + len(each_time) + sum(20 + 8 * len(args) ** 2 for args in opaque)
-        return lambda at: take(
-            each_time, constants | dict(zip(self._numbers, at, strict=True))
-        ), cost
+        unknowns = self._numbers
+        return lambda at: take(each_time, constants | dict(zip(unknowns, at, strict=True))), cost
 
     def start(self, inputs: Mapping[str, Any]) -> list[Fraction]:
         point = [Fraction(0)] * len(self.variables)

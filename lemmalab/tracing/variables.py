@@ -256,9 +256,8 @@ class Entries(Variables):
             supports <= SUPPORT_LIMIT, f"a sparse vector has more than {SUPPORT_LIMIT} supports"
         )
         for entries in itertools.combinations(x, most + 1):
-            self.hypotheses.append(
-                Relation(symbol(math.prod(entries)).term, "==", constant(0).term)
-            )
+            product = symbol(math.prod(entries)).term
+            self.hypotheses.append(Relation(product, "==", constant(0).term))
 
 
 def _reach(space: Space, k: tuple[int, ...]) -> tuple[Any, Any]:

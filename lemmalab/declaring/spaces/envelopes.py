@@ -31,10 +31,8 @@ class Envelope:
         best: Any = np.inf, z
         for count in range(1, min(len(self.tips), len(z) + 1) + 1):
             for first, *rest in itertools.combinations(range(len(self.tips)), count):
-                edges, rises = (
-                    self.tips[rest] - self.tips[first],
-                    self.heights[rest] - self.heights[first],
-                )
+                edges = self.tips[rest] - self.tips[first]
+                rises = self.heights[rest] - self.heights[first]
                 pull = edges @ (z - self.tips[first]) - rises / self.curvature
                 shares = np.linalg.lstsq(edges @ edges.T, pull)[0]
                 if shares.min(initial=0) >= 0 and shares.sum() <= 1:

@@ -98,11 +98,11 @@ def _cumulant(family: str, p: float, t: Array) -> Array:
     return np.log1p(p * np.expm1(t)) - p * t
 
 
-def _light_scale(family: str, p: float, reach: float) -> float:
-    """The largest s with E exp(t s Y) <= exp(t^2 / 2) for all |t| <= reach."""
+def _light(reach: float, family: str, p: float, is_for_tails: bool) -> Law:
+    """The law of s Y, for the largest s with E exp(t s Y) <= exp(t^2 / 2) for all |t| <= reach."""
     allowed = np.minimum.accumulate(_SLOPES / np.sqrt(2 * _cumulant(family, p, _SLOPES)))
     scale = allowed[-1] if math.isinf(reach) else np.minimum(allowed, _SLOPES / reach).max()
-    return float(scale) * (1 if family in ("normal", "uniform") else 1 - 1e-4)
+    return Law(family, p, float(scale) * (1 if family in ("normal", "uniform") else 1 - 1e-4))
 
 
 @dataclass(frozen=True, repr=False)
@@ -135,21 +135,13 @@ def for_tails(space: Any) -> Any:
 @explained
 def sub_gaussian() -> Space:
     """A law with mean 0 and E exp(tX) <= exp(t^2 / 2) for all t."""
-
-    def member(family: str, p: float, is_for_tails: bool) -> Law:
-        return Law(family, p, _light_scale(family, p, math.inf))
-
-    return _declared("sub_gaussian", _LIGHT, member)
+    return _declared("sub_gaussian", _LIGHT, partial(_light, math.inf))
 
 
 @explained
 def sub_exponential() -> Space:
     """A law with mean 0 and E exp(tX) <= exp(t^2 / 2) for |t| <= 1."""
-
-    def member(family: str, p: float, is_for_tails: bool) -> Law:
-        return Law(family, p, _light_scale(family, p, 1))
-
-    return _declared("sub_exponential", (*_LIGHT, "exponential"), member)
+    return _declared("sub_exponential", (*_LIGHT, "exponential"), partial(_light, 1))
 
 
 @explained

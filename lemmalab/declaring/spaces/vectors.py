@@ -163,10 +163,8 @@ def _sparse_up_to(d: Size, s: float, radius: float, slots: Size) -> Space:
         if index is not None:
             # A slot that held the dropped entry moves to a free position, and holds zero there.
             free = np.setdiff1d(np.arange(min(d, count + 1)), support)[:1].sum()
-            entries, support = (
-                entries * (support != index),
-                np.where(support == index, free, support),
-            )
+            entries = entries * (support != index)
+            support = np.where(support == index, free, support)
             support -= support > index
         places = [place - (support[:k] < place).sum() for k, place in enumerate(support)]
         return np.r_[places, _ball_coordinates(entries, lengths)]
