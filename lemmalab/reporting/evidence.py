@@ -76,10 +76,8 @@ def gist(check: Check) -> str:
         case ProbabilityEvidence():
             return f"probability {_exact(evidence)}, claimed ≤ {number(evidence.at_most)}"
         case ExpectationEvidence():
-            return (
-                f"{number(evidence.lhs)} against {number(evidence.rhs)}"
-                + ", tight" * evidence.tight
-            )
+            tight = ", tight" * evidence.tight
+            return f"{number(evidence.lhs)} against {number(evidence.rhs)}{tight}"
         case BigOEvidence():
             return {"refuted": "diverges", "doubted": "grows as far as it was followed"}.get(
                 check.verdict, f"C ≥ {number(evidence.constant)}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from lemmalab.evidence.measures import BigOEvidence
 from lemmalab.evidence.records import BoundRecord, Neighbour
+from lemmalab.reporting.arguments.outline import listed
 from lemmalab.reporting.evidence import assignments
 from lemmalab.reporting.reading import Check, Claim
 from lemmalab.reporting.text import formula
@@ -99,7 +100,7 @@ def _title(bound: BoundRecord, checks: list[Check]) -> str:
 
 def _summary(bound: BoundRecord, rows: list[Row], aside: list[Check]) -> Iterator[str]:
     if not rows:
-        yield f"{formula(bound.latex)} fails {_listed([f'`{check.name}`' for check in aside])}."
+        yield f"{formula(bound.latex)} fails {listed([f'`{check.name}`' for check in aside])}."
         yield "So does its repair." if bound.repaired else "No stronger form was tried."
         return
     opening = f"In {formula(bound.latex)},"
@@ -122,7 +123,7 @@ def _regime(bound: BoundRecord, tried: list[Check], aside: list[Check]) -> Itera
     if bound.regime:
         yield f"Regime: {bound.regime}"
     if tried:
-        yield f"This covers the ranges of {_listed([f'`{check.name}`' for check in tried])}."
+        yield f"This covers the ranges of {listed([f'`{check.name}`' for check in tried])}."
     for check in aside:
         yield f"It leaves out the counterexample of `{check.name}`, and needs that repair."
 
@@ -130,8 +131,4 @@ def _regime(bound: BoundRecord, tried: list[Check], aside: list[Check]) -> Itera
 def _named(factors: list[str]) -> str:
     """A formula that followed another at once would read as one more in a list."""
     noun = f"the factor{'s' * (len(factors) > 1)} " * factors[0].startswith("$")
-    return noun + _listed(factors)
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return noun + listed(factors)

@@ -14,6 +14,10 @@ from lemmalab.reporting.text import formula
 MOST_HINTS, _LEAD = 5, "% lemmalab: "
 LONGEST_FORMULA = 200
 _SEVERITY = {"refuted": "error", "doubted": "warning", "error": "warning"}
+_NOUNS = {
+    True: ("relation in a statement", "relations in statements"),
+    False: ("step of a proof", "steps of proofs"),
+}
 _ALWAYS = ("proved", "holds", "refuted", "unread")
 _RARELY = ("doubted", "inconclusive", "skipped", "error")
 
@@ -21,14 +25,9 @@ _RARELY = ("doubted", "inconclusive", "skipped", "error")
 def tallies(claims: Iterable[Claim]) -> list[str]:
     """A sentence on the relations that the statements assert, and one on those of the proofs."""
     lines = [check for claim in claims for check in claim.lines]
-    groups = {
-        ("relation in a statement", "relations in statements"): [
-            c for c in lines if c.of_statement
-        ],
-        ("step of a proof", "steps of proofs"): [c for c in lines if not c.of_statement],
-    }
     told = []
-    for nouns, checks in groups.items():
+    for of_statement, nouns in _NOUNS.items():
+        checks = [check for check in lines if check.of_statement == of_statement]
         found = Counter("proved" if c.outcome == "proved" else c.verdict for c in checks)
         keys = [*_ALWAYS, *(key for key in _RARELY if found[key])]
         counts = ", ".join(f"{found[key]} {key}" for key in keys)

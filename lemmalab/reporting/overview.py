@@ -8,7 +8,7 @@ from lemmalab.evidence.records import PaperRecord, Results
 from lemmalab.judging.status import UNNAMED
 from lemmalab.reporting.numbers import count
 from lemmalab.reporting.reading import Check, Claim, by_weight, read
-from lemmalab.reporting.vocabulary import FINDINGS, GRAVE, QUALIFIED, ROLES, STATUSES, VARIANTS
+from lemmalab.reporting.vocabulary import FINDINGS, GRAVE, LABELS, QUALIFIED, ROLES
 
 FEATURED = 8
 UNSETTLED = ("skipped", "inconclusive", "unread")
@@ -25,7 +25,6 @@ WHAT_IF = (
     "A what-if run: --bound replaced a formula. The verdicts on that claim are about the variant, "
     "and say nothing about the paper as printed."
 )
-_LABELS = STATUSES | VARIANTS
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ class Paper:
         """The remaining claims, by status."""
         featured = {claim.id for claim in self.featured}
         rest = [claim for claim in self.stating if claim.id not in featured]
-        groups = {key: [claim for claim in rest if claim.standing == key] for key in _LABELS}
+        groups = {key: [claim for claim in rest if claim.standing == key] for key in LABELS}
         return {key: group for key, group in groups.items() if group}
 
     @property
@@ -145,7 +144,7 @@ def statuses(claim: Claim) -> list[tuple[str, str, str]]:
         parts = [("", claim.standing)]
     merged: dict[tuple[str, str], list[str]] = {}
     for name, status in parts:
-        label = _LABELS[status].label
+        label = LABELS[status].label
         if status == "qualified":
             why = [
                 c for c in claim.findings if c.of_statement and name in ("", c.part or "statement")

@@ -73,15 +73,8 @@ def templates(summary: overview.Overview) -> jinja2.Environment:
     )
     filters: list[Any] = [
         *(text.code, text.formula, text.web_address, text.source_address),
-        *(numbers.number, numbers.slope, factors.tables, lines.tallies, lines.breach),
-        *(
-            lines.line_facts,
-            lines.halves,
-            lines.consequence,
-            lines.wanted,
-            lines.suspects,
-            symbols.tidy,
-        ),
+        *(factors.tables, symbols.tidy, lines.tallies, lines.breach, lines.line_facts),
+        *(lines.halves, lines.consequence, lines.wanted, lines.suspects),
         *(evidence.facts, evidence.run_facts, evidence.gist, evidence.headline),
         *(evidence.unproved, rates.claimed, rates.measured, rates.sentences),
         *(overview.slug, overview.caught, overview.statuses, overview.conditions),
@@ -95,7 +88,6 @@ def templates(summary: overview.Overview) -> jinja2.Environment:
     }
     constants = vars(vocabulary) | vars(overview)
     pages.globals |= {name: value for name, value in constants.items() if name.isupper()} | {
-        "LABELS": vocabulary.STATUSES | vocabulary.VARIANTS,
         "FACTOR_TERMS": factors.TERMS,
         "BOOK": BOOK,
         "EXPONENTS": EXPONENTS,

@@ -9,7 +9,7 @@ from lemmalab.declaring.claims import regressed
 from lemmalab.evidence.measures import RateEvidence
 from lemmalab.evidence.records import BoundRecord, CheckRecord, ClaimRecord, Results
 from lemmalab.judging.status import Piece, false_premises, with_statuses
-from lemmalab.reporting import arguments
+from lemmalab.reporting.arguments import argument
 from lemmalab.reporting.macros import expander, from_source
 from lemmalab.reporting.symbols import in_dollars, in_unicode
 from lemmalab.reporting.vocabulary import FINDINGS
@@ -77,14 +77,12 @@ class Check(CheckRecord):
     @cached_property
     def identity(self) -> str:
         """Its proof as an argument, abridged if need be."""
-        return arguments.argument(self.proof.certificate, self.room) if self.proof else ""
+        return argument(self.proof.certificate, self.room) if self.proof else ""
 
     @cached_property
     def long_proof(self) -> str:
         """The same with room for a page at least."""
-        return (
-            arguments.argument(self.proof.certificate, max(self.room, 3000)) if self.proof else ""
-        )
+        return argument(self.proof.certificate, max(self.room, 3000)) if self.proof else ""
 
     @property
     def outcome(self) -> str:

@@ -17,7 +17,7 @@ from lemmalab.reporting.numbers import count
 from lemmalab.reporting.overview import Overview, Paper, caught, conditions, overview, statuses
 from lemmalab.reporting.rates import sentences
 from lemmalab.reporting.reading import Check, Claim
-from lemmalab.reporting.vocabulary import FINDINGS, NEIGHBOURS, OUTCOMES, STATUSES, VARIANTS
+from lemmalab.reporting.vocabulary import FINDINGS, LABELS, NEIGHBOURS, OUTCOMES
 from lemmalab.storing.results import Record, parse
 
 REPLAY, SMALL = 3, 20
@@ -108,8 +108,7 @@ def _paper(screen: Console, paper: Paper) -> None:
             told += _text(f"\n{sentence}", "dim")
         rows.append((_text(claim.name), told))
     if others := paper.others:
-        labels = STATUSES | VARIANTS
-        tally = ", ".join(f"{labels[key].label}: {len(group)}" for key, group in others.items())
+        tally = ", ".join(f"{LABELS[key].label}: {len(group)}" for key, group in others.items())
         total = sum(map(len, others.values()))
         rows.append((_text(count(total, "other claim" if rows else "claim")), _text(tally)))
     for key, group in paper.defects.items() if paper.about.id or others else ():
@@ -193,9 +192,8 @@ def _detail(screen: Console, check: Check, claim: Claim, brief: bool) -> None:
     lines += [f"Not proved: {unproved(check)}"] * bool(unproved(check))
     lines += [f"Taken on trust: {step}" for step in check.assumed]
     if check.defect and check.summary:
-        lines.insert(
-            0, f"{FINDINGS[check.defect].label.capitalize()}: {check.summary} {claim.caveat(check)}"
-        )
+        label = FINDINGS[check.defect].label.capitalize()
+        lines.insert(0, f"{label}: {check.summary} {claim.caveat(check)}")
     if check.defect and check.repair:
         lines.append(f"Repair: {check.repair}")
     if check.verdict != "holds" or check.regressed:

@@ -58,6 +58,8 @@ VARIANTS = {
 }
 """What stands in place of a status where `--bound` replaced a formula."""
 
+LABELS = STATUSES | VARIANTS
+
 NEIGHBOURS = {
     "needed": Term("needed", "Each stronger formula is refuted or doubted.", "✓"),
     "improvable": Term("can be improved", "It passes, and follows from the sharper form.", "↓"),

@@ -69,11 +69,8 @@ class _Case:
             rule, *arguments = step
             if branch.absurd:
                 break
-            if (
-                self.needed is not None
-                and rule in ("sum", "solve", "split", "form")
-                and id(step) not in self.needed
-            ):
+            is_idle = self.needed is not None and id(step) not in self.needed
+            if is_idle and rule in ("sum", "solve", "split", "form"):
                 getattr(branch, rule)(*arguments)
             elif rule == "goal":
                 yield from self._goal(*arguments)
@@ -163,11 +160,8 @@ class _Case:
         reason = ", as these are whole numbers." if rule != "split" else "."
         yield f"{rest} {self.write.relation(value, signs, reason[0])}{reason[1:]}"
         if self.branch.absurd:
-            yield (
-                "That is impossible."
-                if self.claim is None or self.is_denied
-                else "The claim follows."
-            )
+            is_absurd = self.claim is None or self.is_denied
+            yield "That is impossible." if is_absurd else "The claim follows."
 
     def _sum(self, texts: Sequence[str], terms: Sequence[str]) -> Iterator[str]:
         branch, write = self.branch, self.write

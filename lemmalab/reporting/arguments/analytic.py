@@ -85,9 +85,8 @@ class _Writer:
                 case ["log" | "square" as rule, a, b, *_]:
                     shape = r"\log\left({}\right)" if rule == "log" else r"\left({}\right)^{{2}}"
                     name, sides = next(self.symbols), (shape.format(text(each)) for each in (a, b))
-                    yield f"So ${subject}$ has the sign of " + formula(
-                        f"{name} = {' - '.join(sides)}", "."
-                    )
+                    difference = formula(f"{name} = {' - '.join(sides)}", ".")
+                    yield f"So ${subject}$ has the sign of {difference}"
                     subject = name
                 case ["zero"]:
                     yield f"Then ${subject} = 0$."
@@ -105,10 +104,8 @@ class _Writer:
                     if deeper := detail.deeper():
                         yield f"Start from {place_text}."
                         yield from self.of(start, subject, strict and not moves, deeper)
-                        derivative = "-" * (direction < 0) + rf"\partial_{{{name}}} ({subject})"
-                        derivative = derivative.replace(
-                            f"({subject})", subject, "partial" not in subject
-                        )
+                        held = f"({subject})" if "partial" in subject else subject
+                        derivative = "-" * (direction < 0) + rf"\partial_{{{name}}} {held}"
                         yield f"Next let ${name}$ {'rise' if direction > 0 else 'fall'} from there."
                         yield from self.of(slope, derivative, strict and moves, deeper)
                         yield f"So ${subject} {sign}$, by the mean value theorem."
@@ -141,11 +138,8 @@ class _Writer:
 
     def _product(self, place: int, width: int) -> tuple[bool, str]:
         op, args, _ = self.table.nodes[place]
-        scale, above, below = (
-            Fraction(1),
-            list[tuple[int, Fraction]](),
-            list[tuple[int, Fraction]](),
-        )
+        scale = Fraction(1)
+        above, below = list[tuple[int, Fraction]](), list[tuple[int, Fraction]]()
         for part in args if op == "mul" else [place]:
             kind, inner, value = self.table.nodes[part]
             if kind == "const" and value is not None:
@@ -165,10 +159,9 @@ class _Writer:
 
         is_quotient = bool(below) or scale.denominator > 1
         top = side(abs(scale.numerator), above, is_quotient)
-        return (
-            scale < 0,
-            rf"\frac{{{top}}}{{{side(scale.denominator, below, True)}}}" if is_quotient else top,
-        )
+        if not is_quotient:
+            return scale < 0, top
+        return scale < 0, rf"\frac{{{top}}}{{{side(scale.denominator, below, True)}}}"
 
     def _factor(self, place: int, power: Fraction, width: int) -> str:
         op, args, value = self.table.nodes[place]

@@ -51,11 +51,8 @@ def _entry(array: Term, place: Term) -> Term | None:
         return substitute(array.args[3], {array.args[0].value: place})
     if array.op in ENTRYWISE:
         return terms.apply(array.op, *(terms.entry(e, place) if e.shape else e for e in array.args))
-    if (
-        array.op == "dot"
-        and len(array.args[0].shape) == 2
-        and (row := _entry(array.args[0], place))
-    ):
+    has_rows = array.op == "dot" and len(array.args[0].shape) == 2
+    if has_rows and (row := _entry(array.args[0], place)):
         return row @ array.args[1]
     inner = _entry(*array.args) if array.op == "entry" else None
     return inner and terms.entry(inner, place)
@@ -89,15 +86,12 @@ def _total(parts: list[tuple[int, Term]]) -> Term:
 
 
 def _factors(term: Term, is_above: bool = True) -> list[tuple[Term, bool]]:
-    if term.op in ("mul", "div"):
-        return _factors(term.args[0], is_above) + _factors(
-            term.args[1], is_above == (term.op == "mul")
-        )
-    return (
-        [(const(-1), True), *_factors(term.args[0], is_above)]
-        if term.op == "neg"
-        else [(term, is_above)]
-    )
+    match term.op, term.args:
+        case "mul" | "div", (a, b):
+            return _factors(a, is_above) + _factors(b, is_above == (term.op == "mul"))
+        case "neg", (a,):
+            return [(const(-1), True), *_factors(a, is_above)]
+    return [(term, is_above)]
 
 
 def _product(term: Term) -> Term:
@@ -113,9 +107,8 @@ def _product(term: Term) -> Term:
     parts = [(factor**k if k > 1 else factor, is_above) for (factor, is_above), k in powers.items()]
     above, below = ([e for e, side in parts if side == wanted] for wanted in (True, False))
     wide = [e for e in above if e.shape or (e.op in ("dot", "pow", *BINDERS) and _is_wide(e))]
-    top = [const(abs(scale.numerator))] * (abs(scale.numerator) != 1) + [
-        e for e in above if e not in wide
-    ]
+    top = [const(abs(scale.numerator))] * (abs(scale.numerator) != 1)
+    top += [e for e in above if e not in wide]
     bottom = [const(scale.denominator)] * (scale.denominator != 1) + below
     lead = [reduce(Term.__mul__, top or [ONE]) / reduce(Term.__mul__, bottom)] if bottom else top
     size = reduce(Term.__mul__, lead + wide or [ONE])
@@ -166,9 +159,8 @@ def _sum(total: Term) -> Term:
     pair = body.args[:1] * 2 if body.op == "pow" and body.args[1] == TWO else body.args
     if low == ONE and not body.shape and body.op in ("mul", "pow") and len(found) <= 2:
         arrays = [_array(each, index, high) for each in pair]
-        if all(each and each.op not in ENTRYWISE for each in arrays) and (
-            body.op == "mul" or pair[0] == pair[1]
-        ):
+        is_product = body.op == "mul" or pair[0] == pair[1]
+        if is_product and all(each and each.op not in ENTRYWISE for each in arrays):
             return neat(terms.dot(*arrays))  # type: ignore[arg-type]
     return total
 

@@ -53,13 +53,9 @@ def symbol(name: str) -> str:
         base = re.sub("[^A-Za-z0-9]+", " ", base).strip() or "v"
         word = rf"\mathrm{{{base}}}".replace(" ", r"\,") if base[1:] else base
         base = f"\\{base}" if base in _GREEK.split() else word
-    return (
-        f"{{{base}}}_{{{index}}}"
-        if index and "_" in base
-        else f"{base}_{{{index}}}"
-        if index
-        else base
-    )
+    if not index:
+        return base
+    return f"{{{base}}}_{{{index}}}" if "_" in base else f"{base}_{{{index}}}"
 
 
 def length(latex: str) -> int:

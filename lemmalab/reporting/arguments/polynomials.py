@@ -34,6 +34,13 @@ def _multiple(value: Any, text: str) -> tuple[bool, str]:
     return value < 0, text if size == 1 and text else rf"{written}\, {text}" if text else written
 
 
+def _raised(symbol: str, power: int) -> str:
+    if power == 1:
+        return symbol
+    needs_brackets = re.match(r"(?!\\left\().*\^|\\sqrt", symbol)
+    return f"({symbol})^{{{power}}}" if needs_brackets else f"{symbol}^{{{power}}}"
+
+
 def relation(signs: Signs) -> str:
     return _RELATIONS.get(tuple(sorted(signs)), "")
 
@@ -66,10 +73,8 @@ class Writer:
         for text, *indices in map(str.split, terms):
             places = [*map(int, indices)]
             total += number(text) * self.ring.product(*(factors[place] for place in places))
-            scale, powers = (
-                number(text),
-                [(factors[p], places.count(p)) for p in dict.fromkeys(places)],
-            )
+            scale = number(text)
+            powers = [(factors[p], places.count(p)) for p in dict.fromkeys(places)]
             for k, (factor, power) in enumerate(powers):
                 if len(factor) == 1:
                     scale *= factor.leading_coefficient() ** power
@@ -117,15 +122,7 @@ class Writer:
         terms = []
         for powers, value in found:
             used = [(name, k) for name, k in zip(self.ring.places, powers, strict=True) if k]
-            factors = [(self._variable(name, width), k) for name, k in reversed(used)]
-            texts = [
-                t
-                if k == 1
-                else f"({t})^{{{k}}}"
-                if re.match(r"(?!\\left\().*\^|\\sqrt", t)
-                else f"{t}^{{{k}}}"
-                for t, k in factors
-            ]
+            texts = [_raised(self._variable(name, width), k) for name, k in reversed(used)]
             terms.append(_multiple(value, r"\, ".join(texts)))
         return joined(terms, width)
 
@@ -145,10 +142,7 @@ class Writer:
     def _atom(self, name: str, width: int) -> str:
         kind, args, order = self.atoms[name]
         inside = [self.text(each, width) for each in args]
-        if (
-            args[:1]
-            and len(args[0]) == 1 == args[0].total_degree() == args[0].leading_coefficient()
-        ):
+        if args and len(args[0]) == 1 == args[0].total_degree() == args[0].leading_coefficient():
             inside[0] = re.sub(r"^\\left\((\\(?:sum|prod|max|min).*)\\right\)$", r"\1", inside[0])
         if kind == "pow":
             return "({})^{{{}}}".format(*inside)

@@ -23,6 +23,7 @@ ALGEBRA, LEMMA = 8, 4
 _LONG = 22
 """A part with more signs than this gets a name, if a formula has it twice."""
 _BELOW = (r"\le", "<")
+_INDUCTION = ("For the base case,", "For the induction step,")
 _MEANS = {
     "cite": "an earlier result",
     "interpolation": "the inequalities of the function's class",
@@ -90,10 +91,8 @@ def _whole(
         known[id(whole)] = Scope.of(statement, lemmas, Meter()), Pruner(table)
     (scope, pruner), is_chain = known[id(whole)], whole.get("chain")
     for lemma, (_, proof) in zip(scope.lemmas, whole["lemmas"], strict=True):
-        goal, deeper = (
-            formula(page.relation(lemma.goal), "."),
-            page.detail.deeper(1 if is_chain else LEMMA),
-        )
+        goal = formula(page.relation(lemma.goal), ".")
+        deeper = page.detail.deeper(1 if is_chain else LEMMA)
         if is_chain:
             yield f"{'We show that' if deeper else 'We have'} {goal}"
         elif deeper:
@@ -182,10 +181,8 @@ class _Page:
         if (text := self.general(fact)) not in self.labels:
             label = f"({next(self.numbers)})" if key else ""
             self.labels.update({text: label} if key else {})
-            is_repeated, self.reason = (
-                lead == self.reason and lead.startswith(("By", "Since")),
-                lead,
-            )
+            is_repeated = lead == self.reason and lead.startswith(("By", "Since"))
+            self.reason = lead
             yield f"{'Likewise' if is_repeated else lead} {self.general(fact, '.', label)}"
         self.labels[key] = self.labels.get(text, "")
 
@@ -204,24 +201,17 @@ class _Page:
         if rule == "have" and premises and not _equation(scope.known[facts[-1]]):
             yield from self.proof(premises[0], key)
             return
+        is_induction = rule == "induction" and len(premises or ()) == 2
         for place, premise in enumerate(premises or ()):
-            is_induction = rule == "induction" and len(premises or ()) == 2
-            yield from self.proof(
-                premise,
-                lead=("For the base case,", "For the induction step,")[place]
-                if is_induction
-                else "",
-            )
+            yield from self.proof(premise, lead=_INDUCTION[place] if is_induction else "")
         for key in facts:
             if isinstance(fact := scope.known[key], list):
                 arrays = [*map(neat, args)]
                 yield from self.introducing(scope, *arrays)
                 shown = [formula(written(self.short(each))) for each in arrays]
                 metric = f", in the form of {shown.pop(0)}" if rule == "weighted_gram" else ""
-                self.labels[key] = (
-                    f"the semidefinite Gram matrix of {listed(shown)}{metric}"
-                    * bool(shown[1:] or metric)
-                )
+                label = f"the semidefinite Gram matrix of {listed(shown)}{metric}"
+                self.labels[key] = label if shown[1:] or metric else ""
             elif equation := _equation(scope.known[of] if rule == "at" else None):
                 yield from self.stated(scope, lead, equation, key)
             elif fact.variables and not premises:
@@ -260,9 +250,8 @@ class _Page:
             yield from inside.stated(scope, lead, Fact(proof.goal), key)
             self.labels[key], self.reason = inside.labels[key], ""
         is_all = is_last and not used
-        if (is_all or not _is_linear(proof)) and (
-            deeper := self.detail.deeper(0 if is_all else ALGEBRA)
-        ):
+        is_told = is_all or not _is_linear(proof)
+        if is_told and (deeper := self.detail.deeper(0 if is_all else ALGEBRA)):
             yield from inside.algebra(proof, deeper, "In detail: " * (not is_all))
 
     def algebra(self, proof: Proof, detail: Detail, lead: str) -> Iterator[str]:
@@ -277,9 +266,8 @@ class _Page:
         is_loose = (*BINDERS, "add", "sub", "neg")
         names = [rf"\left({written(e)}\right)" if e.op in is_loose else written(e) for e in parts]
         stored = proof.stored["checker"], proof.stored["proof"]
-        for sentence in filter(
-            None, scalar.told(proof.lowering.statement, *stored, names, detail, proof.needed)
-        ):
+        sentences = scalar.told(proof.lowering.statement, *stored, names, detail, proof.needed)
+        for sentence in filter(None, sentences):
             yield f"{lead}{sentence[0].lower() if lead else sentence[0]}{sentence[1:]}"
             lead = ""
         self.reason = ""
@@ -290,23 +278,18 @@ def _range(variable: Variable) -> str:
     assert isinstance(domain, Numbers)
     if domain.low:
         text = f"{written(neat(domain.low))} {_BELOW[domain.open_low]} {text}"
-    return (
-        f"{text} {_BELOW[domain.open_high]} {written(neat(domain.high))}" if domain.high else text
-    )
+    if domain.high:
+        text = f"{text} {_BELOW[domain.open_high]} {written(neat(domain.high))}"
+    return text
 
 
 def _equation(fact: object) -> Fact | None:
     """Where a fact says that all inner products with a difference are 0, equate the two arrays."""
-    if (
-        isinstance(fact, Fact)
-        and fact.goal.op == "=="
-        and [bool(v.shape) for v in fact.variables] == [True]
-    ):
-        gaps = [
-            e for e in walk(fact.goal.left) if e.op == "sub" and e.shape == fact.variables[0].shape
-        ]
-        return Fact(Relation(gaps[-1].args[1], "==", gaps[-1].args[0])) if gaps else None
-    return None
+    if not (isinstance(fact, Fact) and fact.goal.op == "==" and len(fact.variables) == 1):
+        return None
+    shape = fact.variables[0].shape
+    gaps = [e for e in walk(fact.goal.left) if e.op == "sub" and shape and e.shape == shape]
+    return Fact(Relation(gaps[-1].args[1], "==", gaps[-1].args[0])) if gaps else None
 
 
 def _is_linear(proof: Proof) -> bool:
