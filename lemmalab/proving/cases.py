@@ -30,7 +30,7 @@ def _label(value: Any) -> int | str:
 
 def exponents(check: Check) -> list[str]:
     """Name the whole variables in exponents, if they have few enough values to take in turn."""
-    spaces = check.method.domain.spaces  # type: ignore[attr-defined]
+    spaces = check.domain.spaces
     if not any(space.name in ("integer", "log_integer") for space in spaces.values()):
         return []
     try:

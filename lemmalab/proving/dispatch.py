@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from lemmalab import tracing
 from lemmalab.declaring.claims import Check
-from lemmalab.declaring.domain import Domain
 from lemmalab.declaring.stated import searched
 from lemmalab.evidence.leads import Leads
 from lemmalab.kernel import certificates
@@ -67,7 +66,7 @@ def prove(check: Check, *, allowance: float = ALLOWANCE, partial: bool = False) 
 
 def _sizes(check: Check) -> tuple[int, bool]:
     """Count the choices of sizes, and say whether each of them is within the provers' limits."""
-    domain: Domain = check.method.domain  # type: ignore[attr-defined]
+    domain = check.domain
     sizes = [*islice(domain.all_sizes(), MAX_CASES + 1)]
     numbers = len(domain.layout(sizes[-1]).low)
     return len(sizes), len(sizes) == 1 or (len(sizes) <= MAX_CASES and numbers <= MAX_VARIABLES)

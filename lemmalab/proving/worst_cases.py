@@ -48,7 +48,7 @@ class WorstCase(NamedTuple):
 
 def worst_case(check: Check) -> WorstCase | None:
     """Solve at a few settings of the numbers, for an inequality about one function of vectors."""
-    domain: Domain = check.method.domain  # type: ignore[attr-defined]
+    domain = check.domain
     names = {space.name for space in domain.spaces.values()}
     if not names & {"convex", "strongly_convex", "smooth"} or not names <= {
         *_SPACES,

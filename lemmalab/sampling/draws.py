@@ -62,7 +62,7 @@ class Sampler:
         self.preconditions = [by_name(predicate) for predicate in requires.values()]
         parameters = inspect.signature(check.function).parameters
         self.random, self.batched = "rng" in parameters, "size" in parameters
-        self.batched &= "size" not in check.method.domain.spaces  # type: ignore[attr-defined]
+        self.batched &= "size" not in check.domain.spaces
         self.metered_batch = 4 * self.batched
         self.rng = counting_generator(rng.integers(2**63))
         self.watch = Watch(check)

@@ -20,7 +20,7 @@ from lemmalab.declaring.comparison import (
     compare_rows,
     unpack,
 )
-from lemmalab.declaring.domain import Domain, Layout, Point
+from lemmalab.declaring.domain import Layout, Point
 from lemmalab.declaring.failures import CheckFailure, explain
 from lemmalab.declaring.plain import plain
 from lemmalab.declaring.progress import note_progress
@@ -78,7 +78,7 @@ class Lemma:
         self.equal, self.strict = check.method.kind == "identity", check.options.strict
         self.tolerance = TOLERANCE if check.options.tolerance is None else check.options.tolerance
         self.preconditions = {name: by_name(predicate) for name, predicate in requires.items()}
-        self.domain: Domain = check.method.domain  # type: ignore[attr-defined]
+        self.domain = check.domain
         self.calls = 0
         self.is_exact = False
         self.unconverged: str | None = None
