@@ -15,7 +15,7 @@ EVENT = "*event"
 """The set in which all outcomes lie, once a proof works on an event."""
 
 BY_ZERO = "*by zero"
-"""The paper gives a value to a quotient such as 0/0."""
+"""The paper gives a value to what is undefined at zero, such as 0/0 or 0 log 0."""
 
 FROM_ZERO = "*naturals"
 """Described if the paper's natural numbers include zero."""

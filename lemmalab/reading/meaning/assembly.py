@@ -149,6 +149,7 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
         layout, named = wider
     for noticed in (cx.uses, cx.unfolded):
         noticed[:] = {id(each): each for each in noticed}.values()  # type: ignore[assignment]
+    cx.tacit = {each: text for each, text in cx.tacit.items() if found.get(each) != ""}
     for each in cx.needs:
         found[each] = ""
     for name, size in named.items():

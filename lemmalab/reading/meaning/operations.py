@@ -218,10 +218,13 @@ def _matrix_power(cx: Context, matrix: Term, exponent: Term) -> Term:
 def elementary(cx: Context, name: str, argument: Term) -> Term:
     if len(argument.shape) > 1 or argument.op == "row":
         raise Unread(f"{name} of a matrix")
+    head = cx.origins[argument.value].head if argument.value in cx.origins else None
+    # A statement that speaks of every real number may not mean to leave out the negative ones.
+    is_real = bool(head and not cx.is_step and "real" in cx.traits(head))
     if name in ("log", "gamma"):
-        cx.need(ZERO, "<", argument)
+        cx.need(ZERO, "<", argument, tacit=is_real or bool(cx.scope.of(Kind, BY_ZERO)))
     elif name in ("sqrt", "factorial"):
-        cx.need(ZERO, "<=", argument)
+        cx.need(ZERO, "<=", argument, tacit=is_real)
     elif name in ("asin", "acos"):
         cx.need(abs(argument), "<=", ONE)
     if name == "factorial":

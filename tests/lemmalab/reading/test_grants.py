@@ -108,3 +108,18 @@ def lemma(statement, proof=""):
 def test_what_the_words_around_a_line_excuse_is_not_accused(outline_of, verdict, source):
     found = [link for each in outline_of(source).results for link in each.links]
     assert not {"refuted", "doubted"}.intersection(map(verdict, found))
+
+
+@pytest.mark.parametrize(
+    ("statement", "assumed"),
+    [
+        (r"For all $u \in [0,1)$, $u \log u < 0$, where $0 \log 0 = 0$.", ["$0 < u$"]),
+        (r"For all $u \in (0,1)$, $u \log u < 0$, where $0 \log 0 = 0$.", []),
+        (REAL + r"Then $\sqrt{u}^2 = |u|$.", [r"$0 \le u$"]),
+        (r"Let $u \ge 0$ be real. Then $\sqrt{u}^2 = |u|$.", []),
+    ],
+)
+def test_values_that_a_statement_includes_are_not_left_out_in_silence(
+    links_of, outcome, statement, assumed
+):
+    assert outcome(links_of(statement)[0]).assumed == assumed
