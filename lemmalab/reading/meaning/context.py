@@ -349,6 +349,8 @@ class Context:
 
     def entry(self, array: Term, index: Term) -> Term:
         """The index must lie within the array, which is a hypothesis unless it is plain."""
+        if not array.shape:
+            raise IllTyped("a number has no entries")
         low, high = self.span(index)
         self.whole |= low.free | high.free
         for small, large in ((ONE, low), (high, array.shape[0])):

@@ -33,6 +33,9 @@ def understood(goal: Goal, prior: Mapping[ranks.Key, int], *, tried: bool = True
         return Understood(obstacle=Obstacle(f"{error} is not understood", error.hint))
     except RecursionError:
         return Understood(obstacle=Obstacle("it is nested too deeply"))
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        # One link must not cost the reader the rest of the paper.
+        return Understood(obstacle=Obstacle(f"a fault in lemmalab stopped its reading: {error!r}"))
 
 
 def _sure(goal: Goal) -> Goal:
