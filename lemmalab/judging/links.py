@@ -55,9 +55,27 @@ class Readings:
             return _Broken(shortened(str(error)))
 
     def plan(self, check: Check, context: Context) -> Plan:
-        link, count = self.link, len(self.link.readings)
+        link = self.link
+        suspicion = f" It may be misprinted, since {link.suspicion}." * bool(link.suspicion)
         if not self.checks:
-            return Outcome("unread", link.obstacle or "It was not understood.")
+            return Outcome("unread", (link.obstacle or "It was not understood.") + suspicion)
+        outcome = yield from self._as_printed(context)
+        if outcome.verdict == "holds":
+            return outcome
+        advice, is_unread = "", outcome.verdict == "unread"
+        if link.mended and outcome.verdict in ("refuted", "unread"):
+            mended = yield from self._of_readings(
+                range(len(self.printed), len(self.checks)), context
+            )
+            advice = f" It would hold if {link.edit}." * (mended.verdict == "holds")
+        if is_unread or (link.obstacle and not (advice and link.is_slip)):
+            reason = outcome.reason if is_unread else link.obstacle
+            return Outcome("unread", reason + (advice or suspicion), reading=outcome.reading)
+        return replace(outcome, reason=outcome.reason + advice)
+
+    def _as_printed(self, context: Context) -> Plan:
+        """Its outcome with no regard to its obstacle."""
+        link, count = self.link, len(self.link.readings)
         end = count + len(link.supported)
         stages = [range(count), range(count, end)][: 1 + bool(link.supported)]
         # What plainly fails is searched only if a counterexample would be reported.
@@ -77,13 +95,7 @@ class Readings:
         if link.supported and outcome.verdict == "inconclusive":
             reason = "Too few instances were found that meet the lines before it."
             return Outcome("unread", reason, reading=outcome.reading)
-        advice = ""
-        if link.mended and outcome.verdict == "refuted":
-            mended = yield from self._of_readings(range(end, len(self.checks)), context)
-            advice = f" It would hold if {link.edit}." * (mended.verdict == "holds")
-        if link.obstacle and not (advice and link.is_slip):
-            return Outcome("unread", link.obstacle + advice, reading=outcome.reading)
-        return replace(outcome, reason=outcome.reason + advice)
+        return outcome
 
     def _shown(self, numbers: range) -> str:
         return EITHER.join(latex(self.link.statements[number]) for number in numbers)

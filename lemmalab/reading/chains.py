@@ -119,6 +119,8 @@ class Lines:
                 premises = leaning.premises(one, cited, earlier)
                 one = replace(one, premises=tuple(self._checked(e, goal.scope) for e in premises))
                 meaning = understood(one, self.prior, tried=self.tried)
+                if one.is_astray and not meaning.suspicion:
+                    meaning = replace(meaning, suspicion="its sign points against its chain")
                 identities = identities and meaning.is_identity
                 role = "step" if goal.is_step else "printed"
                 self._add(formula.places[place], role, printed, meaning, chain)
@@ -154,6 +156,7 @@ class Lines:
             mended=(meaning.repair.mended,) if meaning.repair else (),
             edit=meaning.repair.edit if meaning.repair else "",
             is_slip=meaning.is_slip,
+            suspicion=meaning.suspicion,
             fails=meaning.fails,
             hint=f"% lemmalab: {found.hint}" if found and found.hint else "",
             chain=chain,

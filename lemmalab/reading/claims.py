@@ -37,6 +37,7 @@ ABOVE, SOURCE = " above", " source"
 
 _CONTINUING = {"above", "before", "same", "previous", "preceding", "moreover", "addition"}
 _CONTINUING |= {"additionally", "furthermore", "further"}
+_ADDING = {"moreover", "furthermore", "consequently"}
 _OF_ITS_CLAIM = ("equation", "induction", "property")
 
 
@@ -107,7 +108,11 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
                 Level.STATEMENT,
                 again=claimed,
             )
-            is_last = place == len(sentences) - 1 and not claimed
+            # If the last sentence starts with "moreover", the one before it concludes too.
+            goes_on = place == len(sentences) - 2 and not _ADDING.isdisjoint(
+                sentences[-1].items[:1]
+            )
+            is_last = (place == len(sentences) - 1 or goes_on) and not claimed
             told.facts += (doubts := list(_in_words(sentence, part, told, is_last=is_last)))
             told.scope = told.scope.adding(doubts)
             result.parts.append((sentence, part, told))

@@ -25,6 +25,7 @@ class Link:
     granted: what even `readings` take on trust, such as that a step size is not random.
     mended, edit: a statement that one small edit makes of it, and that edit in words.
     is_slip: if `mended` holds, then the obstacle cannot excuse a failure.
+    suspicion: why it may be misprinted, which is said if it is unread and no edit mends it.
     fails: how many of `readings` and `supported` plainly fail in floats, and so cannot hold.
     hint: a line that would remove the obstacle, for the user to complete.
     chain: links with the same number follow one another, as in a <= b = c.
@@ -45,6 +46,7 @@ class Link:
     mended: tuple[Statement, ...] = ()
     edit: str = ""
     is_slip: bool = False
+    suspicion: str = ""
     fails: int = 0
     hint: str = ""
     chain: int = 0

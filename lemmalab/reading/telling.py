@@ -32,6 +32,7 @@ from lemmalab.reading.prose.sentences import Sentence, quoted
 _SUPPOSING = ("suppose", "if")
 _OPPOSITE = {"\\le": "<", "<": "\\le"}
 _DISMISSING = {"clear", "trivial", "trivially", "obvious", "done", "nothing", "immediate"}
+_SETTLING = {"follows", "follow", "holds", "hold", "true", "verified", "checked", "substitution"}
 _PROPOSITIONS = {"holds", "true", "hold", "statement", "result", "hypothesis", "inequality"}
 _PROPOSITIONS |= {"bound", "lemma", "theorem", "identity", "formula", "this", "it", "conclusion"}
 _WORKING = {"plug", "insert", "combine", "rearrange", "expand", "simplify", "rewrite", "sum", "add"}
@@ -132,8 +133,12 @@ def _as_meant(facts: list[Fact], part: list[Clause], level: Level) -> Iterator[F
     by_chance = by_chance and is_whole and "one" not in words
     cases = {name for each in part if each.role in ("if", "for") for name in each.names}
     conditions = [each for each in facts if isinstance(each, Condition)]
+    # After "the claim is clear from Lemma 1 for t = 0", the proof does not go on at t = 0.
+    is_over = claims and is_whole and level == Level.PROOF and words & _SETTLING
     for fact in facts:
-        if is_dismissed and isinstance(fact, Condition | Definition) and fact.names <= cases:
+        if is_over and isinstance(fact, Definition) and fact.names <= cases and not is_dismissed:
+            yield doubted(fact).at_most(RANGE)
+        elif is_dismissed and isinstance(fact, Condition | Definition) and fact.names <= cases:
             yield from (
                 [_turned(conditions[0])]
                 if conditions == [fact] and conditions[0].sign in _OPPOSITE

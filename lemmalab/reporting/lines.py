@@ -61,8 +61,8 @@ def breach(check: Check, *, in_formulas: bool = True) -> str:
 
 
 def mending(check: Check) -> str:
-    """The one small edit after which a line that fails would hold, as a sentence."""
-    return "".join(re.findall(r"It would hold if .*", check.reason))
+    """The one small edit after which a line that fails would hold, or why it looks misprinted."""
+    return "".join(re.findall(r"It (?:would hold if|may be misprinted,) .*", check.reason))
 
 
 def suspects(claims: Iterable[Claim]) -> list[Check]:

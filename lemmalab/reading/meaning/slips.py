@@ -92,6 +92,15 @@ def of_equation(
     return Repair("identity", edit, replace(statement, goal=scaled)) if is_mended else None
 
 
+def is_uneven(statement: Statement) -> bool:
+    """A step that uses a hypothesis mostly gains or loses a symbol, and a misprint does neither."""
+    goal = statement.goal
+    if goal.op != "==" or not goal.left.free or goal.left.free != goal.right.free:
+        return False
+    points = trials.instances(statement)
+    return len(points) > 7 and all(fails(goal, each) for each in points)
+
+
 def _special(statement: Statement, points: list[Point]) -> frozenset[str]:
     """An indicator is its own square, a direction has length one, and steps may be all alike."""
     own = [v for v in statement.variables if isinstance(v.domain, Numbers) and len(v.shape) < 2]

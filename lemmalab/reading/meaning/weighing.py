@@ -61,6 +61,7 @@ class Understood:
     fails: int = 0
     granted: tuple[str, ...] = ()
     perhaps: tuple[str, ...] = ()
+    suspicion: str = ""
 
 
 def _with_every_hint(draft: Draft) -> Obstacle | None:
@@ -71,6 +72,21 @@ def _with_every_hint(draft: Draft) -> Obstacle | None:
 
 
 def weighed(draft: Draft, *, tried: bool) -> Understood:
+    found = _weighed(draft, tried=tried)
+    if not found.fails or any(each.firm for each in draft.own):
+        return found
+    first = draft.bare[0]
+    if not found.repair and found.fails == 1 and found.supported:
+        # Its premises may turn out to confirm nothing, and then the edit is worth naming.
+        found = replace(found, repair=_identity(draft.goal, first))
+    is_uneven = all(slips.is_uneven(each.statement) for each in draft.bare)
+    if is_uneven and not (draft.goal.is_inner or draft.goal.is_solved or draft.faults):
+        reason = "its sides have the same symbols, and differ at every point that was tried"
+        found = replace(found, suspicion=reason)
+    return found
+
+
+def _weighed(draft: Draft, *, tried: bool) -> Understood:
     readings = tuple(each.statement for each in draft.bare)
     found = Understood(readings, obstacle=_with_every_hint(draft))
     if draft.is_identity:
@@ -101,7 +117,8 @@ def weighed(draft: Draft, *, tried: bool) -> Understood:
             # No earlier line is needed to see it, and none has excused it.
             return Understood(readings, (), (), worst(draft.own), False, repair, True, 1)
         if is_slip or not found.repair:
-            mended = premises.solved(repair.mended, helped[0].leaning if helped else ()).statement
+            leaning = helped[0].leaning if helped else ()
+            mended = repair.mended if is_bare else premises.solved(repair.mended, leaning).statement
             found = replace(found, repair=replace(repair, mended=mended), is_slip=is_slip)
         if is_slip or all(each.force == Force.BINDS for each in [worst(_helped(draft))] if each):
             break
@@ -155,9 +172,10 @@ def _repairs(draft: Draft, last: Reading) -> Iterator[tuple[Repair, bool, bool]]
         is_read = all(one.narrows for one in obstacles) and not goal.is_inner
         is_bare, lifts = each is first, force < Force.BINDS and not goal.is_solved
         if each.statement.goal.op == "==":
-            scales = goal.is_outright and goal.in_chain and not (each.substituted or each.is_inner)
-            options = {"substituted": each.substituted, "inner": each.is_inner, "scales": scales}
-            if repair := slips.of_equation(each.statement, **options):
+            # Two limits may agree though their arguments do not, and a constant may be chosen anew.
+            is_choice = goal.left.kind == "symbol" and not (goal.left.kids or goal.in_chain)
+            lifts = lifts and not (goal.is_inner or (is_choice and goal.is_step))
+            if repair := _identity(goal, each):
                 yield repair, is_bare, lifts and not _may_be_special(repair, obstacles)
         elif each.statement.goal.op != "!=" and (is_bare or goal.is_astray):
             logs = {any(n.text == "log" for n in side.walk()) for side in (goal.left, goal.right)}
@@ -177,6 +195,22 @@ def _repairs(draft: Draft, last: Reading) -> Iterator[tuple[Repair, bool, bool]]
         if goal.caveat and goal.caveat.about == REASON:
             is_free = is_free and not trials.breaks(replace(repair.mended, hypotheses=last.needs))
         yield repair, False, lifts and is_read and is_free and not last.is_inner
+
+
+def _identity(goal: Goal, reading: Reading) -> Repair | None:
+    """The edit that mends an equation, under no hypothesis that it can do without."""
+    if reading.statement.goal.op != "==":
+        return None
+    substituted, inner = reading.substituted, reading.is_inner
+    scales = goal.is_outright and goal.in_chain and not (substituted or inner)
+    found = slips.of_equation(
+        reading.statement, substituted=substituted, inner=inner, scales=scales
+    )
+    if found and trials.instances(
+        plain := minimal(replace(found.mended, hypotheses=reading.needs))
+    ):
+        return found if trials.breaks(plain) else replace(found, mended=plain)
+    return found
 
 
 def _may_be_special(repair: Repair, obstacles: list[Obstacle]) -> bool:

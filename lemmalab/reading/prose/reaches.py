@@ -41,7 +41,7 @@ _WORDS = Phrases(
         "taken, short, query, get, player, adversary, nature, environment, picks, chooses, selects,"
         "plays, reveals, receives, suffers, incurs, fact, recall, first, second, two, inequality,"
         "inequalities, bound, bounds, moment bounds, lemma, theorem, proposition, corollary,"
-        "algorithm, assumption, assumptions": NOTHING,
+        "algorithm, assumption, assumptions, known": NOTHING,
         "diameter, radius, lower bounded by, bounded below by, number, numbers, constant,"
         "constants, parameter, parameters, step size, step sizes, stepsize, stepsizes,"
         "learning rate, learning rates, sample size, horizon, batch size, accuracy, tolerance,"

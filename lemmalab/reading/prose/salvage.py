@@ -32,6 +32,17 @@ _CITING = FILLERS | {
 }
 _PREPOSITIONS = {"of", "on", "onto", "over", "in", "at", "to", "w.r.t.", "w.r.t", "wrt", "against"}
 _ARTICLES = ("a", "an", "the", "any", "some")
+_AUXILIARIES = frozenset(
+    """can could may will shall must should now first next then finally also again thus just simply
+    further have to try want wish need aim like would proceed begin start by that""".split()  # noqa: SIM905
+)
+_NARRATING = frozenset(
+    """rewrite compute computed calculate bound estimate optimise optimize isolate focus expand show
+    prove see find derive analyse analyze study split separate plug combine sum compare control
+    evaluate discuss examine turn look rearrange simplify integrate differentiate provide present
+    state give verify check establish treat handle deal move return conclude finish""".split()  # noqa: SIM905
+)
+_QUANTITIES = {"parameter", "constant", "number", "rate", "size", "modulus", "factor", "exponent"}
 
 
 def essential(items: list[Item]) -> list[Item]:
@@ -166,7 +177,7 @@ def doubt_of(
     heads = [n for f in clause.formulas for s in f.sides for n in s.walk() if n.kind == "symbol"]
     plain = {each.text for each in heads if not indices(each)}
     reach = reaches.stated([*["set"] * of_set, *items], read)
-    if reaches.STRUCTURES.isdisjoint(clause.words):
+    if reaches.STRUCTURES.isdisjoint(clause.words) or _is_named(clause, read):
         reach = Reach(*map(min, reach, _limit(clause, read, is_bare=not (doubted or clause.names))))
     return Doubt(
         frozenset(doubted or clause.names or {EVERYTHING}),
@@ -182,6 +193,10 @@ def doubt_of(
 def _limit(clause: Clause, read: Sequence[Formula], *, is_bare: bool) -> Reach:
     """How far its grammar lets words reach, whatever they mean."""
     items = clause.items
+    if _narrates(clause) and all(each in read for each in clause.relations):
+        return RANGE
+    if _is_named(clause, read):
+        return reaches.NOUN
     if is_bare:  # words that are said of no symbol are a hypothesis only if they are supposed
         return (
             ANYTHING
@@ -196,3 +211,27 @@ def _limit(clause: Clause, read: Sequence[Formula], *, is_bare: bool) -> Reach:
     verb = next((k for k, each in enumerate(items) if each in COPULAS), -1)
     rest = [each for each in items[verb + 1 :] if not isinstance(each, Formula) and each != "that"]
     return reaches.NOUN if rest[:1] in (["the"], ["its"], ["their"], ["our"]) else ANYTHING
+
+
+def _narrates(clause: Clause) -> bool:
+    """ "We first bound x" tells what the authors do, and "we whiten x" may change x."""
+    words = [each for each in (*clause.said, *clause.items) if each not in _AUXILIARIES]
+    has_agent = words[:1] == ["we"] or words[:2] in (["let", "us"], ["let", "s"])
+    verb = words[1 + (words[0] == "let") :][:1] if has_agent else []
+    is_described = not COPULAS.isdisjoint(clause.words) or clause.role in ("suppose", "such")
+    return bool(verb) and verb[0] in _NARRATING and not is_described
+
+
+def _is_named(clause: Clause, read: Sequence[Formula]) -> bool:
+    """Whether it is like "with curvature parameter b" or "let the number of rounds be T"."""
+    words, formulas = clause.words, clause.formulas
+    if not words or len(formulas) != 1 or (last := formulas[0]) is not clause.items[-1]:
+        return False
+    if last.signs[:1] == ("=",) or (
+        last not in read if last.signs else not declarations.subjects(last)
+    ):
+        return False
+    if (reaches.STRUCTURES - {"linear", "quadratic"}).intersection(words):
+        return False
+    is_inverted = words[:1] == ["the"] and words[-1] in COPULAS
+    return not _QUANTITIES.isdisjoint(words if is_inverted else words[-1:])
