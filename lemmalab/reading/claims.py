@@ -112,7 +112,7 @@ def stated(sentences: Sequence[Sentence], scope: Scope, cite: Cite) -> Stated:
             goes_on = place == len(sentences) - 2 and not _ADDING.isdisjoint(
                 sentences[-1].items[:1]
             )
-            is_last = (place == len(sentences) - 1 or goes_on) and not claimed
+            is_last = goes_on or (place == len(sentences) - 1 and not claimed)
             told.facts += (doubts := list(_in_words(sentence, part, told, is_last=is_last)))
             told.scope = told.scope.adding(doubts)
             result.parts.append((sentence, part, told))
