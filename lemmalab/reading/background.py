@@ -20,7 +20,7 @@ from lemmalab.reading.facts import (
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import names
 from lemmalab.reading.meaning import ranks
-from lemmalab.reading.prose import reaches
+from lemmalab.reading.prose import reaches, salvage
 from lemmalab.reading.prose.clauses import GIVING, Clause, clauses
 from lemmalab.reading.prose.conventions import conventions, is_convention
 from lemmalab.reading.prose.declarations import defined, is_declaration, subjects
@@ -39,6 +39,10 @@ _ASSUMING = Phrases(
         "lie between, lie in, take values": True
     }
 )
+_ABLE = {"can", "not", "could"}
+_WORKING = {"works", "exists", "converges", "gives", "yields", "terminates", "outperforms", "helps"}
+_LAYING_DOWN = {"assume", "assumed", "assuming", "suppose", "restrict", "require", "case", "only"}
+_LAYING_DOWN |= {"where", "when", "under", "with", "convention", "for", "on"}
 _TERMS = {"say", "said", "called", "call"}
 
 
@@ -61,7 +65,7 @@ def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
         yield from _in_words(sentence, kind)
         return
     items = tuple(sentence.items)
-    standing = kind == "assumption" or bool(STANDING.within(items))
+    standing = kind == "assumption" or _is_standing(items)
     signals = SIGNALS.within(sentence.everything)
     unsure = bool(
         signals.keys() & {"denial", "contradiction", "passing", "loosely", "induction"}
@@ -114,6 +118,17 @@ def background(sentence: Sentence, kind: str = "text") -> Iterator[Fact]:
                     )
                 else:
                     yield taken
+
+
+def _is_standing(items: tuple) -> bool:
+    """ "We always take h small" lays something down, and "this always works" does not."""
+    if not STANDING.within(items):
+        return False
+    if "always" in items and not STANDING.within([each for each in items if each != "always"]):
+        place = items.index("always")
+        before, after = items[max(place - 1, 0) : place], items[place + 1 : place + 2]
+        return not (_ABLE.intersection(before) or _WORKING.intersection(after))
+    return not salvage.narrates(_without_standing(items)) or bool(_LAYING_DOWN.intersection(items))
 
 
 def _in_words(sentence: Sentence, kind: str) -> Iterator[Doubt]:

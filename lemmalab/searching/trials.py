@@ -195,6 +195,8 @@ class Trials:
         if settled and verdict in ("holds", "violated") and not settled.wraps:
             self.in_balls += 1
             return comparison(settled)
+        if settled and verdict == "undecided" and self.lemma.trapped(point.inputs(), "over", ""):
+            return None  # beyond floats, where balls cannot tell two equal sides apart
         if verdict == "singular" or (verdict == "undecided" and fault.cause == "division"):
             if not is_isolated(self.lemma.domain, point, self._is_defined):
                 raise fault

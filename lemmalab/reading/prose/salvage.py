@@ -34,13 +34,13 @@ _PREPOSITIONS = {"of", "on", "onto", "over", "in", "at", "to", "w.r.t.", "w.r.t"
 _ARTICLES = ("a", "an", "the", "any", "some")
 _AUXILIARIES = frozenset(
     """can could may will shall must should now first next then finally also again thus just simply
-    further have to try want wish need aim like would proceed begin start by that""".split()  # noqa: SIM905
+    further have to try want wish need aim like would proceed begin start by that ,""".split()  # noqa: SIM905
 )
 _NARRATING = frozenset(
     """rewrite compute computed calculate bound estimate optimise optimize isolate focus expand show
     prove see find derive analyse analyze study split separate plug combine sum compare control
     evaluate discuss examine turn look rearrange simplify integrate differentiate provide present
-    state give verify check establish treat handle deal move return conclude finish""".split()  # noqa: SIM905
+    obtain write state give verify check establish treat handle deal move return conclude finish""".split()  # noqa: SIM905
 )
 _QUANTITIES = {"parameter", "constant", "number", "rate", "size", "modulus", "factor", "exponent"}
 
@@ -193,7 +193,9 @@ def doubt_of(
 def _limit(clause: Clause, read: Sequence[Formula], *, is_bare: bool) -> Reach:
     """How far its grammar lets words reach, whatever they mean."""
     items = clause.items
-    if _narrates(clause) and all(each in read for each in clause.relations):
+    is_described = not COPULAS.isdisjoint(clause.words) or clause.role in ("suppose", "such")
+    is_read = all(each in read for each in clause.relations)
+    if is_read and not is_described and narrates([*clause.said, *items]):
         return RANGE
     if _is_named(clause, read):
         return reaches.NOUN
@@ -213,13 +215,12 @@ def _limit(clause: Clause, read: Sequence[Formula], *, is_bare: bool) -> Reach:
     return reaches.NOUN if rest[:1] in (["the"], ["its"], ["their"], ["our"]) else ANYTHING
 
 
-def _narrates(clause: Clause) -> bool:
+def narrates(items: Sequence[Item]) -> bool:
     """ "We first bound x" tells what the authors do, and "we whiten x" may change x."""
-    words = [each for each in (*clause.said, *clause.items) if each not in _AUXILIARIES]
-    has_agent = words[:1] == ["we"] or words[:2] in (["let", "us"], ["let", "s"])
-    verb = words[1 + (words[0] == "let") :][:1] if has_agent else []
-    is_described = not COPULAS.isdisjoint(clause.words) or clause.role in ("suppose", "such")
-    return bool(verb) and verb[0] in _NARRATING and not is_described
+    match [each for each in items if each not in _AUXILIARIES]:
+        case ["we", verb, *_] | ["let", "us" | "s", verb, *_]:
+            return verb in _NARRATING
+    return False
 
 
 def _is_named(clause: Clause, read: Sequence[Formula]) -> bool:
