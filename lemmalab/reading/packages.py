@@ -59,6 +59,7 @@ USUAL = r"""
 \def\newsiamthm#1{\newtheorem{#1}[theorem]} \def\newsiamremark{\newsiamthm}
 \NewDocumentCommand\newtheoremrep{mO{}mO{}}{
   \newtheorem{#1}[#2]{#3}[#4] \newtheorem{#1rep}[#1]{#3}}
+\def\newreptheorem#1#2{\newenvironment{rep#1}[1]{\begin{#1*}[\ref{##1}]}{\end{#1*}}}
 \NewDocumentEnvironment{theoremEnd}{om}{\begin{#2}}{\end{#2}}
 \def\TheoremsNumberedBySection{\foreach\kind in{theorem,lemma,proposition,corollary}{
   \numberwithin{\kind}{section}}}

@@ -195,8 +195,8 @@ class Trials:
         if settled and verdict in ("holds", "violated") and not settled.wraps:
             self.in_balls += 1
             return comparison(settled)
-        if settled and verdict == "undecided" and self.lemma.trapped(point.inputs(), "over", ""):
-            return None  # beyond floats, where balls cannot tell two equal sides apart
+        if settled and verdict == "undecided" and self._is_beyond_floats(point, fault):
+            return None
         if verdict == "singular" or (verdict == "undecided" and fault.cause == "division"):
             if not is_isolated(self.lemma.domain, point, self._is_defined):
                 raise fault
@@ -208,6 +208,11 @@ class Trials:
         elif verdict != "excluded":
             raise fault
         return None
+
+    def _is_beyond_floats(self, point: Point, fault: Undefined) -> bool:
+        """A typed statement is defined wherever its hypotheses hold, so its NaN is an overflow."""
+        is_typed = self.lemma.check.statement is not None and fault.cause != "edge"
+        return is_typed or self.lemma.trapped(point.inputs(), "over", "") is not None
 
     def _is_defined(self, point: Point) -> bool:
         if (sides := self.lemma.sides(point, 0)) is None or not np.isnan(sides).any():

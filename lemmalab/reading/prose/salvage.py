@@ -40,7 +40,7 @@ _NARRATING = frozenset(
     """rewrite compute computed calculate bound estimate optimise optimize isolate focus expand show
     prove see find derive analyse analyze study split separate plug combine sum compare control
     evaluate discuss examine turn look rearrange simplify integrate differentiate provide present
-    obtain write state give verify check establish treat handle deal move return conclude finish""".split()  # noqa: SIM905
+    obtain write state give verify check establish handle deal return conclude finish""".split()  # noqa: SIM905
 )
 _QUANTITIES = {"parameter", "constant", "number", "rate", "size", "modulus", "factor", "exponent"}
 

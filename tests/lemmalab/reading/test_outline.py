@@ -373,3 +373,17 @@ def test_no_kind_of_space_splits_a_word(outline_of):
         "\\begin{lemma}\\label{a}\n\t\n\tFor\xa0all $x > 0$, $0 < x$.\\end{lemma}"
     ).results
     assert [link.obstacle for link in result.links] == [""]
+
+
+def test_a_result_that_is_repeated_under_its_old_number_has_the_proof(outline_of):
+    first, again = outline_of(
+        r"""\makeatletter \newtheorem*{rep@it}{\rep@name}
+        \newcommand{\newreptheorem}[2]{\newenvironment{rep#1}[1]{\def\rep@name{#2 \ref{##1}}
+        \begin{rep@it}}{\end{rep@it}}} \makeatother
+        \newtheorem{lem}{Lemma} \newreptheorem{lem}{Lemma}
+        \begin{lem}\label{a} For $u > 0$, $u \le 3u$. \end{lem}
+        \begin{replem}{a} For $u > 0$, $u \le 3u$. \end{replem}
+        \begin{proof} \[ u \le 2u \le 3u. \] \end{proof}"""
+    ).results
+    assert first.uses == (again.name,)
+    assert [each.role for each in again.links] == ["printed", "step", "step"]
