@@ -124,7 +124,18 @@ class Lines:
                 identities = identities and meaning.is_identity
                 role = "step" if goal.is_step else "printed"
                 self._add(formula.places[place], role, printed, meaning, chain)
+                if meaning.fails and place and formula.signs[place - 1 : place + 1] == ("=", "="):
+                    self._around(replace(one, left=formula.sides[place - 1], premises=()), chain)
         return identities
+
+    def _around(self, ends: Goal, chain: int) -> None:
+        """If a = b and b = c both fail while a = c holds, then b is the odd one out."""
+        first = self.links[-2:][0]
+        if first is self.links[-1] or first.chain != chain or not first.fails or first.suspicion:
+            return
+        if (found := understood(ends, self.prior)).readings and not found.fails:
+            reason = "the chain adds up without its right side, and fails with it"
+            self.links[-2] = replace(first, suspicion=reason)
 
     def _checked(self, premise: Condition, scope: Scope) -> Condition:
         """A conclusion is not granted where one of its conditions plainly need not hold."""

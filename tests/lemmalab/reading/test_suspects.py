@@ -15,6 +15,7 @@ def is_open(link):
     ("proof", "words"),
     [
         (r"\[ (p+q)^3 = p^3 + pq + q. \]", "the same symbols"),
+        (r"\[ (p+q)^3 = p^3 + w = (q+p)^3. \]", "adds up without its right side"),
         (r"\[ 1 \le \Psi(p) \le \Psi(q) \ge \Psi(2) \le 5. \]", "points against its chain"),
     ],
 )
@@ -25,10 +26,15 @@ def test_a_line_that_no_edit_mends_may_still_look_misprinted(links_of, outcome, 
 
 @pytest.mark.parametrize(
     "proof",
-    [r"\[ (p+q)^3 = p^3 + 1. \]", r"\[ (p+q)^3 \le p^3 + pq + q. \]", r"\[ p + q = q + p. \]"],
+    [
+        r"\[ (p+q)^3 = p^3 + 1. \]",
+        r"\[ (p+q)^3 = p^3 + w = p. \]",
+        r"\[ (p+q)^3 \le p^3 + pq + q. \]",
+        r"\[ p + q = q + p. \]",
+    ],
 )
 def test_a_line_that_loses_a_symbol_or_is_a_bound_does_not(links_of, outcome, proof):
-    assert "misprinted" not in outcome(links_of(ODD, proof)[-1]).reason
+    assert not any("misprinted" in outcome(each).reason for each in links_of(ODD, proof))
 
 
 def test_an_edit_is_named_beside_a_premise_that_is_only_perhaps_in_force(links_of, outcome):
