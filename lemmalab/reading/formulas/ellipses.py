@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from lemmalab.reading.formulas.nodes import Node, factors, number, product, symbol
+from lemmalab.reading.formulas.patterns import index, shift
 
 _INDEX, _DOTS = symbol("\\iota"), Node("dots", "\\dots")
 
@@ -24,7 +25,7 @@ def sum_without_dots(terms: Sequence[Node]) -> Node | None:
             rest = product(own[1:] if own[0] == _DOTS else own[:-1])
             rest = Node("minus", "", (rest,)) if term.kind == "minus" else rest
             parts += (_DOTS, rest) if own[0] == _DOTS else (rest, _DOTS)
-    found = _around("sum", parts)
+    found = _around("sum", parts) or _around("sum", parts[::-1])
     return Node("sum", "", found) if found[1:] else next(iter(found), None)
 
 
@@ -62,22 +63,24 @@ def _around(name: str, parts: Sequence[Node]) -> tuple[Node, ...]:
     if not ends or (len(ends) > 1 and not (body := _aligned(first_term, last_term, ends)).kind):
         return ()
     low, high = min(ends, key=lambda pair: pair[0].text)
-    if (
-        not low.text.isdecimal()
-        or high.kind == "number"
-        or not (_is_count(high) or _is_index(body))
-    ):
+    start, end = shift(low), shift(high)
+    if not start or high.kind == "number" or not (_is_count(high) or _is_index(body)):
         return ()
-    first = int(low.text)
-    while before and first and before[-1] == _at(body, number(first - 1)):
+    letter, first = start
+    while before and (first or letter) and before[-1] == _at(body, index(letter, first - 1)):
         first, _ = first - 1, before.pop()
     # In "a_0 + a_2 + ... + a_n" or "1 + 3 + ... + n", the index may go in longer steps.
-    skips = any(before[-1:] == [_at(body, number(k))] for k in range(min(first, 20) + 3))
-    if skips or (first > 1 and (before or body == _INDEX or not _is_count(high))):
+    near = range(first - 20 if letter else 0, min(first, 20) + 3)
+    skips = any(before[-1:] == [_at(body, index(letter, k))] for k in near)
+    skips |= bool(end and after[:1] == [_at(body, index(end[0], end[1] + 2))])
+    if letter:  # only a second term shows which way it runs
+        is_unsure = first == start[1] or not _is_count(high) or len(ends) > 1
+    else:
+        is_unsure = first not in (0, 1) and (bool(before) or body == _INDEX or not _is_count(high))
+    if skips or is_unsure:
         return ()
-    below = Node(
-        "subscript", "", (Node("big", name), Node("relation", "=", (_INDEX, number(first))))
-    )
+    low = index(letter, first)
+    below = Node("subscript", "", (Node("big", name), Node("relation", "=", (_INDEX, low))))
     run = product((Node("power", "", (below, high)), Node("fence", "( )", (body,))))
     return (*before, Node("fence", "( )", (run,)), *after)
 
@@ -89,11 +92,11 @@ def _aligned(first: Node, last: Node, ends: set[tuple[Node, Node]]) -> Node:
         return Node("")
     least = min(int(low.text) for low, _ in ends)
 
-    def index(low: Node) -> Node:
+    def shifted(low: Node) -> Node:
         step = int(low.text) - least
         return Node("sum", "", (_INDEX, number(step))) if step else _INDEX
 
-    return _pattern(first, last, set(), index)
+    return _pattern(first, last, set(), shifted)
 
 
 def _offset(node: Node) -> tuple[Node | None, int]:
@@ -121,15 +124,15 @@ def _pattern(
     first: Node,
     last: Node,
     ends: set[tuple[Node, Node]],
-    index: Callable[[Node], Node] = lambda _: _INDEX,
+    running: Callable[[Node], Node] = lambda _: _INDEX,
 ) -> Node:
     if first == last:
         return first
     if first[:2] == last[:2] and len(first.kids) == len(last.kids):
         pairs = zip(first.kids, last.kids, strict=True)
-        return first._replace(kids=tuple(_pattern(*pair, ends, index) for pair in pairs))
+        return first._replace(kids=tuple(_pattern(*pair, ends, running) for pair in pairs))
     ends.add((first, last))
-    return index(first)
+    return running(first)
 
 
 def _at(body: Node, value: Node) -> Node:
