@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TypeVar
 
+from lemmalab.reading.compounds import Compounds, labels_of
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import (
     Node,
@@ -46,13 +47,11 @@ _ITERATES = {*"xyzuvwgds", "\\theta"}
 
 def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
     """A vector has no powers, so a symbol whose power stands in a norm is counted so."""
-    formulas = [
-        f
-        for parts in passages.values()
-        for s in parts
-        if isinstance(s, Sentence)
-        for f in s.formulas
-    ]
+    own = {
+        name: [f for s in parts if isinstance(s, Sentence) for f in s.formulas]
+        for name, parts in passages.items()
+    }
+    formulas = [each for listed in own.values() for each in listed]
     sides = [side for each in formulas for side in each.sides]
     nodes = [each for side in sides for each in side.walk()]
     raised = {name for each in nodes for name in _evidence(each)}
@@ -73,12 +72,13 @@ def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
     raised |= {each.text for each in listed}
     transposes, primes = _is_t_a_transpose(nodes), _is_prime_a_transpose(nodes)
     sequences = _sequences(nodes)
-    if not (raised or transposes or primes or sequences):
-        return dict(passages)
+    compounds, marks = Compounds(formulas), _marks(nodes)
 
     def node(old: Node) -> Node:
         if transposes and old.kind == "power" and old.kids[1] == _T:
             return Node("transpose", "", (node(old.kids[0]),))
+        if old in marks and old.kids[0].text not in raised:
+            return old.kids[0]._replace(text=f"{old.kids[0].text}^{{{old.kids[1].text}}}")
         if old.kind == "power" and old.kids[0] in listed and old.kids[1].kind == "number":
             return with_indices(old.kids[0], old.kids[1:])
         if _is_counted(old, "01KT") and old.kids[0].text in raised:
@@ -92,18 +92,31 @@ def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
             old = old._replace(kids=tuple(map(_unprimed, old.kids, following)))
         return old._replace(kids=tuple(map(node, old.kids))) if old.kids else old
 
-    def items(old: tuple[Item, ...]) -> tuple[Item, ...]:
-        return tuple(
-            replace(e, sides=tuple(map(node, e.sides))) if isinstance(e, Formula) else e
-            for e in old
-        )
+    def items(old: tuple[Item, ...], labels: set[Node]) -> Iterator[Item]:
+        for each in old:
+            if isinstance(each, Formula) and (raised or transposes or primes or sequences or marks):
+                each = replace(each, sides=tuple(map(node, each.sides)))
+            yield compounds.rewritten(each, labels) if isinstance(each, Formula) else each
 
-    def part(old: P) -> P:
-        if isinstance(old, Sentence):
-            return replace(old, items=items(old.items), asides=tuple(map(items, old.asides)))
-        return old
+    def passage(parts: list[P], labels: set[Node]) -> Iterator[P]:
+        for old in parts:
+            if isinstance(old, Sentence):
+                asides = tuple(tuple(items(each, labels)) for each in old.asides)
+                old = replace(old, items=tuple(items(old.items, labels)), asides=asides)
+            yield old
 
-    return {key: list(map(part, parts)) for key, parts in passages.items()}
+    return {name: list(passage(parts, labels_of(own[name]))) for name, parts in passages.items()}
+
+
+def _marks(nodes: list[Node]) -> set[Node]:
+    """No powers: those by a capital that stands nowhere else, and a 0 where there are no others."""
+    powers = [each for each in nodes if each.kind == "power" and each.kids[0].kind == "symbol"]
+    elsewhere = Counter(nodes) - Counter(each.kids[1] for each in powers)
+    capitals = {*map(symbol, "BDFGLMRSU")} - elsewhere.keys()
+    raised = {e.kids[0].text for e in powers if e.kids[1].text not in ("0", "T")}
+    zeros = {e for e in powers if e.kids[1].text == "0" and e.kids[0].text not in raised}
+    found = zeros | {each for each in powers if each.kids[1] in capitals}
+    return {each for each in found if letter(each.kids[0].text) not in "eENPRSZ"}
 
 
 def _sequences(nodes: list[Node]) -> set[Key]:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from lemmalab.reading.formulas import signs, tables
+from lemmalab.reading.formulas.labels import label
 from lemmalab.reading.tokens import Stream, Token, Tokens, written
 
 _PROSE = {"and", "or", "for", "if", "where", "with", "when", "then", "since", "by", "as", "so"}
@@ -39,11 +40,22 @@ def atoms(tokens: Tokens) -> list[Atom]:
             if found[1:] and found[-2].text == "\\mathrm{arg}" and found[-1].text in ("min", "max"):
                 found[-2:] = [found[-1]._replace(text="arg" + found[-1].text)]
     for place, atom in enumerate(found):
+        if atom.kind == "TEXT" and (name := label(written(atom.source))) and _is_term(found, place):
+            found[place] = Atom("SYMBOL", name.text, atom.token)
         if atom.kind == "INFIX":
             kind = "FRACTION" if atom.text == "\\over" else "BINOMIAL"
             above, below = found[:place], found[place + 1 :]
             return [Atom(kind, "", atom.token), *braced(above, token), *braced(below, token)]
     return found
+
+
+def _is_term(found: list[Atom], place: int) -> bool:
+    """Whether it stands between signs. The "(a)" that starts a row may be a reason."""
+    before, after = (
+        next((each.kind for each in side if each.kind != "TAB"), "SIGN")
+        for side in (reversed(found[:place]), found[place + 1 :])
+    )
+    return before in ("RELATION", "SIGN") and after in ("RELATION", "SIGN", "STOP", "COMMA", "ROW")
 
 
 def braced(inner: list[Atom], token: Token) -> list[Atom]:
@@ -153,6 +165,10 @@ def _command(token: Token, stream: Stream, before: list[Atom]) -> list[Atom]:
         return [Atom("COMMA", ",", token) if each.kind == "ROW" else each for each in rows]
     if text in ("\\underbrace", "\\overbrace"):
         return _underbraced(token, stream, before)
+    if text == "\\textcircled":
+        return [
+            Atom("SYMBOL", f"\\mathrm{{({written(stream.argument()).rstrip('} ')[-1:]})}}", token)
+        ]
     if text == "\\arg":
         return [Atom("SYMBOL", "\\mathrm{arg}", token)]
     if text == "\\not":
@@ -181,6 +197,8 @@ def _letters(token: Token, stream: Stream) -> list[Atom]:
     text = token.text
     if (len(text) > 2 or stream.peek() == "(") and (named := _named(text, token)):
         return named
+    if text in ("II", "III", "IV"):
+        return [Atom("SYMBOL", f"\\mathrm{{{text}}}", token)]
     is_word = len(text) > 3 and set(text[1:]) & set("aeiou") and list(text) != sorted(text)
     if is_word or (text in signs.NAMES and stream.peek() in ("(", "_", "\\left", "\\big")):
         return [Atom("SYMBOL", f"\\mathit{{{text}}}", token)]
@@ -317,12 +335,17 @@ def _underbraced(token: Token, stream: Stream, before: list[Atom]) -> list[Atom]
     """The brace may give a name to its term. Whether it also acts as a bracket is not clear."""
     argument = stream.argument()
     inner = atoms(argument)
-    label = _script(stream) if stream.skip("_") or stream.skip("^") else []
+    below = _script(stream) if stream.skip("_") or stream.skip("^") else []
     if _has_sign(inner) and before and before[-1].text == "-":
         return _other(f"{token.text}{{{written(argument)}}}", token, argument)
-    name = [each for each in label if each.text not in ("=", "=:", ":=", "\\equiv")]
-    name = name[1:-1] if [each.text for each in name[::2]] == ["(", ")"] else name
-    if [each.kind for each in name] in (["SYMBOL"], ["SYMBOL", "SUB"]):
+    name = [each for each in below if each.text not in ("=", "=:", ":=", "\\equiv")]
+    is_label = label("".join(each.text for each in name))
+    name = name[1:-1] if [e.text for e in name[::2]] == ["(", ")"] and not is_label else name
+    kinds = [e.kind for e in name if e.kind != "SUP" or [k.text for k in e.inner[:1]] != ["("]]
+    is_marked = (
+        kinds[:1] == ["SYMBOL"] and below[0].text in ("=:", ":=") and "RELATION" not in kinds
+    )
+    if is_label or is_marked or kinds in (["SYMBOL"], ["SYMBOL", "SUB"]):
         return [*inner, Atom("NAMING", "", token, (*name, Atom("RELATION", ":=", token), *inner))]
     return inner
 

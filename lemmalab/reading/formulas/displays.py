@@ -1,13 +1,14 @@
 """A display or an inline formula as chains of relations, with the words that stand between."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from lemmalab.reading.formulas import syntax
 from lemmalab.reading.formulas.atoms import Atom, atoms
-from lemmalab.reading.formulas.nodes import Node, indices, names
+from lemmalab.reading.formulas.labels import termwise
+from lemmalab.reading.formulas.nodes import Node, bracketed, indices, latex, names, product, scripts
 from lemmalab.reading.tokens import Token, Tokens, written
 
 
@@ -63,14 +64,15 @@ def parts(tokens: Tokens, *, display: bool = False, labels: tuple[str, ...] = ()
         raise tokens[0].error("this formula is nested too deeply") from None
     pieces: list[_Run | Text | str] = []
     chain: _Run | None = None
+    leads = display and [each.text for each in _solid(found)[:1]] == ["for all"]
     for row in map(_unlabelled, _rows(found)):
-        cut = list(_cut(row))
+        cut = list(_cut(_quantified(row) if leads else row))
         runs = [each for each in cut if isinstance(each, _Run)]
         if chain and runs and cut[0] is runs[0] and _carries_on(chain, row, pieces):
             at = pieces.index(chain) + 1
             if pieces[at : at + 1] in ([","], ["."]):
                 del pieces[at]
-            chain.atoms += runs[0].atoms
+            chain.atoms += runs[0].atoms[_repeats(chain.atoms[-1], runs[0].atoms[0]) :]
             cut, runs[0] = cut[1:], chain
         elif pieces and cut and isinstance(pieces[-1], _Run):
             pieces.append(",")
@@ -79,8 +81,16 @@ def parts(tokens: Tokens, *, display: bool = False, labels: tuple[str, ...] = ()
             chain = runs[0]
     result: list[Part] = []
     for piece in _listed(pieces):
-        result.append(_formula(piece.atoms, display, labels) if isinstance(piece, _Run) else piece)
+        result += (
+            _mapped(_formula(piece.atoms, display, labels)) if isinstance(piece, _Run) else [piece]
+        )
     stop = [result.pop()] if result and result[-1] == "." else []
+    for each in [part for part in result if isinstance(part, Formula) and part.signs]:
+        for name, term in termwise(each.sides[-2], each.signs[-1], each.sides[-1]):
+            result += [
+                "where",
+                _restated(replace(each, display=False, labels=()), name, ":=", term),
+            ]
     for atom in found:
         if atom.kind == "NOTE":
             result.append(Text(atom.source, aside=True))
@@ -148,6 +158,24 @@ def _unlabelled(row: list[Atom]) -> list[Atom]:
     ):
         return row
     return [*row[end:], Atom("GAP", " ", label[0].token), *label]
+
+
+def _repeats(last: Atom, first: Atom) -> bool:
+    """Some authors end a row with the sign that starts the next."""
+    return last.kind in ("RELATION", "SIGN", "OPERATOR") and last[:2] == first[:2]
+
+
+def _quantified(row: list[Atom]) -> list[Atom]:
+    """In "for all x in S: A", a colon or a gap stands for a comma."""
+    outer = [(place, atom) for place, (depth, atom) in enumerate(_depths(row)) if not depth]
+    ends = [place for place, atom in outer if atom.text == ":" or atom.kind == "GAP"]
+    ends = [place for place in ends if _solid(row[:place])[1:]]
+    if _solid(row)[0].text != "for all" or not ends:
+        return row
+    rest = list(dropwhile(lambda a: a.text == ":" or a.kind in ("GAP", "TAB"), row[ends[0] :]))
+    if sum(isinstance(each, _Run) for each in _cut(rest)) != 1:
+        return row
+    return [*row[: ends[0]], Atom("COMMA", ",", row[ends[0]].token), *rest]
 
 
 def _related(row: Sequence[Atom]) -> bool:
@@ -277,6 +305,27 @@ def _ends_list(side: list[Atom], rest: list[_Run | Text | str]) -> bool:
         side[:1] and side[0].kind == "NUMBER" and any(run[0].kind == "DOTS" for run in plain[:2])
     )
     return bool(len(plain) == len(runs) or dotted or (opens and plain[0][0].kind != "SYMBOL"))
+
+
+def _restated(formula: Formula, left: Node, sign: str, right: Node) -> Formula:
+    places, printed = formula.places[-1:], (latex(left), latex(right))
+    return replace(formula, sides=(left, right), signs=(sign,), places=places, printed=printed)
+
+
+def _mapped(formula: Formula) -> list[Part]:
+    """In "f: x |-> x^2" the arrow defines f, and in "f: E |-> R" it only gives its type."""
+    if formula.signs not in ((":", "\\mapsto"), (":", "\\in", "\\mapsto")):
+        return [formula]
+    head, point, *where, value = formula.sides
+    if scripts(point)[0].text.startswith(("\\mathbb", "\\mathcal", "[")) or "\\mathbb{R}" in latex(
+        value
+    ):
+        return [formula if where else replace(formula, signs=(":", "\\to"))]
+    given = point.kids if point.text == "( )" else (point,)
+    if head.kind != "symbol" or any(e.kind != "symbol" or e.text.isupper() for e in given):
+        return [formula]
+    found = _restated(formula, product((head, bracketed(*given))), ":=", value)
+    return [found, "for", _restated(formula, point, "\\in", where[0])] if where else [found]
 
 
 def _formula(run: list[Atom], display: bool, labels: tuple[str, ...]) -> Formula:

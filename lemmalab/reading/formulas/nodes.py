@@ -29,7 +29,9 @@ def _walk(node: Node) -> tuple[Node, ...]:
     return (node, *(each for kid in node.kids for each in _walk(kid)))
 
 
-COLON = Node("other", ":")
+COLON, NABLA = Node("other", ":"), Node("nabla", "\\nabla")
+PLACEHOLDER = Node("symbol", "\\circledcirc")
+"""The argument of a function whose definition names none."""
 
 
 class Unread(Exception):

@@ -103,7 +103,7 @@ FUNCTIONS = _spelled(
         **{"ln": "ln", "lg": "lg", "erf": "erf", "erfc": "erfc", "det": "det Det"},
         **{"asin": "arcsin", "acos": "arccos", "atan": "arctan", "sign": "sign sgn"},
         **{"tr": "tr Tr trace Trace", "Var": "Var var", "Cov": "Cov cov", "Pr": "Pr Prob"},
-        **{"logdet": "logdet"},
+        **{"logdet": "logdet", "ReLU": "ReLU relu"},
     }
 )
 BIG = {name: name for name in ("sum", "prod", "int", "max", "min", "sup", "inf", "lim")}

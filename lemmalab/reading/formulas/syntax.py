@@ -201,7 +201,7 @@ def _scripted(base: Node, scripts: Sequence[tuple[str, Atom]]) -> Node:
             if base.kind == "symbol" and not later:
                 base = base._replace(text=_marked(base.text, mark))
             else:
-                later.append(Node("transpose") if mark == "'" else Node("other", mark))
+                later.append(Node("transpose" if mark == "'" else "other", mark))
         texts = [each.text for each in inner]
         is_turned = bool(texts) and (texts[-1] in _TRANSPOSES or texts[-2:] == [")", "T"])
         if is_turned:
@@ -220,7 +220,7 @@ def _scripted(base: Node, scripts: Sequence[tuple[str, Atom]]) -> Node:
         later += [Node("transpose")] * is_turned
     for each in later:
         is_suffix = each.kind in ("factorial", "transpose") and not each.kids
-        base = Node(each.kind, "", (base,)) if is_suffix else Node("power", "", (base, each))
+        base = each._replace(kids=(base,)) if is_suffix else Node("power", "", (base, each))
     return base
 
 

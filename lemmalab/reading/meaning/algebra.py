@@ -6,7 +6,7 @@ from functools import lru_cache, reduce
 
 from lemmalab.evaluating import typeset
 from lemmalab.reading.formulas.nodes import Unread
-from lemmalab.statements.terms import INDEXED, Term, apply, const, over, rebuilt, transpose, var
+from lemmalab.statements.terms import INDEXED, PI, Term, apply, const, over, rebuilt, transpose, var
 
 ZERO, ONE = const(0), const(1)
 Monomials = dict[tuple[Term, ...], Fraction]
@@ -291,4 +291,5 @@ _SLOPES: dict[str, Callable[[Term], Term]] = {
     "cosh": lambda u: apply("sinh", u),
     "tanh": lambda u: 1 - apply("tanh", u) ** 2,
     "atan": lambda u: 1 / (1 + u**2),
+    "erfc": lambda u: -2 * apply("exp", -(u**2)) / apply("sqrt", PI),
 }

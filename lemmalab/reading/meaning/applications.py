@@ -1,13 +1,15 @@
 """A function applied to its argument: a named one, a defined one, one of a class, or an unknown."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
-from lemmalab.reading.facts import LOGARITHM, Definition, Doubt, Kind
+from lemmalab.reading.facts import LOGARITHM, Condition, Definition, Doubt, Kind
 from lemmalab.reading.formulas.nodes import (
     Node,
     Unread,
     bracketed,
     indexed,
+    indices,
     latex,
     names,
     product,
@@ -26,11 +28,17 @@ from lemmalab.reading.meaning import (
 from lemmalab.reading.meaning.algebra import ONE, ZERO
 from lemmalab.reading.meaning.context import HOLE, Bound, Context, Member, Origin, same_size
 from lemmalab.statements import terms
-from lemmalab.statements.terms import IllTyped, Shape, Term, const, of_matrix, rebuilt, var
+from lemmalab.statements.terms import IllTyped, Shape, Term, apply, const, of_matrix, rebuilt, var
 
 _SPECTRAL = {
     **{"\\lambda_{\\max}": "eigmax", "\\lambda_{\\min}": "eigmin"},
     **{"\\sigma_{\\max}": "operator", "s_{\\max}": "operator", "\\sigma_{1}": "operator"},
+}
+_DERIVED: dict[str, Callable[[Term], Term]] = {
+    "ReLU": lambda x: apply("max", x, ZERO),
+    "logistic": lambda x: 1 / (1 + apply("exp", -x)),
+    "normalcdf": lambda x: apply("erfc", -x / apply("sqrt", const(2))) / 2,
+    "normalpdf": lambda x: apply("exp", -(x**2) / 2) / apply("sqrt", 2 * terms.PI),
 }
 _CLASSES = {"modulus", "smoothness", "lipschitz"}
 _DIVERGENCES = ("KL", "kl", "TV", "\\chi", "rank", "Ent", "dist", "diam", "\\sigma_{\\min}")
@@ -63,6 +71,10 @@ def _named(cx: Context, name: str, below: Node | None, argument: Term, bound: Bo
         )
     if below and name != "log":
         raise Unread("")
+    if name in _DERIVED:
+        if argument.shape and ("normal" in name or argument.op == "row"):
+            raise Unread(f"{name} of an array")
+        return _DERIVED[name](argument)
     if name not in ("log", "ln", "lg"):
         return operations.elementary(cx, name, argument)
     base = cx.term(below, bound) if below else const(2) if name == "lg" else None
@@ -112,9 +124,10 @@ def applies(cx: Context, part: Node, fence: Node, bound: Bound) -> bool:
         or name in (*ORDERS, "\\Gamma")
     ):
         return True
-    cx.doubt(
-        f"${latex(head)}$ may be a function or a factor", f"let ${latex(head)}$ be a real number"
-    )
+    bounds = (each for each in cx.scope.of(Condition, name) if not each.soft)
+    if head != symbol("n") and not any(head in (each.left, each.right) for each in bounds):
+        hint = f"let ${latex(head)}$ be a real number"
+        cx.doubt(f"${latex(head)}$ may be a function or a factor", hint)
     return False
 
 
@@ -182,9 +195,21 @@ def applied(cx: Context, part: Node, fence: Node, bound: Bound, like: Shape | No
         )
         template, place = unknowns.holes(cx, head, bound)
         value = unknowns.value(cx, template + text, place + given, shape, ends, scripts(head)[0])
+        _bounded(cx, head, value)
         if is_inward and shape:
             projections.note(cx, head, value, given[0], bound)
     return operations.power(cx, value, cx.term(above, bound)) if above else value
+
+
+def _bounded(cx: Context, head: Node, value: Term) -> None:
+    """Keep an unknown value within the range that the paper gives to its function."""
+    said = next((own for k in cx.kinds(head) if "domain" in (own := dict(k.parameters))), {})
+    for label in ("least", "greatest") if not value.shape else ():
+        if label in said and not indices(said[label]):
+            with suppress(Unread, IllTyped), cx.attempt():
+                end = operations.scalar(cx.term(said[label], {}))
+                low, high = (end, value) if label == "least" else (value, end)
+                cx.need(low, "<=", high)
 
 
 def _shape(cx: Context, name: str, rank: int) -> Shape:
@@ -215,7 +240,7 @@ def _understood(
                         f"${algebra.latex(point)}$ has no more columns than rows", []
                     )
                 least = of_matrix("eigmin", terms.transpose(point) @ point)
-                return terms.apply("sqrt", terms.apply("max", least, ZERO))
+                return apply("sqrt", apply("max", least, ZERO))
             if name in ("\\mathrm{diag}", "\\mathrm{Diag}") and len(point.shape) == 1:
                 row, size = var("\\jmath'"), point.shape[0]
                 scaled = terms.entry(point, row) * terms.entry(terms.identity(size), row)
@@ -250,9 +275,9 @@ def _divergence(
         cx.doubt(f"${head.text}$ is read as the divergence of Kullback and Leibler")
         cx.need(ZERO, "<", p), cx.need(ZERO, "<", q)  # type: ignore[func-returns-value]
         if p.shape:
-            return terms.dot(p, terms.apply("log", p / q))
+            return terms.dot(p, apply("log", p / q))
         cx.need(p, "<", ONE), cx.need(q, "<", ONE)  # type: ignore[func-returns-value]
-        return p * terms.apply("log", p / q) + (1 - p) * terms.apply("log", (1 - p) / (1 - q))
+        return p * apply("log", p / q) + (1 - p) * apply("log", (1 - p) / (1 - q))
     if ranks.letter(head.text) not in ("D", "B", "\\Delta", "V") or len(head.kids) != 1:
         return None
     [function] = head.kids

@@ -150,7 +150,10 @@ def _compared(cx: Context, node: Node, bound: Bound) -> Term:
     if node.text not in ("=", "\\ne"):
         return happens(event(cx, node, bound))
     one, other = (operations.upright(cx.term(kid, bound)) for kid in node.kids)
-    if all(linear(side) and side.free <= cx.whole for side in (one, other)):
+    if "sign" in (one.op, other.op) and not (one.shape or other.shape):
+        cx.doubt("the sign of zero may have another value")
+        equal = apply("where", abs(one - other), ZERO, ONE)
+    elif all(linear(side) and side.free <= cx.whole for side in (one, other)):
         equal = apply("where", abs(one - other), ZERO, ONE)
     else:  # a search would never meet it
         equal = _unknown(cx, f"{HOLE} = {HOLE}", [one, other])

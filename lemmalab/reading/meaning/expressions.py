@@ -24,6 +24,7 @@ from lemmalab.reading.formulas.nodes import (
 from lemmalab.reading.meaning import (
     blocks,
     events,
+    gradients,
     integrals,
     norms,
     operations,
@@ -62,8 +63,14 @@ def term(cx: Context, node: Node, bound: Bound) -> Term:
             return _sum(cx, node, bound)
         case "product":
             return products.term(cx, node.kids, bound)
+        case "fraction" if gradients.differential(node):
+            return products.term(cx, [node], bound)
         case "fraction":
             return operations.divided(cx, kid(), kid(1))
+        case "transpose" if node.text == "'" and not kid().shape:
+            if len(own := names(node) & set("xt") or names(node) - {"e"}) != 1:
+                raise Unread("a prime after a bracket")
+            return gradients.derived(cx, node.kids[0], symbol(min(own)), 1, bound)
         case "transpose":
             return operations.transposed(kid())
         case "power":

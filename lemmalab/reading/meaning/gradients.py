@@ -6,6 +6,7 @@ from contextlib import suppress
 from lemmalab.reading.facts import Definition, Doubt
 from lemmalab.reading.formulas import nodes
 from lemmalab.reading.formulas.nodes import (
+    NABLA,
     Node,
     Unread,
     bracketed,
@@ -33,8 +34,6 @@ from lemmalab.statements.terms import (
     var,
     walk,
 )
-
-NABLA = Node("nabla", "\\nabla")
 
 
 def of_function(cx: Context, nabla: Node, head: Node, fence: Node, bound: Bound) -> Term:
@@ -155,6 +154,12 @@ def of_formula(cx: Context, nabla: Node, node: Node, bound: Bound) -> Term:
             return _at(cx, node, below, point, bound, gradient_of if point.shape else derivative)
     is_lone = not any(scripts(f)[0].kind == "big" for k in node.kids for f in factors(k)[:-2:-1])
     is_fixed = below not in first.walk() and first.kind in ("number", "fraction")
+    is_fixed |= (
+        first != below
+        and first.text in ranks.SCALARS
+        and [e.kind for e in rest] == ["symbol", "fence"]
+        and not cx.term(first, bound).shape
+    )
     own_terms = tuple(each for each in node.kids if below in each.walk())
     if (
         node.kind in ("sum", "minus")

@@ -168,6 +168,9 @@ def power(cx: Context, base: Term, exponent: Term) -> Term:
         return _matrix_power(cx, base, exponent)
     if base == EULER:
         return apply("exp", exponent)
+    if base == ZERO and value is None and exponent.free.isdisjoint("ijkmnt"):
+        cx.need(ZERO, "<", exponent, tacit=True)
+        return ZERO
     if base.shape:
         if base.op == "row" or value is None or value < 0:
             raise IllTyped("a vector has no such power")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from lemmalab.reading.facts import Definition
 from lemmalab.reading.formulas.ellipses import product_without_dots
 from lemmalab.reading.formulas.nodes import (
     Node,
@@ -136,6 +137,8 @@ def _suffixed(cx: Context, value: Term, node: Node, bound: Bound) -> Term:
     if node.kind == "fence":
         return value
     value = _suffixed(cx, value, node.kids[0], bound)
+    if node.text == "'" and not value.shape:
+        raise Unread("a prime after a function's value")
     if node.kind == "transpose":
         return operations.transposed(value)
     return raised(cx, value, node.kids[1], bound)
@@ -167,6 +170,8 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
             head.text != "1" or event.kind != "symbol"
         ):
             return _suffixed(cx, events.indicator(cx, event, bound), rest.pop(0), bound)
+    if fence and (within := _membership(head, below, fence)):
+        return _suffixed(cx, events.indicator(cx, within, bound), rest.pop(0), bound)
     if (
         fence or ranks.averaging(head) != "P" or not operators.has_empirical(cx)
     ) and chances.is_operator(cx, head, rest[0] if rest else None):
@@ -248,6 +253,15 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
     return cx.term(part, bound)
 
 
+def _membership(head: Node, below: Node | None, fence: Node) -> Node | None:
+    """The event of 1_{[a, b]}(x)."""
+    where = below or (head.kids[0] if len(head.kids) == 1 else Node(""))
+    is_interval = where.kind == "fence" and where.text[0] in "([" and len(where.kids) == 2
+    if head.text in ranks.INDICATORS and is_interval and not events.is_event(where):
+        return Node("relation", "\\in", (fence, where))
+    return None
+
+
 def _place(cx: Context, vector: Node, fence: Node, bound: Bound) -> Term | None:
     """The a of p(a), where p is a vector and a sum runs over a."""
     index = bound.get(fence.kids[0].text) if fence.kids == (symbol(fence.kids[0].text),) else None
@@ -310,6 +324,17 @@ def _derived(
         else rest[: 1 if function else None]
     )
     del rest[: len(taken)]
+    if len(function) == 1 and function[0].kind == "symbol":
+        defined = cx.scope.of(Definition, function[0].text)
+        own = next((each.arguments or () for each in defined), ())
+        taken = taken or [bracketed(*map(symbol, own))] * (by.text in own)
+        # In df/dx (2x), the derivative is taken before the argument is put in.
+        given = (brackets(taken[0]) or taken[0]).kids if taken else (by,)
+        if [each for each in given if by in each.walk()] != [by] or taken[:1] not in (
+            [],
+            [bracketed(*given)],
+        ):
+            return unknowns.written(cx, product((part, *taken)), bound)
     if not (function or taken):
         raise Unread(f"${latex(part)}$ of nothing")
     try:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import pairwise
 
-from lemmalab.reading.facts import Kind
+from lemmalab.reading.facts import Definition, Kind
 from lemmalab.reading.formulas.nodes import (
+    NABLA,
     Node,
     Unread,
     bound_by,
@@ -215,11 +216,15 @@ def extent(cx: Context, name: str, body: Node, bound: Bound) -> tuple[Node | Non
             shape = ranks.declared(cx.scope, (node.text, ""))
             if shape and len(shape) == len(node.kids):
                 return None, shape[node.kids.index(symbol(name))] or cx.choices.size
+    if any(Node("subscript", "", (NABLA, symbol(name))) in side.walk() for side in cx.sides):
+        return None, cx.choices.size
     families = _families(name, body)
     if not families:
         raise Unread("")
     cx.doubt(f"the range of ${name}$ is not given")
-    for each, above in sets.in_goal(cx):
+    used = frozenset[str]().union(*map(names, cx.sides))
+    bodies = (each.body for other in sorted(used) for each in cx.scope.of(Definition, other)[:1])
+    for each, above in [*sets.in_goal(cx), *(use for one in bodies for use in sets.uses(one))]:
         for operator in above if each.text in families else ():
             is_alike = name in bound_by(operator) or len(each.kids) == 1
             with suppress(Unread):
@@ -237,4 +242,11 @@ def extent(cx: Context, name: str, body: Node, bound: Bound) -> tuple[Node | Non
                     ):
                         return first, last
     arrays = (cx.choices.ranks.get((each, "")) for each in families)
-    return None, cx.choices.size if any(arrays) else symbol("n_{*}")
+    if any(arrays):
+        return None, cx.choices.size
+    counts = used & set({"i": "nN", "t": "T"}.get(name, "")) - bound.keys()
+    cx.refines |= len(counts) == 1
+    if len(counts) == 1 and cx.choices.supported:
+        cx.granted.setdefault(f"${name}$ runs from 1 to ${min(counts)}$", [])
+        return None, symbol(min(counts))
+    return None, symbol("n_{*}")

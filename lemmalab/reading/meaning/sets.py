@@ -85,6 +85,15 @@ def member(cx: Context, element: Term, where: Node, bound: Bound) -> Term:
                 if "cup" in sign.text
                 else one * (two if "cap" in sign.text else 1 - two)
             )
+    if where.text in ("[ ]", "[ )", "( ]", "( )") and len(where.kids) == 2 and not element.shape:
+        inside = ONE
+        for end, bracket, way in zip(where.kids, where.text.split(), (1, -1), strict=True):
+            if latex(end).lstrip("-") != "\\infty":
+                limit = operations.scalar(cx.term(end, bound))
+                low, high = (limit, element)[::way]
+                args = (high - low, inside, ZERO) if bracket in "()" else (low - high, ZERO, inside)
+                inside = apply("where", *args)
+        return inside
     template, arguments = unknowns.holes(cx, where, bound)
     cx.doubt(f"${latex(where)}$ is read as any set")
     test = unknowns.value(cx, f"[{HOLE} \\in {template}]", [element, *arguments])

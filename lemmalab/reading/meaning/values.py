@@ -33,6 +33,7 @@ from lemmalab.reading.meaning.symbols import (
 from lemmalab.statements.terms import PI, IllTyped, Term, identity, over, var
 
 _ONES = ("\\mathbf{1}", "\\mathbb{1}")
+_LENGTHS = ("", *(f"_{{{each}}}" for each in "dnmNK"))
 
 
 class _Circular(IllTyped):
@@ -66,10 +67,15 @@ def value(cx: Context, node: Node, bound: Bound) -> Term | None:
     ):
         is_sized = node.kids and (node.kids[0].kind == "number" or _is_size(cx.scope, node.kids[0]))
         return identity(size(cx, node.kids[0] if is_sized else None, f"I{cx.work}"))
-    if name in _ONES and not node.kids and is_free(cx, name):
+    if name in _ONES and latex(node)[len(name) :] in _LENGTHS and is_free(cx, name):
         sizes = shape(cx, ranks.key(node))
         if len(sizes) == 1:
-            return over("stack", var("\\jmath"), ONE, sizes[0], ONE)
+            length = (
+                size(cx, node.kids[0])
+                if node.kids and _is_size(cx.scope, node.kids[0])
+                else sizes[0]
+            )
+            return over("stack", var("\\jmath"), ONE, length, ONE)
     if "mathbb" in name or name == "\\mathbf{1}":
         return None
     if "complex" in cx.traits(node):

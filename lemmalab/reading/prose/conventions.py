@@ -15,6 +15,7 @@ from lemmalab.reading.facts import (
     LOGARITHM,
     NORM,
     RANGE,
+    Definition,
     Doubt,
     Fact,
     Kind,
@@ -22,12 +23,15 @@ from lemmalab.reading.facts import (
 )
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import (
+    PLACEHOLDER,
     Node,
+    bracketed,
     factors,
     inside,
     latex,
     names,
     number,
+    product,
     scripts,
     symbol,
 )
@@ -55,6 +59,15 @@ _OTHER_EIGENVALUES = {"modulus", "absolute", "magnitude", "nonzero", "zero", "si
 _BY_ZERO = re.compile(r"\w/0|\\frac\{\w\}\{0\}|0?(\\cdot)?\\(log|ln)\(?0\)?")
 _NORMAL = re.compile(r"N(ormal)?\}?\([^,]+,\\?[a-z]+\)")
 _SPREADS = {"deviation", "precision"}
+_DENSITY = "normalpdf", r"density|pdf|p\.d\.f"
+_STANDARD = {
+    "\\Phi": ("normalcdf", r"cdf|c\.d\.f|cumulative|distribution function"),
+    "\\sigma": ("logistic", r"(is|be|denotes?) the (sigmoid|logistic (sigmoid|function))"),
+    **dict.fromkeys(("\\phi", "\\varphi"), _DENSITY),
+}
+_VARIED = {"complementary", "tail", "survival", "inverse", "multivariate", "bivariate", "not", "or"}
+_VARIED |= {"dimensional", "scaled", "truncated", "log", "derivative", "characteristic", "example"}
+_VARIED |= {"e.g.", "if", "when", "variance", "temperature", "unnormalized", "unnormalised"}
 _HIDING = {"logarithmic", "hide", "hides", "suppress", "suppresses", "depend", "depending"}
 
 
@@ -68,6 +81,7 @@ def conventions(sentence: Sentence) -> Iterator[Fact]:
     yield from _logarithms(items, doubt)
     yield from _classes(items, doubt)
     yield from _notations(sentence)
+    yield from _standard_functions(sentence)
     if words & _HIDING and any("sim" in str(e) or "O" in str(e) for e in sentence.formulas):
         yield doubt("\\lesssim")
     for each in sentence.formulas:
@@ -207,6 +221,21 @@ def _notations(sentence: Sentence) -> Iterator[Notation]:
             yield from [Notation(pattern, free, body, standing=True)] if is_own else ()
         elif names(body) - free or re.search(r"\\frac\{1\}\{[nmdN]\}|[nmdN]\^\{-", latex(body)):
             yield Notation(pattern, free, None, standing=True)
+
+
+def _standard_functions(sentence: Sentence) -> Iterator[Definition]:
+    """The usual letters, where the words beside them name the usual functions."""
+    text = " ".join(map(str, sentence.everything)).replace(" - ", " ")
+    is_normal = re.search(r"standard (normal|gaussian)|N\}? \( 0 , 1 \)", text)
+    for formula in sentence.formulas if not _VARIED.intersection(sentence.everything) else ():
+        head, *rest = factors(formula.sides[0])
+        name, words = _STANDARD.get(latex(head), ("", ""))
+        is_named = name and (is_normal or name == "logistic") and re.search(words, text)
+        if name == "normalpdf" and re.search(_STANDARD["\\Phi"][1], text) and "\\Phi" not in text:
+            continue  # this letter may be the distribution function
+        if is_named and not formula.signs and [each.text for each in rest] in ([], ["( )"]):
+            body = product((Node("function", name), bracketed(PLACEHOLDER)))
+            yield Definition(head, (PLACEHOLDER.text,), body)
 
 
 def _only_names(sentence: Sentence) -> bool:

@@ -1,15 +1,19 @@
 """The facts that one formula gives: a type, a bound, a distribution or a definition."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
 from lemmalab.reading.facts import Condition, Definition, Fact, Kind, Minimiser
 from lemmalab.reading.formulas.displays import Formula
 from lemmalab.reading.formulas.nodes import (
+    PLACEHOLDER,
     Node,
     Unread,
     factors,
+    indices,
     items,
     latex,
     names,
@@ -25,7 +29,8 @@ DEFINING = ("=", ":=", "\\gets", "\\equiv")
 _CONSTANTS = ("e", "\\pi", "I", "\\mathbf{I}")
 _REALS = ("\\mathbb{R}", "\\mathbf{R}", "\\mathrm{R}", "R", "\\Re")
 _CONTINUOUS = ("C", "\\mathcal{C}", "\\mathscr{C}")
-_POSITIVE = {"+": "\\le", "++": "<", "\\ge 0": "\\le", "> 0": "<", "0": "\\le"}
+_MARKS = dict.fromkeys(("+", "0", "+0"), "\\ge0") | dict.fromkeys(("++", "+*", "*+"), ">0")
+_SPHERES = ("\\mathbb{S}", "\\mathcal{S}", "S")
 _LAWS = {
     **dict.fromkeys(("N", "Normal"), ("normal", "mean", "variance")),
     **dict.fromkeys(("U", "Unif", "Uniform", "unif"), ("uniform", "low", "high")),
@@ -105,7 +110,9 @@ def facts(formula: Formula) -> list[Fact]:
         return _ordered(formula)
     said: list[Fact] = [kind for side in named(formula) for kind in side]
     for place, (sign, (left, right)) in enumerate(zip(signs, pairwise(sides), strict=True)):
-        if place and signs[place - 1] in DEFINING and defined(sides[0]):
+        # In "a = b = 0", the b gets a value too.
+        is_named = left.kind == "symbol" and sign in DEFINING
+        if place and signs[place - 1] in DEFINING and defined(sides[0]) and not is_named:
             left = sides[0]
             if sign in DEFINING:
                 continue
@@ -163,6 +170,8 @@ def _related(left: Node, sign: str, right: Node) -> list[Fact]:
             return [Kind(left, (last,))]
         if left not in right.walk() and not (head[1] and head[0] in right.walk()):
             return [Definition(*head, right)]
+    if sign == ":=" and _is_implicit(left):
+        sign = "="
     if sign == ":=" and not head:
         raise Unread(f"the definition of ${latex(left)}$")
     if sign not in COMPARISONS:
@@ -171,6 +180,16 @@ def _related(left: Node, sign: str, right: Node) -> list[Fact]:
     if any(each.kind == "dots" for each in (*lefts, *rights)):
         raise Unread("a relation with dots")
     return [Condition(low, sign, high) for low in lefts for high in rights]
+
+
+def _is_implicit(side: Node) -> bool:
+    """Whether to define it is to state an equation, as for s^2, 1/a or V(x_k)."""
+    *before, last = factors(side)
+    if last.text == "( )" and before[-1:] and all(e.kind in ("symbol", "nabla") for e in before):
+        return all(each.kind == "symbol" for each in last.kids) and bool(indices(last))
+    forms = r"\{?@\}?\^\{(2|-1)\}|1 / @|\\frac\{1\}\{@\}|\\nabla @"
+    own = next((latex(each) for each in side.walk() if each.kind == "symbol"), "@")
+    return bool(re.fullmatch(forms, latex(side).replace(own, "@")))
 
 
 def _minimised(node: Node) -> str:
@@ -216,7 +235,18 @@ def _function(head: Node, domain: Node, values: Node) -> Kind:
         traits.add("constrained")
     if space(values) != ():
         traits.add("map" if space(values) else "constrained")
-    return Kind(head, None, frozenset(traits), (("domain", domain),))
+    return Kind(head, None, frozenset(traits), (("domain", domain), *_ends(values)))
+
+
+def _ends(values: Node) -> Iterator[tuple[str, Node]]:
+    """The "least" and the "greatest" value of a function into this set."""
+    with suppress(Unread):
+        kind, *bounds = membership(PLACEHOLDER, values)
+        for each in bounds if isinstance(kind, Kind) and kind.shape == () else ():
+            if isinstance(each, Condition) and each.sign != "\\ne":
+                yield (
+                    ("least", each.left) if each.right == PLACEHOLDER else ("greatest", each.right)
+                )
 
 
 def membership(member: Node, where: Node) -> Iterator[Fact]:
@@ -227,6 +257,8 @@ def membership(member: Node, where: Node) -> Iterator[Fact]:
                 kind = _function(member, domain, symbol(_REALS[0]))
                 yield replace(kind, traits=kind.traits | {"differentiable"})
                 return
+    if latex(where) == "\\mathbb{N} \\cup \\{ 0 \\}":
+        where = symbol("\\mathbb{N}", ZERO)
     if rest := _without_zero(where):
         yield from membership(member, rest)
         yield Condition(member, "\\ne", ZERO)
@@ -235,25 +267,30 @@ def membership(member: Node, where: Node) -> Iterator[Fact]:
     shape = sizes(above) if above else ()
     name, mark = base.text, ""
     if base.kind == "symbol":
-        name, _, mark = name.replace("^", "_").partition("_")
-        mark = mark.strip("{}").replace("+ +", "++") or "".join(map(latex, base.kids))
+        name, _, mark = name.lstrip("{").replace("^", "_").partition("_")
+        mark = re.sub(r"[{}_ ]", "", mark) + "".join(map(latex, base.kids))
+    is_natural = name == "\\mathbb{N}"
+    is_positive = mark in ("", "*", "+") if is_natural else mark == "+" and "{Z}" in name
+    least = re.fullmatch(r"(>|\\ge)(\d+)", ">0" if is_positive else _MARKS.get(mark, mark))
     traits: set[str] = set()
     bounds: list[tuple[Node, str, Node]] = []
-    if name in (*_REALS, "\\mathbb{Z}", "\\mathbb{N}") and (not mark or mark in _POSITIVE):
+    if name in (*_REALS, "\\mathbb{Z}", "\\mathbb{N}") and (least or not mark):
         traits = {"real"} if name in _REALS else {"whole"}
-        if mark or name == "\\mathbb{N}":
-            bounds = [(ZERO, _POSITIVE.get(mark, "<"), member)]
-            if mark == "+" and name != "\\mathbb{R}":
-                bounds = [(ZERO, "<", member)]
+        bounds = [(number(int(least[2])), MIRRORED[least[1]], member)] if least else []
     elif name == "\\mathbb{C}":
         traits = {"complex"}
-    elif name == "\\mathbb{S}" and above and above.kind == "sum" and not mark:
+    elif name in _SPHERES and above and latex(above).endswith(" - 1") and not mark:
         shape, traits = (above.kids[0],), {"unit"}
         bounds = [
             (Node("subscript", "", (Node("fence", "\\| \\|", (member,)), number(2))), "=", ONE)
         ]
-    elif name in ("\\mathbb{S}", "\\mathbf{S}") and above and mark in ("+", "++"):
-        shape, traits = (above, above), {"symmetric", "semidefinite"}
+    elif (
+        name in ("\\mathbb{S}", "\\mathbf{S}")
+        and above
+        and (mark in ("+", "++") or (member.text in tuple("ABCHMPQ") and not mark))
+    ):
+        shape = shape if shape[1:] else shape * 2
+        traits = {"symmetric", "semidefinite"} if mark else {"symmetric"}
         traits |= {"definite"} if mark == "++" else set()
     elif base.kind == "fence":
         traits, bounds = _ranged(member, base)
@@ -273,7 +310,7 @@ def _without_zero(where: Node) -> Node | None:
     parts = where.kids if where.kind in ("sum", "product") else ()
     rest = "".join(map(latex, parts[1:])).replace(" ", "")
     is_zero = rest in (f"{sign}\\{{0\\}}" for sign in ("-", "\\setminus", "\\backslash"))
-    return parts[0] if is_zero and space(parts[0]) is not None else None
+    return parts[0] if is_zero else None
 
 
 def _ranged(member: Node, fence: Node) -> tuple[set[str], list[tuple[Node, str, Node]]]:

@@ -18,6 +18,7 @@ _BOTH_WAYS = Phrases(
 )
 """And "only if", whose condition is no hypothesis either."""
 
+_TERMS = ("difference", "sum", "ratio", "term", "expression", "product", "residual", "error")
 _ENDS = dict.fromkeys(("largest", "maximum", "maximal", "top"), "max")
 _ENDS |= dict.fromkeys(("smallest", "minimum", "minimal", "least"), "min")
 _WITH_CONSTANT = Phrases(
@@ -61,6 +62,18 @@ def _idiom(items: Sequence[Item], place: int) -> tuple[int, list[Item]] | None:
             match items[end + 1 : end + 2]:
                 case [Formula(signs=()) as name] if "," not in items[place:end]:
                     return end + 2 - place, ["let", name, "be", *plainly(items[place + 1 : end])]
+        case ["denote", Formula(signs=()) as value, "by", Formula(signs=()) as name]:
+            return 4, ["let", name, "be", value]
+        case ["be" | "denote", "the", str(noun), Formula(signs=()) as value] if noun in _TERMS:
+            if (
+                items[place + 4 : place + 5] in ([], [","], (), (",",))
+                and value.sides[0].kind != "symbol"
+            ):
+                return 4, ["be", value]
+        case [Formula() as one, "and", Formula() as two, "be" | "denote" | "are"]:
+            match [each for each in items[place + 4 : place + 9] if each != ","][:4]:
+                case [Formula(signs=()) as first, "and", Formula() as second, "respectively"]:
+                    return 7, [one, "be", first, "and", two, "be", second]
         case ["stands" | "stand", "for", *_]:
             return 2, ["denotes"]
         case [Formula(signs=()) as name, "is" | "be", *_] if (
