@@ -118,7 +118,7 @@ def parameters(cx: Context, name: str, found: Found) -> Domain | None:
     if not origin.head:
         return Norms(ZERO) if ("norm", name) in cx.spellings else None
     traits = cx.traits(origin.head)
-    if "function" in traits:
+    if "function" in traits and name not in cx.whole:
         return _functions(cx, name, origin.head)
     if "random" in traits and cx.choices.expectations == "exact":
         own = [h for h in found if isinstance(h, Relation) and name in h.left.free | h.right.free]

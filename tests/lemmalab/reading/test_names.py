@@ -2,6 +2,8 @@
 
 import pytest
 
+from lemmalab.evaluating.typeset import latex
+
 SMOOTH = r"Let $h: \mathbb{R}^m \to \mathbb{R}$ and $u \in \mathbb{R}^m$. Then "
 CUBIC = r"Let $h(p, q) = p^3 q$. Then "
 NORMAL = r"Let $\varphi$ and $\Phi$ be the density and the cdf of a standard Gaussian. Then "
@@ -110,3 +112,8 @@ def test_a_notation_in_doubt_decides_nothing(links_of, quick_verdict, statement)
 def test_a_count_before_brackets_is_a_factor(links_of, quick_verdict):
     [link] = links_of(r"For $p \in (0, 1)$, $n (p - p^2) \le p$.")
     assert quick_verdict(link) == "refuted"
+
+
+def test_an_index_that_is_described_as_a_function_stays_a_number(links_of):
+    [link] = links_of(r"Let $j$ be differentiable. Then $\sum_{k=1}^j u_k^2 \ge 1$.")
+    assert "differentiable" not in latex(link.readings[0])
