@@ -4,16 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from lemmalab.reading.facts import Condition, Definition, Doubt, Force, Kind, Level
+from lemmalab.reading.facts import Condition, Definition, Doubt, Fact, Force, Kind, Level
 from lemmalab.reading.formulas.nodes import Node, Unread, factors, names, product, symbol
 from lemmalab.reading.formulas.signs import COMPARISONS, MIRRORED
-from lemmalab.reading.meaning import randomness, ranges, ranks
+from lemmalab.reading.meaning import randomness, ranges, ranks, trials
 from lemmalab.reading.meaning.assembly import Goal, Reading, reading
 from lemmalab.reading.meaning.context import Choices, Misread, Obstacle, TooLong, worst
 from lemmalab.reading.meaning.expressions import summands
 from lemmalab.reading.meaning.inference import inferred
 from lemmalab.reading.meaning.reductions import cancelled, peeled
-from lemmalab.reading.meaning.trials import is_identity
 from lemmalab.reading.meaning.weighing import Draft, Understood, surely, weighed
 from lemmalab.statements.terms import IllTyped
 
@@ -28,6 +27,8 @@ def understood(goal: Goal, prior: Mapping[ranks.Key, int], *, tried: bool = True
         found = weighed(draft, tried=tried)
         if found.perhaps and found.fails == 1:
             found = surely(found, weighed(_best(_sure(_oriented(goal)), prior), tried=tried))
+        if tried and draft.goal.sign == "=" and _is_stuck(found):
+            found = _by_algebra(found, draft.goal, prior)
         return replace(found, granted=tuple(granted))
     except Unread as error:
         return Understood(obstacle=Obstacle(f"{error} is not understood", error.hint))
@@ -36,6 +37,39 @@ def understood(goal: Goal, prior: Mapping[ranks.Key, int], *, tried: bool = True
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         # One link must not cost the reader the rest of the paper.
         return Understood(obstacle=Obstacle(f"a fault in lemmalab stopped its reading: {error!r}"))
+
+
+def _is_stuck(found: Understood) -> bool:
+    if found.is_identity or found.repair or found.suspicion or not found.obstacle:
+        return False
+    return bool(found.fails or not (found.readings and trials.instances(found.readings[0])))
+
+
+def _by_algebra(found: Understood, goal: Goal, prior: Mapping[ranks.Key, int]) -> Understood:
+    """What the equation looks like by itself, since its context may only bury a slip."""
+    own = names(goal.left) | names(goal.right)
+    for keeps in (True, False)[: 1 + any(goal.scope.of(Definition, each) for each in own)]:
+        facts = {
+            name: tuple(each for each in said if _is_notation(each, definitions=keeps))
+            for name, said in goal.scope.facts.items()
+        }
+        scope = replace(goal.scope, facts=facts, later={})
+        alone = replace(goal, scope=scope, premises=(), chance=None)
+        other = weighed(_attempt(alone, prior), tried=True)
+        if other.readings and other.fails <= bool(other.supported):
+            break
+        if other.repair or other.suspicion:
+            repair = other.repair if found.fails else None
+            return replace(found, repair=repair, suspicion=other.suspicion)
+    return found
+
+
+def _is_notation(fact: Fact, *, definitions: bool) -> bool:
+    if isinstance(fact, Definition):
+        return definitions or fact.arguments is not None
+    if isinstance(fact, Condition):
+        return len(fact.names) == 1 and "number" in (fact.left.kind, fact.right.kind)
+    return not isinstance(fact, Doubt) or fact.misleads
 
 
 def _sure(goal: Goal) -> Goal:
@@ -167,7 +201,11 @@ def _variants(goal: Goal, choices: Choices, *, every: bool) -> list[Reading]:
 def _draft(goal: Goal, choices: Choices) -> Draft:
     found = Draft(goal, tuple(_variants(goal, choices, every=False)))
     first = found.bare[0]
-    if first.statement.goal.op == "==" and not found.bare[1:] and is_identity(first.statement):
+    if (
+        first.statement.goal.op == "=="
+        and not found.bare[1:]
+        and trials.is_identity(first.statement)
+    ):
         return replace(found, is_identity=True)
     facts = [each for n in names(goal.left) | names(goal.right) for each in goal.scope.about(n)]
     may_be_tied = goal.premises or any(each.soft or isinstance(each, Definition) for each in facts)

@@ -101,6 +101,8 @@ def clauses(sentence: Sentence, default: str = "claim") -> list[list[Clause]]:
         bound = all(each.relations and not each.asserts and not each.words for each in inner)
         role = "for" if bound else "since"
         for clause in inner:
+            is_reason = clause.joint == "," and clause.asserts and not (bound or clause.cue)
+            role = "since" if is_reason and role in ("for", "all") else role
             role = clause.role = clause.cue if clause.cue in GIVING else role
         found[-1] += inner
     for part in found:

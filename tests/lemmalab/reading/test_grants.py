@@ -123,3 +123,12 @@ def test_values_that_a_statement_includes_are_not_left_out_in_silence(
     links_of, outcome, statement, assumed
 ):
     assert outcome(links_of(statement)[0]).assumed == assumed
+
+
+def test_a_reason_in_brackets_is_a_claim_and_no_hypothesis(links_of):
+    proof = r"We have \[ u \le u + v^2 \] (for large $v$, $u + v^2 = 7 u v$)."
+    first, reason = (
+        each for each in links_of(REAL + "Then it is so.", proof) if each.role == "step"
+    )
+    assert not first.readings[0].hypotheses
+    assert reason.fails

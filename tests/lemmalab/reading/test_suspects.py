@@ -99,3 +99,9 @@ def test_words_that_are_no_hypothesis_hide_no_misprint(links_of, before, stateme
 def test_an_identity_whose_sides_overflow_is_decided(links_of, quick_verdict, claim, change):
     for formula, expected in ((claim, "holds"), (claim.replace(*change), "refuted")):
         assert quick_verdict(links_of(f"Let $p, q > 0$. Then ${formula}$.")[0]) == expected
+
+
+def test_a_slip_in_the_algebra_shows_through_a_definition_that_is_only_half_read(links_of, outcome):
+    statement = r"Let $p = \sup_{w \in W} \Psi(w)$ and $q = \int \Psi \, d\mu$. Then $p \le 1$."
+    assert "It would hold if" in outcome(links_of(statement, SLIP)[-1]).reason
+    assert outcome(links_of(statement, SLIP.replace("+ 2", "- 2"))[-1]).verdict == "holds"
