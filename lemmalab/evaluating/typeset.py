@@ -151,8 +151,9 @@ def _before(term: Term) -> str:
 
 
 def _after(term: Term, level: int) -> str:
-    is_signed = latex(term).startswith("-")
-    return _held(term, PRODUCT if is_signed or term.op in _BINDERS else level)
+    text, own = _formula(term)
+    level = PRODUCT if text.startswith("-") or term.op in _BINDERS else level
+    return text if own >= level else rf"\left({text}\right)"
 
 
 def _number(value: Fraction) -> tuple[str, int]:

@@ -68,13 +68,17 @@ class Equations:
         return [token]
 
     def _marked(self, token: Token, stream: Stream) -> Tokens:
-        if self.open and token.text in ("\\tag", "\\label") and stream.peek() in ("{", "*"):
+        if (
+            (row := self.open)
+            and token.text in ("\\tag", "\\label")
+            and stream.peek() in ("{", "*")
+        ):
             stream.skip("*")
             argument = self.expander.expanded(stream.argument())
             if token.text == "\\label":
-                self.open.labels.append(written(argument))
+                row.labels.append(written(argument))
             else:
-                self.open.number = "".join(re.findall(r"^[\w.*]+$", written(argument)))
+                row.number = "".join(re.findall(r"^[\w.*]+$", written(argument)))
             return [token, *braced(argument)]
         if self.open and token.text != "\\label" and self.open.number is None:
             self.open.number = ""

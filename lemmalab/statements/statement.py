@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from lemmalab.statements.terms import IllTyped, Shape, Term, var
+from lemmalab.statements.terms import IllTyped, Shape, Term, var, walk
 
 
 @dataclass(frozen=True)
@@ -156,6 +156,10 @@ class Statement:
             _require_declared(variable.parameters, known)
             known.add(variable.name)
         _require_declared(self.terms, known)
+        functions = {each.name for each in self.variables if isinstance(each.domain, Functions)}
+        for term in walk(*self.terms) if functions else ():
+            if term.op == "var" and term.value in functions:
+                raise IllTyped(f"${term.value}$ is used both as a function and as a value")
 
     @property
     def terms(self) -> tuple[Term, ...]:

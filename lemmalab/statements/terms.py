@@ -29,6 +29,9 @@ MATRIX_NORMS = ("frobenius", "operator", "nuclear")
 INDEXED = ("sum", "product", "maximum", "minimum", "stack")
 BINDERS = (*INDEXED, "integral")
 
+LONGEST = 10_000
+"""The `length` up to which a term may be written out. A few substitutions can give millions."""
+
 
 class IllTyped(ValueError):
     """An operation does not apply to its arguments. The message says why."""
@@ -96,6 +99,11 @@ class Term:
             index, low, high, body = self.args
             return low.free | high.free | (body.free - {index.value})
         return names | {self.value} if self.op in ("var", "call", "gradient") else names
+
+    @cached_property
+    def length(self) -> int:
+        """Its operations as it is written out, where a shared part counts each time."""
+        return 1 + sum([each.length for each in self.args])
 
 
 Shape = tuple[Term, ...]

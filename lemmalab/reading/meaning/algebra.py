@@ -6,7 +6,18 @@ from functools import lru_cache, reduce
 
 from lemmalab.evaluating import typeset
 from lemmalab.reading.formulas.nodes import Unread
-from lemmalab.statements.terms import INDEXED, PI, Term, apply, const, over, rebuilt, transpose, var
+from lemmalab.statements.terms import (
+    INDEXED,
+    LONGEST,
+    PI,
+    Term,
+    apply,
+    const,
+    over,
+    rebuilt,
+    transpose,
+    var,
+)
 
 ZERO, ONE = const(0), const(1)
 Monomials = dict[tuple[Term, ...], Fraction]
@@ -20,7 +31,7 @@ def expanded(term: Term) -> Monomials:
         return {(): term.value} if term.value else {}
     if term.op == "neg":
         return {key: -each for key, each in expanded(term.args[0]).items()}
-    if term.op not in ("add", "sub", "mul", "div"):
+    if term.op not in ("add", "sub", "mul", "div") or term.length > LONGEST:
         return {(term,): Fraction(1)}
     left, right = map(expanded, term.args)
     if term.op == "div":

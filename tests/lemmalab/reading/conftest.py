@@ -10,14 +10,17 @@ CLAIM = Claim(id="paper/claim", title="A claim", statement="It is read from LaTe
 
 @pytest.fixture
 def outline_of(tmp_path):
-    """Read a source, with any further files given as name=text."""
+    """Read a source, with any further files given as name=text. A fault of the reader fails."""
 
     def outline(source, hints=None, **files):
         for name, text in {"paper": source, **files}.items():
             (tmp_path / (name if "." in name else f"{name}.tex")).write_text(text)
         if hints is not None:
             (tmp_path / "hints.txt").write_text(hints)
-        return read(tmp_path / "paper.tex", None if hints is None else tmp_path / "hints.txt")
+        found = read(tmp_path / "paper.tex", None if hints is None else tmp_path / "hints.txt")
+        for link in (each for result in found.results for each in result.links):
+            assert "fault in lemmalab" not in link.obstacle, link.obstacle
+        return found
 
     return outline
 

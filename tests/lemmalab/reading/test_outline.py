@@ -334,9 +334,11 @@ def test_any_jumble_of_commands_is_read_or_refused_with_a_place(tmp_path):
         jumble = "".join(rng.choices(pieces, k=rng.randint(1, 8)))
         (tmp_path / "a.tex").write_text(rf"\begin{{lemma}}{jumble}\end{{lemma}}")
         try:
-            read(tmp_path / "a.tex", steps=False)
+            results = read(tmp_path / "a.tex", steps=False).results
         except ValueError as error:
             messages.append(str(error))
+        else:
+            assert not any("fault in lemmalab" in e.obstacle for r in results for e in r.links)
     assert 0 < len(messages) < 150
     assert all(re.search(r"a\.tex:\d+: ", each) for each in messages)
 
