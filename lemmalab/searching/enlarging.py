@@ -1,13 +1,15 @@
 """Tries a few regular instances at sizes too large to search, where a wrong rate shows."""
 
 from bisect import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import product
 
 import numpy as np
 
-from lemmalab.declaring.domain import Point
+from lemmalab.declaring.arrays import Array
+from lemmalab.declaring.domain import Layout, Point
 from lemmalab.declaring.failures import CheckFailure
 from lemmalab.declaring.stated import FURTHEST_SIZES
 from lemmalab.searching.lemma import Trial
@@ -59,12 +61,27 @@ def _violation(far: Trials, pattern: Point, growing: tuple[int, ...], size: int)
     repeated = np.zeros(len(layout.low))
     for (_, _, old, _), (_, _, new, _) in zip(pattern.layout.parts, layout.parts, strict=True):
         repeated[new] = np.resize(pattern.coordinates[old], new.stop - new.start)
-    rows = np.array([*landmarks(layout), repeated])
-    rows = np.where(layout.continuous, rows, np.minimum(rows, size)).clip(layout.low, layout.high)
     far.confirmed, far.suspects = [], []
-    with suppress(CheckFailure):  # such as an overflow
-        far.record(layout, rows, {})
-        far.review(2)
+    for group in [*landmarks(layout), repeated], list(_spiked(layout, repeated)):
+        if group and not far.confirmed:
+            rows = np.where(layout.continuous, group, np.minimum(group, size))
+            with suppress(CheckFailure):  # such as an overflow
+                far.record(layout, rows.clip(layout.low, layout.high), {})
+                far.review(2)
     # Long sums lose digits, and that noise can be measured only by moving a real number.
     sure = [each for each in far.confirmed if each.result.exact_sides or layout.continuous.any()]
     return sure[0] if sure else None
+
+
+def _spiked(layout: Layout, pattern: Array) -> Iterator[Array]:
+    """In each array, the first entry weighs as much as all the others, in the 2-norm or the 1-norm.
+
+    Bounds between norms are often tight there, and not where the entries are all alike.
+    """
+    arrays = [p for _, space, p, _ in layout.parts if p.stop - p.start > 1 and not space.discrete]
+    for height, power in product((0.5, 2.0), (0.5, 1.0)) if arrays else ():
+        row = pattern.copy()
+        for part in arrays:
+            row[part] = height / (part.stop - part.start - 1) ** power
+            row[part.start] = height
+        yield row
