@@ -33,6 +33,15 @@ _CUT: dict[str, Callable[..., acb]] = {
 """These are told whether Arb needs the function to be analytic on the ball."""
 
 
+class Work:
+    """done: the evaluations of integrands so far, of which only a difference means anything.
+
+    A remembered integral counts again, so that no search depends on those before it.
+    """
+
+    done = 0
+
+
 def in_floats(term: Term) -> Callable[..., Any]:
     """Return the function of the integral's `operands`, which must be numbers."""
     is_analytic = [False]
@@ -48,19 +57,32 @@ def in_floats(term: Term) -> Callable[..., Any]:
 
     def integrand(given: list[acb], point: acb, analytic: bool) -> acb:
         is_analytic[0] = analytic
+        Work.done += 1
         return body(point, *given)[0]
 
-    @lru_cache(maxsize=1024)
     def integral(low: float, high: float, *given: float) -> float:
         with ctx.workprec(BITS):
             function = partial(integrand, [*map(acb, given)])
+            ends = (function(acb(each), False) for each in (low, high) if each != math.inf)
+            if low != high and not all(each.is_finite() for each in ends):
+                return math.nan  # Arb would use up its evaluations to find the same
             total = _endless(function, low) if high == math.inf else _between(function, low, high)
             # What cancels to 0 has no relative accuracy.
             scale = abs(total.real) + abs(function(acb(low), False).real) * min(abs(high - low), 1)
             is_narrow = total.rad() <= ACCURACY * abs(total.real) or total.rad() <= ACCURACY * scale
             return float(total.real) if is_narrow and total.imag.contains(0) else math.nan
 
-    return lambda *values: np.vectorize(integral, [float])(*values)[()]
+    @lru_cache(maxsize=1024)
+    def with_work(*values: float) -> tuple[float, int]:
+        before = Work.done
+        return integral(*values), Work.done - before
+
+    def counted(*values: float) -> float:
+        before, (value, work) = Work.done, with_work(*values)
+        Work.done = before + work
+        return value
+
+    return lambda *values: np.vectorize(counted, [float])(*values)[()]
 
 
 def _between(function: Any, low: Any, high: Any) -> acb:

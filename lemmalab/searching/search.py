@@ -183,7 +183,8 @@ def _draw(
     attempts = drawn = informative = failing = kept = 0
     # A small first round settles the plainly false lemmas, and shows up the random ones.
     count, replays = min(wanted, 256), min(wanted // 8, 64)
-    while (kept < wanted or informative < 10) and attempts < 10 * wanted:
+    before = trials.extra
+    while (kept < wanted or informative < 10) and attempts < 10 * wanted and count > 0:
         for layout, values, size, uniform in _batches(domain, fixed, count, trials.rng):
             coordinates = random_coordinates(layout, trials.rng, size, uniform=uniform)
             readings = trials.record(layout, coordinates, values, ties=4)
@@ -200,6 +201,11 @@ def _draw(
         if trials.review(12):
             break
         count = min(max(wanted - kept, wanted // 4), KEPT_DRAWS)
+        if extra := trials.extra - before:
+            # Dear draws are fewer. A third of the budget buys them, or all of it the first ten.
+            share = trials.lemma.budget / (1 if informative < 10 else 3)
+            count = min(count, int(attempts * (share / extra - 1)))
+    trials.spent -= trials.extra - before  # the climbs keep their share
     if 2 * trials.exact.unmet > trials.dismissed:  # as where both sides of an equation overflow
         informative -= failing
     return draws, Coverage(drawn, informative)

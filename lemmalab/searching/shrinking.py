@@ -30,7 +30,8 @@ def witness(trials: Trials) -> Trial:
         return first
     if not ((seen := trials.evaluate(first.point)) and seen.violated):
         return _rounded_exactly(trials, first)
-    if trials.lemma.check.options.role != "control":  # nobody asks how badly a control fails
+    # Nobody asks how badly a control fails, or a link that was dear to search.
+    if trials.lemma.check.options.role != "control" and trials.extra < budget / 3:
         worsen(trials, budget / 10)
     clearest = max(trials.confirmed, key=lambda trial: _clarity(trials, trial.result))
     least = min(_clarity(trials, clearest.result) / 10, CLEAR)

@@ -11,6 +11,7 @@ from lemmalab.declaring.arrays import Array
 from lemmalab.declaring.comparison import READING, Comparison, Readings
 from lemmalab.declaring.domain import Layout, Point
 from lemmalab.declaring.failures import CheckFailure
+from lemmalab.evaluating.integrals import Work
 from lemmalab.searching.confirming import Referee
 from lemmalab.searching.exact import Exact, comparison, in_floats
 from lemmalab.searching.lemma import Build, Lemma, Trial, Undefined
@@ -23,6 +24,9 @@ ENTRIES_AT_ONCE = 1_000_000
 """A batch is cut into pieces of at most this many coordinates in all."""
 
 SAMPLE, CLOSE = 48, 2_000
+
+STEPS_PER_EVALUATION = 100
+"""A paper has hundreds of links, so each also pays for its integrals and its exact arithmetic."""
 
 
 class Sighting(NamedTuple):
@@ -52,6 +56,7 @@ class Trials:
     A violation is only a suspect until the referee has ruled out rounding.
 
     spent: the evaluations used of the lemma's budget.
+    extra: the part of that which went on integrals and on suspects that were mere rounding.
     notable: of each batch, the instances that passed most narrowly.
     close: instances that passed only within the tolerance, or with both sides zero.
     sample: instances from the first batches, chosen without a look at their sides.
@@ -67,7 +72,7 @@ class Trials:
         self.suspects: list[Sighting] = []
         self.confirmed: list[Trial] = []
         self.instances = self.trivial = self.dismissed = self.on_edge = self.in_balls = 0
-        self.spent = 0.0
+        self.spent = self.extra = 0.0
         self.shortcuts = Shortcuts(lemma)
         self._noise: list[float] = []
         self._replays, self._reviews = 10, 0
@@ -82,12 +87,14 @@ class Trials:
             return np.concatenate([self.record(layout, half, fixed, ties) for half in halves])
         # A batch has a cost of its own, which matters only to a cheap lemma with a large budget.
         self.spent += count * weight(layout) + min(25, self.lemma.budget / 400)
+        before = Work.done
         if not self.exact.is_wrong and (traced := self.shortcuts.read(layout, coordinates)):
             readings, rows = traced
             if len(rows):
                 readings[rows] = self._read(layout, coordinates[rows], fixed)
         else:
             readings = self._read(layout, coordinates, fixed)
+        self._pay(Work.done - before)
 
         def sighting(row: Any) -> Sighting:
             point = Point(layout, coordinates[row].copy(), fixed)
@@ -112,6 +119,11 @@ class Trials:
                 is_close = np.abs(excess[rows]) <= 1e-9 * np.abs(lhs[rows])
                 self.close += map(sighting, _spread(rows[is_close], ties))
         return readings
+
+    def _pay(self, steps: int) -> None:
+        if self.lemma.check.statement:
+            self.spent += steps / STEPS_PER_EVALUATION
+            self.extra += steps / STEPS_PER_EVALUATION
 
     def _read(self, layout: Layout, coordinates: Array, fixed: Mapping[str, Any]) -> Readings:
         """Call the function on each row. Raise for a fault, unless it is rounding."""
@@ -257,8 +269,9 @@ class Trials:
 
     def confirm(self, suspect: Sighting) -> Trial | None:
         """Return the violation, with exact sides if they can be had, unless it is rounding."""
-        trial = self.trial(suspect)
+        trial, traced, integrated = self.trial(suspect), self.exact.spent, Work.done
         settled = self.referee.settle(trial) if trial and trial.result.violated else None
+        self._pay(Work.done - integrated + (0 if settled else self.exact.spent - traced))
         self.dismissed += settled is None
         if settled is None and self._is_faint(suspect):
             self._noise.append(suspect.excess)
