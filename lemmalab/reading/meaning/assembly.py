@@ -169,7 +169,9 @@ def _reading(goal: Goal, choices: Choices) -> Reading:
             variable, tacit = domains.variable(cx, name, bounds, name in sizes)
             variables.append(variable)
             trusted += [tacit] if tacit else []
-            cx.perhaps.update([tacit] * ("positive" in tacit and fairness.has_sign(cx, name)))
+            is_claimed = (domains.bound(relation) or [""])[0] == name  # a guess is no proof of it
+            is_unsure = "positive" in tacit and (is_claimed or fairness.has_sign(cx, name))
+            cx.perhaps.update([tacit] * is_unsure)
     left = [h for h in found if not ((b := domains.bound(h)) and b[:2] in bounds)]
     kept = simplified(left, variables, set(cx.needs))
     words, forcing = rewritten(found, variables)

@@ -11,7 +11,7 @@ from lemmalab.reading.meaning import trials
 from lemmalab.reading.meaning.algebra import ZERO, Monomials, expanded, latex
 from lemmalab.reading.meaning.tidying import free
 from lemmalab.statements.statement import Hypothesis, Numbers, Relation, Statement
-from lemmalab.statements.terms import Term, const, dot, rebuilt, walk
+from lemmalab.statements.terms import LONGEST, Term, const, dot, rebuilt, walk
 
 
 def fewest(
@@ -103,6 +103,13 @@ def solved(statement: Statement, trusted: Collection[Hypothesis]) -> Solved:
             continue
         ways, parts = dict(_solutions(equation)), set(walk(*goal.terms))
         wanted = [e for e in ways if e in reals] + [e for e in ways if e in parts and e.args]
+        if wanted and any(
+            side.length > LONGEST
+            for each in (goal, *waiting, *kept)
+            for side in _put(each, wanted[0], ways[wanted[0]]).terms
+        ):
+            is_same = False
+            continue
         is_same = is_same and bool(wanted) and wanted[0] in reals
         for old, new, need in islice(_projections(ways, reals), 0 if wanted else 1):
             goal, *waiting = (_put(each, old, new) for each in (goal, *waiting))  # type: ignore[assignment]

@@ -105,3 +105,8 @@ def test_a_slip_in_the_algebra_shows_through_a_definition_that_is_only_half_read
     statement = r"Let $p = \sup_{w \in W} \Psi(w)$ and $q = \int \Psi \, d\mu$. Then $p \le 1$."
     assert "It would hold if" in outcome(links_of(statement, SLIP)[-1]).reason
     assert outcome(links_of(statement, SLIP.replace("+ 2", "- 2"))[-1]).verdict == "holds"
+
+
+def test_a_sign_that_is_guessed_does_not_confirm_itself(links_of, verdict):
+    assert verdict(links_of(PLAIN, r"We have \[ \eta \ge 0. \]")[-1]) == "unread"
+    assert verdict(links_of(PLAIN, r"We have \[ p + \eta \ge p. \]")[-1]) == "holds"
