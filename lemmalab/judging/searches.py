@@ -120,6 +120,8 @@ def _remarks(trials: Trials) -> Iterator[str]:
         yield "Instances within rounding of where a side is undefined were passed over."
     if trials.in_balls:
         yield "Where floats overflow or give no number, the sides were evaluated exactly."
+    if trials.too_large:
+        yield "Instances too large to evaluate were passed over."
     if trials.referee.undefined:
         where = place(trials.referee.undefined)
         yield f"A side is undefined at isolated instances, which were passed over{where}."

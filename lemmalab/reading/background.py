@@ -39,7 +39,6 @@ _ASSUMING = Phrases(
         "lie between, lie in, take values": True
     }
 )
-_ABLE = {"can", "not", "could"}
 _WORKING = {"works", "exists", "converges", "gives", "yields", "terminates", "outperforms", "helps"}
 _LAYING_DOWN = {"assume", "assumed", "assuming", "suppose", "restrict", "require", "case", "only"}
 _LAYING_DOWN |= {"where", "when", "under", "with", "convention", "for", "on"}
@@ -124,11 +123,15 @@ def _is_standing(items: tuple) -> bool:
     """ "We always take h small" lays something down, and "this always works" does not."""
     if not STANDING.within(items):
         return False
+    narrates = salvage.narrates(_without_standing(items))
+    describes = reaches.in_passing(items) != NOTHING or not reaches.STRUCTURES.isdisjoint(items)
     if "always" in items and not STANDING.within([each for each in items if each != "always"]):
-        place = items.index("always")
-        before, after = items[max(place - 1, 0) : place], items[place + 1 : place + 2]
-        return not (_ABLE.intersection(before) or _WORKING.intersection(after))
-    return not salvage.narrates(_without_standing(items)) or bool(_LAYING_DOWN.intersection(items))
+        before, _, verb, after = (*("", *items)[items.index("always") :], "", "")[:4]
+        is_idle = (before in ("can", "could") and narrates) or (
+            verb in _WORKING and after != "with"
+        )
+        return before != "not" and (describes or not is_idle)
+    return describes or not narrates or bool(_LAYING_DOWN.intersection(items))
 
 
 def _in_words(sentence: Sentence, kind: str) -> Iterator[Doubt]:

@@ -40,7 +40,7 @@ class Compounds:
             (first, rest[0].text)
             for first, *rest in heads
             if (first.kind == "nabla" and first != NABLA) or (first in _STEPS and first not in lone)
-            if rest and defined(product(tuple(rest)))
+            if rest and defined(product(tuple(rest))) and rest[0].text not in tuple("dnKNT")
         }
         self.functions = {key(a) for a, b in pairs if a.kind == "symbol" and _is_argument(b)}
         for each in formulas:
@@ -130,7 +130,9 @@ def _partials(parts: list[Node]) -> Iterator[Node]:
         if is_entry and call[1:] and call[0].kind == "symbol" and call[1].text == "( )":
             point = call[1].kids
             if point == (symbol(by.text),) or (
-                len(function) == len(point) == 1 and by not in call[1].walk()
+                len(function) == len(point) == 1
+                and by not in call[1].walk()
+                and by.text in ("x", point[0].text)
             ):
                 parts = [*function, *parts]
                 part = Node("subscript", "", (NABLA, by.kids[0]))

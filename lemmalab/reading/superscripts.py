@@ -72,7 +72,7 @@ def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
     raised |= {each.text for each in listed}
     transposes, primes = _is_t_a_transpose(nodes), _is_prime_a_transpose(nodes)
     sequences = _sequences(nodes)
-    compounds, marks = Compounds(formulas), _marks(nodes)
+    compounds, marks = Compounds(formulas), _marks(nodes, formulas)
 
     def node(old: Node) -> Node:
         if transposes and old.kind == "power" and old.kids[1] == _T:
@@ -108,14 +108,18 @@ def lowered(passages: Mapping[K, list[P]]) -> dict[K, list[P]]:
     return {name: list(passage(parts, labels_of(own[name]))) for name, parts in passages.items()}
 
 
-def _marks(nodes: list[Node]) -> set[Node]:
+def _marks(nodes: list[Node], formulas: list[Formula]) -> set[Node]:
     """No powers: those by a capital that stands nowhere else, and a 0 where there are no others."""
     powers = [each for each in nodes if each.kind == "power" and each.kids[0].kind == "symbol"]
     elsewhere = Counter(nodes) - Counter(each.kids[1] for each in powers)
     capitals = {*map(symbol, "BDFGLMRSU")} - elsewhere.keys()
     raised = {e.kids[0].text for e in powers if e.kids[1].text not in ("0", "T")}
     zeros = {e for e in powers if e.kids[1].text == "0" and e.kids[0].text not in raised}
-    found = zeros | {each for each in powers if each.kids[1] in capitals}
+    ranged = (f for f in formulas if any(e.kind in ("number", "fence") for e in f.sides))
+    numbers = {
+        side for f in ranged if {"<", ">", "\\le", "\\ge", "\\in"} & {*f.signs} for side in f.sides
+    }
+    found = zeros | {e for e in powers if e.kids[1] in capitals and e.kids[0] not in numbers}
     return {each for each in found if letter(each.kids[0].text) not in "eENPRSZ"}
 
 

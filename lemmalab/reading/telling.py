@@ -137,7 +137,7 @@ def _as_meant(facts: list[Fact], part: list[Clause], level: Level) -> Iterator[F
     is_over = claims and is_whole and level == Level.PROOF and words & _SETTLING
     for fact in facts:
         if is_over and isinstance(fact, Definition) and fact.names <= cases and not is_dismissed:
-            yield doubted(fact).at_most(RANGE)
+            yield doubted(fact).at_most(RANGE if fact.names <= set("ijktnNTK") else ANYTHING)
         elif is_dismissed and isinstance(fact, Condition | Definition) and fact.names <= cases:
             yield from (
                 [_turned(conditions[0])]
@@ -319,6 +319,7 @@ def _remarks(part: list[Clause], level: Level, settled: frozenset[str]) -> Itera
         mentioned = frozenset[str]().union(*(f.names for f in clause.formulas if not f.signs))
         # "Say that x is the larger" is a case, and may narrow any symbol.
         is_case = clause.role == "claim" and "property" in SIGNALS.within(clause.items)
+        is_case |= not (reaches.TUNING - {"optimal", "best"}).isdisjoint(clause.words)
         about = mentioned if is_case else mentioned - settled - clause.mentioned
         if about and (level == Level.PROOF or clause.relations):
             is_stated = is_case or level == Level.STATEMENT

@@ -61,6 +61,7 @@ class Trials:
     close: instances that passed only within the tolerance, or with both sides zero.
     sample: instances from the first batches, chosen without a look at their sides.
     in_balls: how many instances floats could not evaluate, and ball arithmetic could.
+    too_large: how many neither could evaluate, and were passed over.
     """
 
     def __init__(self, lemma: Lemma, rng: np.random.Generator) -> None:
@@ -72,6 +73,7 @@ class Trials:
         self.suspects: list[Sighting] = []
         self.confirmed: list[Trial] = []
         self.instances = self.trivial = self.dismissed = self.on_edge = self.in_balls = 0
+        self.too_large = 0
         self.spent = self.extra = 0.0
         self.shortcuts = Shortcuts(lemma)
         self._noise: list[float] = []
@@ -208,6 +210,7 @@ class Trials:
             self.in_balls += 1
             return comparison(settled)
         if settled and verdict == "undecided" and self._is_beyond_floats(point, fault):
+            self.too_large += 1
             return None
         if verdict == "singular" or (verdict == "undecided" and fault.cause == "division"):
             if not is_isolated(self.lemma.domain, point, self._is_defined):
@@ -222,7 +225,12 @@ class Trials:
         return None
 
     def _is_beyond_floats(self, point: Point, fault: Undefined) -> bool:
-        """A typed statement is defined wherever its hypotheses hold, so its NaN is an overflow."""
+        """A typed statement is defined wherever its hypotheses hold, so its NaN is an overflow.
+
+        Only an identity can do without such instances, since a bound may fail there alone.
+        """
+        if not self.lemma.equal:
+            return False
         is_typed = self.lemma.check.statement is not None and fault.cause != "edge"
         return is_typed or self.lemma.trapped(point.inputs(), "over", "") is not None
 

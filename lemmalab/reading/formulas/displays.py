@@ -324,6 +324,8 @@ def _mapped(formula: Formula) -> list[Part]:
     given = point.kids if point.text == "( )" else (point,)
     if head.kind != "symbol" or any(e.kind != "symbol" or e.text.isupper() for e in given):
         return [formula]
+    if {each.text for each in given}.isdisjoint(names(value)):  # as in "h: x |-> y"
+        return [formula]
     found = _restated(formula, product((head, bracketed(*given))), ":=", value)
     return [found, "for", _restated(formula, point, "\\in", where[0])] if where else [found]
 

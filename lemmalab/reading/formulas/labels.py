@@ -31,6 +31,7 @@ def termwise(left: Node, sign: str, right: Node) -> Iterator[tuple[Node, Node]]:
         e.text.isupper() or "mathrm" in e.text for e in own
     )
     are_new = len({*own}) == len(own) and {*own}.isdisjoint(left.walk())
+    is_marked &= sign != ":=" or any(each.kind != "symbol" for each in left.kids)
     if is_marked and are_names and are_alike and are_new:
         for name, written, term in zip(own, right.kids, left.kids, strict=True):
             if written.kind == "minus":

@@ -72,6 +72,9 @@ def term(cx: Context, node: Node, bound: Bound) -> Term:
                 raise Unread("a prime after a bracket")
             return gradients.derived(cx, node.kids[0], symbol(min(own)), 1, bound)
         case "transpose":
+            arrays = (ranks.declared(cx.scope, (name, "")) for name in names(node))
+            if node.text == "'" and node.kids[0].kind != "symbol" and not any(arrays):
+                cx.doubt("a prime after a bracket may be a derivative")
             return operations.transposed(kid())
         case "power":
             return products.raised(cx, kid(), node.kids[1], bound)

@@ -170,7 +170,7 @@ def power(cx: Context, base: Term, exponent: Term) -> Term:
         return apply("exp", exponent)
     if base == ZERO and value is None and exponent.free.isdisjoint("ijkmnt"):
         cx.need(ZERO, "<", exponent, tacit=True)
-        return ZERO
+        return ZERO * exponent  # the exponent stays in the statement, and its condition with it
     if base.shape:
         if base.op == "row" or value is None or value < 0:
             raise IllTyped("a vector has no such power")

@@ -171,6 +171,8 @@ def _unit(cx: Context, rest: list[Node], bound: Bound) -> Term:
         ):
             return _suffixed(cx, events.indicator(cx, event, bound), rest.pop(0), bound)
     if fence and (within := _membership(head, below, fence)):
+        if "1" not in head.text:
+            cx.doubt(f"${head.text}$ may be the indicator of convex analysis", firm=True)
         return _suffixed(cx, events.indicator(cx, within, bound), rest.pop(0), bound)
     if (
         fence or ranks.averaging(head) != "P" or not operators.has_empirical(cx)
@@ -327,13 +329,14 @@ def _derived(
     if len(function) == 1 and function[0].kind == "symbol":
         defined = cx.scope.of(Definition, function[0].text)
         own = next((each.arguments or () for each in defined), ())
-        taken = taken or [bracketed(*map(symbol, own))] * (by.text in own)
+        is_total = len(own) > 1 and "\\partial" not in latex(part)
+        taken = taken or [bracketed(*map(symbol, own))] * (by.text in own and not is_total)
         # In df/dx (2x), the derivative is taken before the argument is put in.
         given = (brackets(taken[0]) or taken[0]).kids if taken else (by,)
-        if [each for each in given if by in each.walk()] != [by] or taken[:1] not in (
-            [],
-            [bracketed(*given)],
-        ):
+        is_own = [each for each in given if by in each.walk()] == [by]
+        if is_own and by.text in own:
+            is_own = bool(taken) and given.index(by) == own.index(by.text)
+        if not is_own or taken[:1] not in ([], [bracketed(*given)]):
             return unknowns.written(cx, product((part, *taken)), bound)
     if not (function or taken):
         raise Unread(f"${latex(part)}$ of nothing")

@@ -33,7 +33,7 @@ from lemmalab.reading.meaning.symbols import (
 from lemmalab.statements.terms import PI, IllTyped, Term, identity, over, var
 
 _ONES = ("\\mathbf{1}", "\\mathbb{1}")
-_LENGTHS = ("", *(f"_{{{each}}}" for each in "dnmNK"))
+_LENGTHS = ("", *(f"_{{{each}}}" for each in "dnm"))
 
 
 class _Circular(IllTyped):
@@ -67,14 +67,11 @@ def value(cx: Context, node: Node, bound: Bound) -> Term | None:
     ):
         is_sized = node.kids and (node.kids[0].kind == "number" or _is_size(cx.scope, node.kids[0]))
         return identity(size(cx, node.kids[0] if is_sized else None, f"I{cx.work}"))
-    if name in _ONES and latex(node)[len(name) :] in _LENGTHS and is_free(cx, name):
+    is_sized = name in _ONES and node.kids and _is_size(cx.scope, node.kids[0])
+    if name in _ONES and (is_sized or latex(node)[len(name) :] in _LENGTHS) and is_free(cx, name):
         sizes = shape(cx, ranks.key(node))
         if len(sizes) == 1:
-            length = (
-                size(cx, node.kids[0])
-                if node.kids and _is_size(cx.scope, node.kids[0])
-                else sizes[0]
-            )
+            length = size(cx, node.kids[0]) if is_sized else sizes[0]
             return over("stack", var("\\jmath"), ONE, length, ONE)
     if "mathbb" in name or name == "\\mathbf{1}":
         return None

@@ -215,6 +215,8 @@ def _identity(goal: Goal, reading: Reading) -> Repair | None:
 
 def _may_be_special(repair: Repair, obstacles: list[Obstacle]) -> bool:
     """A Greek parameter is hardly 1 for being named, but a Latin letter or a sequence may be."""
+    if "n_{*}" in repair.edit:  # the letter that it replaces may be the length of the sum
+        return True
     arrays = {each.name for each in repair.mended.variables if each.shape}
     described = {letter(each.about) for each in obstacles if each.force}
     if repair.paired and described.issuperset(map(letter, repair.paired)):

@@ -37,7 +37,7 @@ from lemmalab.reading.formulas.nodes import (
 )
 from lemmalab.reading.prose import reaches
 from lemmalab.reading.prose.descriptions import described
-from lemmalab.reading.prose.lexicon import STANDING
+from lemmalab.reading.prose.lexicon import STANDING, Phrases
 from lemmalab.reading.prose.sentences import Item, Sentence, quoted
 
 _NOUNS = (
@@ -59,15 +59,21 @@ _OTHER_EIGENVALUES = {"modulus", "absolute", "magnitude", "nonzero", "zero", "si
 _BY_ZERO = re.compile(r"\w/0|\\frac\{\w\}\{0\}|0?(\\cdot)?\\(log|ln)\(?0\)?")
 _NORMAL = re.compile(r"N(ormal)?\}?\([^,]+,\\?[a-z]+\)")
 _SPREADS = {"deviation", "precision"}
-_DENSITY = "normalpdf", r"density|pdf|p\.d\.f"
-_STANDARD = {
-    "\\Phi": ("normalcdf", r"cdf|c\.d\.f|cumulative|distribution function"),
-    "\\sigma": ("logistic", r"(is|be|denotes?) the (sigmoid|logistic (sigmoid|function))"),
-    **dict.fromkeys(("\\phi", "\\varphi"), _DENSITY),
-}
-_VARIED = {"complementary", "tail", "survival", "inverse", "multivariate", "bivariate", "not", "or"}
-_VARIED |= {"dimensional", "scaled", "truncated", "log", "derivative", "characteristic", "example"}
-_VARIED |= {"e.g.", "if", "when", "variance", "temperature", "unnormalized", "unnormalised"}
+_STANDARD = {"\\Phi": "normalcdf", "\\sigma": "logistic"}
+_STANDARD |= dict.fromkeys(("\\phi", "\\varphi"), "normalpdf")
+_CALLED = Phrases(
+    {
+        "cdf, c.d.f., c.d.f, distribution function, cumulative distribution function,"
+        "cumulative distribution, cumulative density function": "normalcdf",
+        "density, pdf, p.d.f., p.d.f": "normalpdf",
+        "sigmoid, logistic sigmoid, logistic function": "logistic",
+        "standard normal, standard gaussian": "normal",
+        "be, is, are, denote, denotes, the, a, an, and, of, for, by, with, its, respectively, -,"
+        "function, functions, probability, distribution, random, variable, law, activation": "",
+    }
+)
+_VARIED = {"not", "or", "example", "e.g.", "if", "when", "multivariate", "dimensional"}
+_VARIED |= {"complementary", "inverse", "truncated", "scaled", "log", "derivative"}
 _HIDING = {"logarithmic", "hide", "hides", "suppress", "suppresses", "depend", "depending"}
 
 
@@ -224,18 +230,37 @@ def _notations(sentence: Sentence) -> Iterator[Notation]:
 
 
 def _standard_functions(sentence: Sentence) -> Iterator[Definition]:
-    """The usual letters, where the words beside them name the usual functions."""
-    text = " ".join(map(str, sentence.everything)).replace(" - ", " ")
-    is_normal = re.search(r"standard (normal|gaussian)|N\}? \( 0 , 1 \)", text)
-    for formula in sentence.formulas if not _VARIED.intersection(sentence.everything) else ():
-        head, *rest = factors(formula.sides[0])
-        name, words = _STANDARD.get(latex(head), ("", ""))
-        is_named = name and (is_normal or name == "logistic") and re.search(words, text)
-        if name == "normalpdf" and re.search(_STANDARD["\\Phi"][1], text) and "\\Phi" not in text:
-            continue  # this letter may be the distribution function
-        if is_named and not formula.signs and [each.text for each in rest] in ([], ["( )"]):
-            body = product((Node("function", name), bracketed(PLACEHOLDER)))
-            yield Definition(head, (PLACEHOLDER.text,), body)
+    """The usual letters, where the words beside them name the usual functions and no more."""
+    items = sentence.items if _VARIED.isdisjoint(sentence.everything) else ()
+    heads, called, place = list[Node](), list[str](), 0
+    while place <= len(items):
+        length, said = _called(items, place) if place < len(items) else (1, None)
+        if isinstance(said, Node):
+            heads.append(said)
+        elif said:
+            called.append(said)
+        elif said is None:
+            # In "the density of Y" or "the density on R^d", the description goes on.
+            ends = place == len(items) or items[place - 1] in (",", "and")
+            ends = ends or (isinstance(items[place], Formula) and items[place - 1] != "of")
+            own = [_STANDARD[latex(head)] for head in heads]
+            if ends and own == [each for each in called if each != "normal"]:
+                for head, name in zip(heads, own, strict=True):
+                    body = product((Node("function", name), bracketed(PLACEHOLDER)))
+                    if name == "logistic" or "normal" in called:
+                        yield Definition(head, (PLACEHOLDER.text,), body)
+            heads, called = [], []
+        place += length
+
+
+def _called(items: Sequence[Item], place: int) -> tuple[int, Node | str | None]:
+    """A usual letter, what a phrase calls it, "" for a filler, or None, each with its length."""
+    if not isinstance(item := items[place], Formula):
+        return (1, "") if item == "," else _CALLED.at(items, place) or (1, None)
+    head, *rest = factors(item.sides[0])
+    if latex(head) in _STANDARD and not item.signs and [e.text for e in rest] in ([], ["( )"]):
+        return 1, head
+    return 1, "normal" if re.search(r"N\}? \( ?0 ?, 1 ?\)$", latex(item.sides[-1])) else None
 
 
 def _only_names(sentence: Sentence) -> bool:

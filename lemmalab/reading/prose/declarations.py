@@ -272,6 +272,7 @@ def membership(member: Node, where: Node) -> Iterator[Fact]:
     is_natural = name == "\\mathbb{N}"
     is_positive = mark in ("", "*", "+") if is_natural else mark == "+" and "{Z}" in name
     least = re.fullmatch(r"(>|\\ge)(\d+)", ">0" if is_positive else _MARKS.get(mark, mark))
+    is_state = name != "\\mathbb{S}" and member.text == "s"
     traits: set[str] = set()
     bounds: list[tuple[Node, str, Node]] = []
     if name in (*_REALS, "\\mathbb{Z}", "\\mathbb{N}") and (least or not mark):
@@ -279,7 +280,7 @@ def membership(member: Node, where: Node) -> Iterator[Fact]:
         bounds = [(number(int(least[2])), MIRRORED[least[1]], member)] if least else []
     elif name == "\\mathbb{C}":
         traits = {"complex"}
-    elif name in _SPHERES and above and latex(above).endswith(" - 1") and not mark:
+    elif name in _SPHERES and above and latex(above).endswith(" - 1") and not (mark or is_state):
         shape, traits = (above.kids[0],), {"unit"}
         bounds = [
             (Node("subscript", "", (Node("fence", "\\| \\|", (member,)), number(2))), "=", ONE)
@@ -288,6 +289,7 @@ def membership(member: Node, where: Node) -> Iterator[Fact]:
         name in ("\\mathbb{S}", "\\mathbf{S}")
         and above
         and (mark in ("+", "++") or (member.text in tuple("ABCHMPQ") and not mark))
+        and (mark or above.kind != "number")
     ):
         shape = shape if shape[1:] else shape * 2
         traits = {"symmetric", "semidefinite"} if mark else {"symmetric"}
@@ -303,6 +305,8 @@ def membership(member: Node, where: Node) -> Iterator[Fact]:
     elif "whole" in traits:
         raise Unread(f"that ${latex(member)}$ is whole")
     yield from (Condition(*each) for each in bounds)
+    if base.text == "\\mathbb{R}^{+}":  # many authors leave out zero
+        yield Condition(ZERO, "<", member, soft=True)
 
 
 def _without_zero(where: Node) -> Node | None:

@@ -73,6 +73,7 @@ _WORDS = Phrases(
         "martingale difference, conditionally, conditional, expectation, almost surely, a.s.,"
         "with high probability, high probability, oracle, minibatch, mini batch,"
         "sigma algebra, algebra, history, past, randomness": _LAW,
+        "optimal step size, optimal stepsize, optimal learning rate, optimal parameter": ANYTHING,
     }
 )
 """A word that is not here may say anything."""
@@ -83,9 +84,16 @@ STRUCTURES = frozenset(
     eigenvector eigenvectors eigenvalue sign signs indicator indicators binary boolean label labels
     rademacher bernoulli normalised normalized normalise normalize sphere simplex basis conjugate
     inverse equal equals zero vanishes parallel aligned linear affine quadratic even odd identity
-    kernel null hat noiseless mask gate coin bit bits origin unity hot""".split()  # noqa: SIM905
+    kernel null hat noiseless mask gate coin bit bits origin unity hot vanishing degenerate
+    disjoint collinear colinear balanced halves attaining""".split()  # noqa: SIM905
 )
 """Words that make an equation of what they describe, even in passing."""
+
+TUNING = frozenset(
+    """optimise optimize minimise minimize maximise maximize tune tuned optimal optimally best
+    suitable suitably appropriate appropriately evaluate""".split()  # noqa: SIM905
+)
+"""Words that may choose a value at which a bound is attained."""
 
 REWORKING = frozenset(
     """normalise normalize renormalise renormalize rescale project clip truncate threshold

@@ -37,7 +37,7 @@ _AUXILIARIES = frozenset(
     further have to try want wish need aim like would proceed begin start by that ,""".split()  # noqa: SIM905
 )
 _NARRATING = frozenset(
-    """rewrite compute computed calculate bound estimate optimise optimize isolate focus expand show
+    """rewrite compute computed calculate bound estimate isolate focus expand show
     prove see find derive analyse analyze study split separate plug combine sum compare control
     evaluate discuss examine turn look rearrange simplify integrate differentiate provide present
     obtain write state give verify check establish handle deal return conclude finish""".split()  # noqa: SIM905
@@ -194,6 +194,7 @@ def _limit(clause: Clause, read: Sequence[Formula], *, is_bare: bool) -> Reach:
     """How far its grammar lets words reach, whatever they mean."""
     items = clause.items
     is_described = not COPULAS.isdisjoint(clause.words) or clause.role in ("suppose", "such")
+    is_described |= reaches.in_passing(items) == RANGE and not clause.relations
     is_read = all(each in read for each in clause.relations)
     if is_read and not is_described and narrates([*clause.said, *items]):
         return RANGE
@@ -232,7 +233,7 @@ def _is_named(clause: Clause, read: Sequence[Formula]) -> bool:
         last not in read if last.signs else not declarations.subjects(last)
     ):
         return False
-    if (reaches.STRUCTURES - {"linear", "quadratic"}).intersection(words):
+    if ((reaches.STRUCTURES | reaches.TUNING) - {"linear", "quadratic"}).intersection(words):
         return False
     is_inverted = words[:1] == ["the"] and words[-1] in COPULAS
     return not _QUANTITIES.isdisjoint(words if is_inverted else words[-1:])

@@ -61,9 +61,9 @@ def test_a_value_at_which_a_claim_was_settled_confirms_no_later_line(links_of, v
     [
         ("", r"Let $p, q > 0$, where we first compute $q$. Then $p \le 1$.", ("compute", "tie")),
         (
-            r"This always works with $q$ in hand.",
+            r"This always works given $q$ in hand.",
             r"We have $p \le q$.",
-            ("This always works", "We always work"),
+            ("This always works given", "We always work with"),
         ),
         (
             r"Throughout this section, we study the role of $q$.",
