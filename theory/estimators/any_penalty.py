@@ -13,7 +13,6 @@ from typing import Any
 
 import cvxpy as cp
 import numpy as np
-from cvxpy.atoms.affine.add_expr import AddExpression
 from cvxpy.atoms.affine.binary_operators import DivExpression
 from scipy import sparse
 
@@ -24,7 +23,7 @@ from theory.estimators.linear import require_semidefinite
 MAX_RESCALINGS = 6
 
 _JOINTLY_HOMOGENEOUS = (
-    *(AddExpression, cp.abs, cp.norm1, cp.norm_inf, cp.Pnorm),
+    *(cp.AddExpression, cp.abs, cp.norm1, cp.norm_inf, cp.Pnorm),
     *(cp.max, cp.min, cp.maximum, cp.minimum),
 )
 
