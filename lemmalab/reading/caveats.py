@@ -26,7 +26,6 @@ from lemmalab.reading.prose.clauses import Clause
 from lemmalab.reading.prose.declarations import ZERO, defined, is_declaration
 from lemmalab.reading.prose.givens import Given
 from lemmalab.reading.prose.lexicon import CUES, NEUTRAL, SIGNALS
-from lemmalab.reading.prose.salvage import narrates
 from lemmalab.reading.prose.sentences import Sentence, quoted
 
 _REASONS = {
@@ -270,7 +269,7 @@ def lasting(sentence: Sentence, part: Sequence[Clause], said: dict[str, str]) ->
     cases = [each for each in part if each.role in ("if", "for") and each.relations]
     is_dismissed = any(e.role == "claim" and e.words and not e.relations for e in part[1:])
     has_case = any(each.said[-1:] == ("case",) for each in part)
-    has_case |= "case" in sentence.items and not sentence.formulas[1:] and narrates(sentence.items)
+    has_case |= "case" in sentence.items and not sentence.formulas[1:] and "we" in sentence.items
     forces = [_force(kind, said[kind], part) for kind in _LASTING if kind in said]
     if has_case and not any(each.relations for each in part if each.role != "claim"):
         forces.append(Force.BINDS)

@@ -119,7 +119,9 @@ def _marks(nodes: list[Node], formulas: list[Formula]) -> set[Node]:
     numbers = {
         side for f in ranged if {"<", ">", "\\le", "\\ge", "\\in"} & {*f.signs} for side in f.sides
     }
-    found = zeros | {e for e in powers if e.kids[1] in capitals and e.kids[0] not in numbers}
+    found = {
+        e for e in powers if (e in zeros or e.kids[1] in capitals) and e.kids[0] not in numbers
+    }
     return {each for each in found if letter(each.kids[0].text) not in "eENPRSZ"}
 
 

@@ -37,11 +37,15 @@ _AUXILIARIES = frozenset(
     further have to try want wish need aim like would proceed begin start by that ,""".split()  # noqa: SIM905
 )
 _NARRATING = frozenset(
-    """rewrite compute computed calculate bound estimate isolate focus expand show
-    prove see find derive analyse analyze study split separate plug combine sum compare control
-    evaluate discuss examine turn look rearrange simplify integrate differentiate provide present
-    obtain write state give verify check establish handle deal return conclude finish""".split()  # noqa: SIM905
+    """rewrite compute computed calculate bound estimate expand show prove see find derive analyse
+    analyze study plug combine sum compare control evaluate discuss rearrange simplify integrate
+    differentiate provide present obtain write state give verify check establish conclude finish
+    """.split()  # noqa: SIM905
 )
+_TYING = {*reaches.STRUCTURES, *reaches.TUNING, "same", "common", "shared"} - {
+    "linear",
+    "quadratic",
+}
 _QUANTITIES = {"parameter", "constant", "number", "rate", "size", "modulus", "factor", "exponent"}
 
 
@@ -213,7 +217,8 @@ def _limit(clause: Clause, read: Sequence[Formula], *, is_bare: bool) -> Reach:
     # "Let h be the bandwidth" names h, while "a bandwidth" or "admissible" may restrict it.
     verb = next((k for k, each in enumerate(items) if each in COPULAS), -1)
     rest = [each for each in items[verb + 1 :] if not isinstance(each, Formula) and each != "that"]
-    return reaches.NOUN if rest[:1] in (["the"], ["its"], ["their"], ["our"]) else ANYTHING
+    is_definite = rest[:1] in (["the"], ["its"], ["their"], ["our"]) and "same" not in rest
+    return reaches.NOUN if is_definite else ANYTHING
 
 
 def narrates(items: Sequence[Item]) -> bool:
@@ -233,7 +238,7 @@ def _is_named(clause: Clause, read: Sequence[Formula]) -> bool:
         last not in read if last.signs else not declarations.subjects(last)
     ):
         return False
-    if ((reaches.STRUCTURES | reaches.TUNING) - {"linear", "quadratic"}).intersection(words):
+    if _TYING.intersection(words):
         return False
     is_inverted = words[:1] == ["the"] and words[-1] in COPULAS
     return not _QUANTITIES.isdisjoint(words if is_inverted else words[-1:])

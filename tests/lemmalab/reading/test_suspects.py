@@ -75,13 +75,14 @@ def test_a_value_at_which_a_claim_was_settled_confirms_no_later_line(links_of, v
             r"Let $p > 0$, with curvature parameter $q$. Then $p \le 1$.",
             ("curvature parameter", "sign parameter"),
         ),
+        ("", r"Let $p > 0$, with decay rate $q$. Then $p \le 1$.", ("decay", "the same decay")),
         (
             "",
             r"Let $p, q > 0$. The number $q$ is a fine potential. Moreover, $p \le 1$.",
             ("Moreover,", "Then"),
         ),
     ],
-    ids=["narration", "always", "an outline", "a name", "a first conclusion"],
+    ids=["narration", "always", "an outline", "a name", "a shared name", "a first conclusion"],
 )
 def test_words_that_are_no_hypothesis_hide_no_misprint(links_of, before, statement, change):
     parts = statement, SLIP, before
