@@ -86,7 +86,9 @@ def salvaged(clause: Clause, about: Sequence[Node], *, of_set: bool) -> list[Fac
         if is_qualified and formula.signs[0] not in ("\\in", ":"):
             continue  # "X = Y in distribution" does not say that X = Y
         read.append(formula)
-        facts += [replace(e, soft=True) if isinstance(e, Condition) else e for e in said]
+        # Whatever follows "let p > 0 be", p is positive.
+        is_sure = clause.role == "let" and clause.items[:2] == [formula, "be"]
+        facts += [replace(e, soft=not is_sure) if isinstance(e, Condition) else e for e in said]
         after = [each for each in after if each not in _NAMING]
         is_name = not after or after[0] in ("the", "its")
         if (

@@ -111,3 +111,9 @@ def test_a_slip_in_the_algebra_shows_through_a_definition_that_is_only_half_read
 def test_a_sign_that_is_guessed_does_not_confirm_itself(links_of, verdict):
     assert verdict(links_of(PLAIN, r"We have \[ \eta \ge 0. \]")[-1]) == "unread"
     assert verdict(links_of(PLAIN, r"We have \[ p + \eta \ge p. \]")[-1]) == "holds"
+
+
+def test_a_bound_is_granted_beside_words_that_are_not_understood(links_of, verdict):
+    statement = r"Let $p, q > 0$ be admissible. Then $(p+q)^3 \ge p^3$."
+    assert verdict(links_of(statement)[0]) == "holds"
+    assert verdict(links_of(statement.replace(r"\ge p^3", r"\ge 2p^3"))[0]) == "unread"
