@@ -79,9 +79,8 @@ class Readings:
         end = count + len(link.supported)
         stages = [range(count), range(count, end)][: 1 + bool(link.supported)]
         # What plainly fails is searched only if a counterexample would be reported.
-        is_open = link.is_slip or not link.obstacle
         outcome = Outcome("refuted", "", reading=self._shown(stages[-1]))
-        for stage in stages[link.fails :] or stages[-1:] * is_open:
+        for stage in stages[link.fails :] or stages[-1:] * link.is_open:
             if stage.start and any(len(latex(each)) > _LONGEST for each in link.supported):
                 reason = "With its premises, it is too long to compare with the paper."
                 return Outcome("unread", reason, reading=self._shown(stages[0]))

@@ -229,6 +229,10 @@ class Scope:
                 filed[name] = (*others, fact)
         return replace(self, facts=filed)
 
+    def keeping(self, is_kept: Callable[[Fact], bool]) -> "Scope":
+        filed = {name: tuple(filter(is_kept, own)) for name, own in self.facts.items()}
+        return replace(self, facts=filed)
+
     def changing(self, names: Iterable[str], change: Callable[[Fact], Fact | None]) -> "Scope":
         """Change or drop the facts about some symbols, wherever else they are filed too."""
         filed = dict(self.facts)

@@ -52,6 +52,16 @@ class Link:
     chain: int = 0
 
     @property
+    def is_open(self) -> bool:
+        """Whether a counterexample to it would be reported."""
+        return self.is_slip or not self.obstacle
+
+    @property
+    def is_accused(self) -> bool:
+        """Whether it plainly fails, with nothing to excuse it. A search must still confirm that."""
+        return self.is_open and self.fails > bool(self.supported)
+
+    @property
     def statements(self) -> tuple[Statement, ...]:
         return self.readings + self.supported + self.mended
 

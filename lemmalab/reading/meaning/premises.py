@@ -103,11 +103,8 @@ def solved(statement: Statement, trusted: Collection[Hypothesis]) -> Solved:
             continue
         ways, parts = dict(_solutions(equation)), set(walk(*goal.terms))
         wanted = [e for e in ways if e in reals] + [e for e in ways if e in parts and e.args]
-        if wanted and any(
-            side.length > LONGEST
-            for each in (goal, *waiting, *kept)
-            for side in _put(each, wanted[0], ways[wanted[0]]).terms
-        ):
+        put = [_put(e, old, ways[old]) for old in wanted[:1] for e in (goal, *waiting, *kept)]
+        if any(side.length > LONGEST for each in put for side in each.terms):
             is_same = False
             continue
         is_same = is_same and bool(wanted) and wanted[0] in reals
@@ -118,8 +115,7 @@ def solved(statement: Statement, trusted: Collection[Hypothesis]) -> Solved:
             is_said = not all(each.free for each in equation.terms)
             if not is_said and _vanishes(statement, ways[old]):
                 emptied.append(f"an equation that forces ${latex(old)}$ to be zero")
-            goal, *waiting = (_put(each, old, ways[old]) for each in (goal, *waiting))  # type: ignore[assignment]
-            kept = [_put(each, old, ways[old]) for each in kept]
+            (goal, *waiting), kept = put[: 1 + len(waiting)], put[1 + len(waiting) :]  # type: ignore[assignment]
             solutions += [Relation(old, "==", ways[old])] * (old in reals)
     may_be_empty = solutions and all(each.free for each in statement.goal.terms)
     if may_be_empty and all(_vanishes(statement, each) for each in goal.terms):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from lemmalab.reading.facts import Condition, Definition, Doubt, Fact, Force, Kind, Level
 from lemmalab.reading.formulas.nodes import Node, Unread, factors, names, product, symbol
@@ -49,11 +50,7 @@ def _by_algebra(found: Understood, goal: Goal, prior: Mapping[ranks.Key, int]) -
     """What the equation looks like by itself, since its context may only bury a slip."""
     own = names(goal.left) | names(goal.right)
     for keeps in (True, False)[: 1 + any(goal.scope.of(Definition, each) for each in own)]:
-        facts = {
-            name: tuple(each for each in said if _is_notation(each, definitions=keeps))
-            for name, said in goal.scope.facts.items()
-        }
-        scope = replace(goal.scope, facts=facts, later={})
+        scope = replace(goal.scope.keeping(partial(_is_notation, definitions=keeps)), later={})
         alone = replace(goal, scope=scope, premises=(), chance=None)
         other = weighed(_attempt(alone, prior), tried=True)
         if other.readings and other.fails <= bool(other.supported):
@@ -74,12 +71,9 @@ def _is_notation(fact: Fact, *, definitions: bool) -> bool:
 
 def _sure(goal: Goal) -> Goal:
     """The relation without what is only perhaps in force."""
-    facts = {
-        name: tuple(each for each in own if isinstance(each, Doubt) or not each.is_perhaps)
-        for name, own in goal.scope.facts.items()
-    }
+    scope = goal.scope.keeping(lambda each: isinstance(each, Doubt) or not each.is_perhaps)
     premises = tuple(each for each in goal.premises if not each.is_perhaps)
-    return replace(goal, scope=replace(goal.scope, facts=facts), premises=premises)
+    return replace(goal, scope=scope, premises=premises)
 
 
 def _best(goal: Goal, prior: Mapping[ranks.Key, int]) -> Draft:

@@ -17,11 +17,6 @@ def lines_of(name):
     return list(enumerate((PAPERS / name).read_text().splitlines(), 1))
 
 
-def is_accused(link):
-    """Whether it plainly fails, with nothing to excuse it. This needs no search."""
-    return link.fails > bool(link.supported) and (link.is_slip or not link.obstacle)
-
-
 def planted(name, folder):
     """The links at the first misprint of each environment, with all of those planted."""
     texts, numbers, is_first = [], [], True
@@ -43,16 +38,16 @@ def test_marked_lines_are_read_and_their_misprints_are_open_to_refutation(name, 
     marked = {number for number, text in lines_of(name)[1:] if "% ok" in text}
     standing = [each for each in found if each.readings and each.fails <= bool(each.supported)]
     assert marked <= {each.line for each in standing}
-    assert [each.line for each in found if is_accused(each)] == []
+    assert [each.line for each in found if each.is_accused] == []
     for number, twins in planted(name, tmp_path).items():
-        assert any(each.is_slip or not each.obstacle for each in twins), number
+        assert any(each.is_open for each in twins), number
 
 
 def test_a_true_line_that_needs_unread_words_is_not_accused(outline_of):
     macros = r"\newcommand{\R}{\mathbb{R}}\newcommand{\E}{\mathbb{E}}"
     for source in (PAPERS / "traps.txt").read_text().split("\n%%\n"):
         results = outline_of(macros + source).results
-        assert not any(is_accused(link) for each in results for link in each.links), source
+        assert not any(link.is_accused for each in results for link in each.links), source
 
 
 def test_misprints_are_refuted_at_their_line(tmp_path, verdict):

@@ -22,10 +22,6 @@ SLIPS = [
 YOUNG = r"We have \[ 2ab \le 3a^2 + \frac{b^2}{4}. \]"
 
 
-def is_open(link):
-    return link.is_slip or not link.obstacle
-
-
 def on(words):
     return rf"Let $a, b \in \mathbb{{R}}$ be {words}. Then $a \le a + 1$."
 
@@ -33,7 +29,7 @@ def on(words):
 @pytest.mark.parametrize(("proof", "edit"), [*SLIPS, (YOUNG, "were $")])
 def test_an_unread_hypothesis_blocks_a_step_but_its_edit_is_found(links_of, proof, edit):
     found = steps(links_of(on("admissible"), proof))
-    assert not any(map(is_open, found))
+    assert not any(each.is_open for each in found)
     assert any(edit in each.edit for each in found)
 
 
@@ -59,7 +55,7 @@ def test_the_edit_is_named_once_a_search_has_confirmed_it(links_of, outcome):
 def test_every_kind_of_stated_hypothesis_blocks(links_of, before, statement, opening):
     [link] = steps(links_of(statement, f"{opening} {SLIPS[3][0]}", before))
     assert link.edit
-    assert not is_open(link)
+    assert not link.is_open
 
 
 @pytest.mark.parametrize("proof", [proof for proof, _ in SLIPS[:2]])
@@ -124,7 +120,7 @@ def test_a_constant_that_is_right_from_some_point_on_is_not_accused(links_of, ve
 )
 def test_a_line_that_unread_words_can_make_true_is_not_accused(links_of, statement, proof):
     found = steps(links_of(statement, proof))
-    assert not any(is_open(each) and each.fails > bool(each.supported) for each in found)
+    assert not any(each.is_accused for each in found)
 
 
 @pytest.mark.parametrize(
@@ -137,7 +133,7 @@ def test_a_line_that_unread_words_can_make_true_is_not_accused(links_of, stateme
 )
 def test_an_unread_hypothesis_blocks_the_refutation_of_its_statement(links_of, claim):
     [link] = links_of(rf"Let $x, y \in \mathbb{{R}}^d$ be admissible. Then {claim}.")
-    assert not is_open(link)
+    assert not link.is_open
 
 
 def test_a_definition_beside_a_bound_is_not_accused(links_of, verdict):

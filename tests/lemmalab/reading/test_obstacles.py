@@ -8,10 +8,6 @@ BOX = r"\begin{algorithm}\State $u_{k+1} := u_k - 2 v_k$ %s\end{algorithm}"
 RULE = r"\[ \|u_{k+1}\|^2 \le \|u_k\|^2 + 4\|v_k\|^2. \]"
 
 
-def is_open_to_refutation(link):
-    return link.fails > bool(link.supported) and (link.is_slip or not link.obstacle)
-
-
 @pytest.mark.parametrize(
     ("before", "statement", "proof", "change"),
     [
@@ -53,9 +49,9 @@ def is_open_to_refutation(link):
     ],
 )
 def test_harmless_words_do_not_hide_a_faulty_step(links_of, before, statement, proof, change):
-    assert is_open_to_refutation(links_of(statement, proof, before)[-1])
+    assert links_of(statement, proof, before)[-1].is_accused
     twin = (each.replace(*change) for each in (statement, proof, before))
-    assert not is_open_to_refutation(links_of(*twin)[-1])
+    assert not links_of(*twin)[-1].is_accused
 
 
 @pytest.mark.parametrize(
@@ -78,7 +74,7 @@ def test_harmless_words_do_not_hide_a_faulty_step(links_of, before, statement, p
     ids=["the iterates of a method", "a covariance is semidefinite", "a line with a new symbol"],
 )
 def test_what_the_words_do_say_still_counts(links_of, statement, proof):
-    assert not is_open_to_refutation(links_of(statement, proof)[-1])
+    assert not links_of(statement, proof)[-1].is_accused
 
 
 def test_an_overflow_far_out_does_not_hide_a_counterexample(links_of, quick_verdict):
@@ -90,5 +86,5 @@ def test_an_overflow_far_out_does_not_hide_a_counterexample(links_of, quick_verd
 @pytest.mark.parametrize("words", [", then normalise", " on the sphere", r"\State Clip the result"])
 def test_words_that_change_an_update_keep_it_from_refuting(links_of, words):
     statement = VECTORS + r"Then $r \le 1$."
-    assert is_open_to_refutation(links_of(statement, RULE, BOX % "")[-1])
-    assert not is_open_to_refutation(links_of(statement, RULE, BOX % words)[-1])
+    assert links_of(statement, RULE, BOX % "")[-1].is_accused
+    assert not links_of(statement, RULE, BOX % words)[-1].is_accused

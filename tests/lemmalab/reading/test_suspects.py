@@ -7,10 +7,6 @@ PLAIN = r"Let $p, q > 0$. Then $p \le 1$."
 SLIP = r"We have \[ (p-q)^2 = p^2 + 2pq + q^2. \]"
 
 
-def is_open(link):
-    return link.fails > bool(link.supported) and (link.is_slip or not link.obstacle)
-
-
 @pytest.mark.parametrize(
     ("proof", "words"),
     [
@@ -86,8 +82,8 @@ def test_a_value_at_which_a_claim_was_settled_confirms_no_later_line(links_of, v
 )
 def test_words_that_are_no_hypothesis_hide_no_misprint(links_of, before, statement, change):
     parts = statement, SLIP, before
-    assert is_open(links_of(*parts)[-1])
-    assert not is_open(links_of(*(each.replace(*change) for each in parts))[-1])
+    assert links_of(*parts)[-1].is_accused
+    assert not links_of(*(each.replace(*change) for each in parts))[-1].is_accused
 
 
 @pytest.mark.parametrize(
