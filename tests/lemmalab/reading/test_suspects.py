@@ -42,7 +42,8 @@ def test_an_edit_is_named_beside_a_premise_that_is_only_perhaps_in_force(links_o
 
 
 def test_two_limits_are_not_refuted_by_what_stands_inside_them(links_of, verdict):
-    proof = r"\[ \lim_{q \to 0} \frac{p + 2q}{p + 3} = \lim_{q \to 0} \frac{p - 2q}{p + 3}. \]"
+    proof = r"Let $a = p + 2q$ and $b = p - 2q$. Then "
+    proof += r"\[ \lim_{q \to 0} \frac{a}{p + 3} = \lim_{q \to 0} \frac{b}{p + 3}. \]"
     assert verdict(links_of(PLAIN, proof)[-1]) == "unread"
 
 
